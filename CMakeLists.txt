@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.20)
+project(fieldbake VERSION 0.1.0 LANGUAGES CXX)
+
+option(FIELDBAKE_TESTS "Build the tests" OFF)
+option(FIELDBAKE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With paths made relative, every checkout shares one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE}")
+endif()
+
+# A fused multiply-add rounds once where other CPUs round twice, so none may be formed.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
+
+include(scripts/cmake/dependencies.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(fieldbake_library STATIC ${library_sources})
+target_include_directories(fieldbake_library PUBLIC src)
+target_link_libraries(fieldbake_library PUBLIC fieldbake_dependencies)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(fieldbake ${cli_sources})
+target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fieldbake PRIVATE fieldbake_library)
+# The build ID is part of every cache key.
+target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)
+
+if(FIELDBAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,67 @@
+// What every type of bake provides, and what it may use. A type is a settings struct in Bake::type with
+// two overloads: `plan`, which checks it and says what it will make, and `run`, which makes it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "core/grid.h"
+#include "geometry/solid.h"
+#include "scene/bake.h"
+
+namespace fieldbake {
+
+/// Whatever a bake keeps so that the next frame can go on from it.
+struct BakeState {
+  virtual ~BakeState() = default;
+};
+
+/// The rest of the scene, as one bake sees it. Only what the bake's own settings name may be asked for.
+class BakeContext {
+ public:
+  virtual double time() const = 0;
+  /// Throws bad_input, at the ref, if it is not a grid.
+  virtual GridLayout layout(const BakeRef& ref) const = 0;
+  /// Not while planning.
+  virtual const Grid& grid(const BakeRef& ref) const = 0;
+  virtual const Solid& solid(const ObjectName& name) const = 0;
+  virtual std::string_view bytes(const InputPath& file) const = 0;
+  /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
+  virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
+  virtual void warn(const Place& place, std::string message) const = 0;
+
+ protected:
+  ~BakeContext() = default;
+};
+
+/// One of the things that a bake can make. The bake's bare name refers to the part "".
+struct PartPlan {
+  std::optional<GridLayout> layout;  ///< none for a JSON report
+  bool is_opacity = false;           ///< within 0..1, and a PNG holds it as the alpha of black
+  std::string walls;                 ///< the part, 1 in walls and else 0, that a preview draws over this one
+};
+
+struct BakePlan {
+  std::map<std::string, PartPlan> parts;
+  double working_bytes = 0;  ///< needed while it runs, besides the parts themselves
+  bool reads_time = false;   ///< whether equal settings give another result at another time
+  bool resumes = false;      ///< whether it wants the state of the frame before
+};
+
+using PartNames = std::set<std::string>;
+
+struct Baked {
+  std::map<std::string, GridPtr> grids;
+  std::map<std::string, std::string> reports;
+  std::shared_ptr<const BakeState> state;
+};
+
+/// Quick, and throws bad_input for anything that would stop `run_bake`, short of the values of other bakes.
+BakePlan plan_bake(const Bake& bake, const BakeContext& context);
+
+/// Makes at least the wanted parts. A part's values do not depend on which others are wanted.
+Baked run_bake(const Bake& bake, const PartNames& wanted, const BakeContext& context);
+
+}  // namespace fieldbake

@@ -1,0 +1,59 @@
+#include "bake/common.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+
+namespace fieldbake {
+
+GridLayout layout_of(const Bake& bake, int channels) {
+  if (!bake.size) throw bad_input(bake.origin.place, "'size' is required: [nx, ny] or [nx, ny, nz]");
+  GridLayout layout{.dimensions = bake.size->count, .channels = channels};
+  for (int axis = 0; axis < layout.dimensions; ++axis) layout.size[axis] = int((*bake.size)[axis]);
+  layout.bounds = bake.bounds ? bake.bounds->box() : Box{{}, layout.counts()};
+  layout.plane = bake.plane.value_or(Plane::kXz);
+  return layout;
+}
+
+void require_one_channel(const BakeRef& ref, std::string_view key, const BakeContext& context) {
+  if (const int channels = context.layout(ref).channels; channels != 1) {
+    throw bad_input(ref.place,
+                    fmt::format("'{}' needs one channel, but '{}' has {}", key, ref.text, channels));
+  }
+}
+
+void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext& context) {
+  if (!bake.remap.empty() && channels != 1) {
+    throw bad_input(bake.origin.place,
+                    fmt::format("'remap' needs one channel, but this bake has {}", channels));
+  }
+  if (bake.modulate) require_one_channel(*bake.modulate, "modulate", context);
+}
+
+GridPtr remap_and_modulate(Grid grid, const Bake& bake, const BakeContext& context) {
+  if (!bake.remap.empty() || bake.modulate) {
+    const Grid* factors = bake.modulate ? &context.grid(*bake.modulate) : nullptr;
+    for_each_cell(grid, [&](Vec3 p, float* values) {
+      const double factor = factors ? sample_world(*factors, p)[0] : 1;
+      for (float& value : std::span(values, grid.layout.channels)) {
+        value = float((bake.remap.empty() ? value : evaluate(bake.remap, value)) * factor);
+      }
+    });
+  }
+  return std::make_shared<const Grid>(std::move(grid));
+}
+
+void for_each_cell(Grid& grid, FunctionRef<void(Vec3, float*)> visit) {
+  const GridLayout& layout = grid.layout;
+  const auto [nx, ny, nz] = layout.size;
+  parallel_for(size_t(ny) * nz, 1 + 2048 / nx, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      const int j = int(row % layout.size[1]), k = int(row / layout.size[1]);
+      for (int i = 0; i < layout.size[0]; ++i) {
+        visit(layout.world_from_grid(layout.centre(i, j, k)), grid.at(i, j, k));
+      }
+    }
+  });
+}
+
+}  // namespace fieldbake

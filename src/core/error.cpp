@@ -1,0 +1,99 @@
+#include "core/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+namespace fieldbake {
+namespace {
+
+bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+/// The line around the place, and a caret under it. A very long line is cut to the part that matters.
+std::string excerpt(const Place& place) {
+  constexpr size_t kReach = 100;
+  const std::string_view line = place.line_text();
+  const size_t at = std::min<size_t>(std::max(place.column, 1) - 1, line.size());
+  size_t first = at > kReach ? at - kReach : 0;
+  size_t last = std::min(at + kReach, line.size());
+  while (first > 0 && !starts_character(line[first])) --first;
+  while (last < line.size() && !starts_character(line[last])) ++last;
+
+  std::string shown(line.substr(first, last - first));
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < ' '; }, ' ');
+  const auto indent = std::ranges::count_if(line.substr(first, at - first), starts_character);
+  return fmt::format("\n  {}\n  {}^", shown, std::string(indent, ' '));
+}
+
+}  // namespace
+
+Place Place::of_file(const std::filesystem::path& path) {
+  return {std::make_shared<const Source>(Source{path.string()})};
+}
+
+std::string_view Place::line_text() const {
+  if (!source || line < 1) return {};
+  std::string_view rest = source->text;
+  for (int i = 1; i < line; ++i) {
+    const size_t end = rest.find('\n');
+    if (end == std::string_view::npos) return {};
+    rest.remove_prefix(end + 1);
+  }
+  return rest.substr(0, rest.find('\n'));
+}
+
+int Place::character() const {
+  if (column < 1) return 0;
+  const std::string_view before = line_text().substr(0, column - 1);
+  return column - static_cast<int>(before.size() - std::ranges::count_if(before, starts_character));
+}
+
+std::string format_diagnostic(const Diagnostic& diagnostic, std::string_view severity) {
+  const Place& place = diagnostic.place;
+  if (place.line < 1) {
+    return fmt::format("{}: {}: {}", place.source ? place.file() : "fieldbake", severity, diagnostic.message);
+  }
+  return fmt::format("{}:{}:{}: {}: {}{}", place.file(), place.line, place.character(), severity,
+                     diagnostic.message, place.line_text().empty() ? "" : excerpt(place));
+}
+
+Error::Error(Fault fault, std::vector<Diagnostic> diagnostics)
+    : fault_(fault), diagnostics_(std::move(diagnostics)) {
+  for (const Diagnostic& diagnostic : diagnostics_) {
+    text_ += (text_.empty() ? "" : "\n") + format_diagnostic(diagnostic, "error");
+  }
+}
+
+Error Error::at(const Place& place) const {
+  std::vector<Diagnostic> placed = diagnostics_;
+  for (Diagnostic& diagnostic : placed) {
+    if (!diagnostic.place.source) diagnostic.place = place;
+  }
+  return {fault_, std::move(placed)};
+}
+
+Error bad_input(std::string message) { return bad_input({}, std::move(message)); }
+Error bad_input(Place place, std::string message) {
+  return {Fault::kInput, {{std::move(place), std::move(message)}}};
+}
+
+Error failure(std::string message) { return failure({}, std::move(message)); }
+Error failure(Place place, std::string message) {
+  return {Fault::kWork, {{std::move(place), std::move(message)}}};
+}
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return failure("out of memory");
+  } catch (const std::exception& error) {
+    return failure(error.what());
+  }
+}
+
+}  // namespace fieldbake

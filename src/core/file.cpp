@@ -1,0 +1,168 @@
+#include "core/file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <utility>
+
+#include "core/error.h"
+
+namespace fieldbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Descriptor {
+  int number = -1;
+
+  Descriptor() = default;
+  explicit Descriptor(int opened) : number(opened) {}
+  Descriptor(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number >= 0) ::close(number);
+  }
+};
+
+/// The names of temporary files, where a signal handler can reach them.
+std::array<std::atomic<const char*>, 1024> unfinished_files;
+
+/// A file being written beside its target. Where the file system allows, it has no name until it is whole,
+/// so that even SIGKILL leaves nothing behind.
+class Draft {
+ public:
+  explicit Draft(const fs::path& path) : path_(path) {
+    std::error_code error;
+    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (error) fail(fmt::format("cannot make its folder: {}", error.message()));
+
+    // Write through a link, and straight into a device or pipe: a rename would replace those.
+    target_ = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
+    direct_ = fs::exists(path, error) && !fs::is_regular_file(path, error);
+    if (direct_) {
+      file_.number = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    } else {
+      open_temporary();
+    }
+    check(file_.number >= 0);
+  }
+
+  Draft(const Draft&) = delete;
+  ~Draft() {
+    if (named_) ::unlink(temporary_.c_str());
+    if (slot_) *slot_ = nullptr;
+  }
+
+  void write(std::string_view bytes) {
+    while (!bytes.empty()) {
+      const ssize_t written = ::write(file_.number, bytes.data(), bytes.size());
+      check(written >= 0 || errno == EINTR);
+      if (written > 0) bytes.remove_prefix(written);
+    }
+  }
+
+  void commit() {
+    if (!direct_ && !named_) {
+      const std::string self = fmt::format("/proc/self/fd/{}", file_.number);
+      check(::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+      named_ = true;
+    }
+    check(::close(std::exchange(file_.number, -1)) == 0);
+    check(direct_ || ::rename(temporary_.c_str(), target_.c_str()) == 0);
+    named_ = false;
+  }
+
+ private:
+  void open_temporary() {
+    static std::atomic<uint64_t> serial = std::chrono::system_clock::now().time_since_epoch().count();
+    static const bool kCanLink = ::access("/proc/self/fd", X_OK) == 0;
+    const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
+    temporary_ = folder / fmt::format(".fieldbake-{}-{:x}.tmp", ::getpid(), serial++);
+    for (auto& slot : unfinished_files) {
+      const char* vacant = nullptr;
+      if (slot.compare_exchange_strong(vacant, temporary_.c_str())) slot_ = &slot;
+      if (slot_) break;
+    }
+    if (kCanLink) file_.number = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file_.number >= 0) return;
+    file_.number = ::open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    named_ = file_.number >= 0;
+  }
+
+  [[noreturn]] void fail(std::string message) {
+    if (slot_) *slot_ = nullptr;
+    throw failure(Place::of_file(path_), std::move(message));
+  }
+
+  void check(bool succeeded) {
+    if (!succeeded) fail(fmt::format("cannot write: {}", std::strerror(errno)));
+  }
+
+  fs::path path_, target_, temporary_;
+  Descriptor file_;
+  std::atomic<const char*>* slot_ = nullptr;
+  bool direct_ = false, named_ = false;
+};
+
+}  // namespace
+
+std::string read_file(const fs::path& path, size_t most) {
+  const auto unreadable = [&] {
+    const char* cause = std::strerror(errno);
+    return bad_input(Place::of_file(path), fmt::format("cannot read: {}", cause));
+  };
+  const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number < 0 || ::fstat(file.number, &status) != 0) throw unreadable();
+
+  // One spare byte lets a regular file end in a single pass; a pipe grows as it comes.
+  std::string bytes(std::min<size_t>(status.st_size, most) + 1, '\0');
+  size_t used = 0;
+  while (used <= most) {
+    if (used == bytes.size()) bytes.resize(used + used / 2 + 65536);
+    const ssize_t count = ::read(file.number, bytes.data() + used, bytes.size() - used);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw unreadable();
+    if (count > 0) used += count;
+  }
+  bytes.resize(used);
+  return bytes;
+}
+
+uint64_t write_file(const fs::path& path, FunctionRef<void(Sink)> encode) {
+  constexpr size_t kBatch = 65536;
+  Draft draft(path);
+  std::string pending;
+  uint64_t total = 0;
+  encode([&](std::string_view bytes) {
+    total += bytes.size();
+    if (pending.size() + bytes.size() <= kBatch) {
+      pending += bytes;
+      return;
+    }
+    draft.write(pending);
+    draft.write(bytes);
+    pending.clear();
+  });
+  draft.write(pending);
+  draft.commit();
+  return total;
+}
+
+uint64_t write_bytes(const fs::path& path, std::string_view bytes) {
+  return write_file(path, [&](Sink sink) { sink(bytes); });
+}
+
+void discard_unfinished_files() noexcept {
+  for (const auto& slot : unfinished_files) {
+    if (const char* name = slot) ::unlink(name);
+  }
+}
+
+}  // namespace fieldbake

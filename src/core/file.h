@@ -1,0 +1,29 @@
+// Reading whole files, and the one way that files are written: whole, or not at all.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "core/callables.h"
+
+namespace fieldbake {
+
+/// Where an encoder puts its bytes. Throws if they cannot be stored.
+using Sink = FunctionRef<void(std::string_view)>;
+
+/// "-" is standard input. Throws bad_input, naming the file and the cause.
+/// Stops reading once it has more than `most` bytes.
+std::string read_file(const std::filesystem::path& path, size_t most = std::numeric_limits<size_t>::max());
+
+/// Makes the file's folder, and replaces the file with what `encode` writes only once all of that is
+/// stored. Until then, and after any error or kill, an earlier file stays as it was. Returns the size.
+uint64_t write_file(const std::filesystem::path& path, FunctionRef<void(Sink)> encode);
+uint64_t write_bytes(const std::filesystem::path& path, std::string_view bytes);
+
+/// For signal handlers: removes the temporary files of writes in progress.
+void discard_unfinished_files() noexcept;
+
+}  // namespace fieldbake

@@ -1,0 +1,42 @@
+// Bakes: grids computed before the picture.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "core/grid.h"
+#include "scene/values.h"
+
+namespace fieldbake {
+
+class Keys;
+
+/// Two corners, each with as many numbers as the grid has axes.
+struct Bounds {
+  Tuple min, max;
+
+  /// In 2D, z runs from 0 to 1.
+  Box box() const;
+  void describe(Keys& keys);
+};
+
+struct DistanceBake {
+  static constexpr const char* kName = "distance";
+  std::vector<ObjectName> objects;
+
+  void describe(Keys& keys);
+};
+
+struct Bake {
+  Origin origin;
+  std::variant<DistanceBake> type;
+  std::optional<Tuple> size;
+  std::optional<Bounds> bounds;
+  std::optional<Plane> plane;
+  Ramp<double> remap;
+  std::optional<BakeRef> modulate;
+
+  void describe(Keys& keys);
+};
+
+}  // namespace fieldbake

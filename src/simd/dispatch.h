@@ -1,0 +1,47 @@
+// Compiles a source file once for each instruction set, and picks among the copies at run time.
+//
+//   #include "folder/file.h"                 // ordinary headers first
+//   #define FIELDBAKE_KERNEL "folder/file.cpp"
+//   #include "simd/dispatch.h"
+//
+//   HWY_BEFORE_NAMESPACE();
+//   namespace fieldbake::HWY_NAMESPACE {
+//   void kernel(...) { ... }                 // or #include "folder/kernel.inl"
+//   }
+//   HWY_AFTER_NAMESPACE();
+//
+//   #if HWY_ONCE
+//   namespace fieldbake { void run(...) { FIELDBAKE_DISPATCH(kernel)(...); } }
+//   #endif
+//
+// This header has no include guard: it is read again for each instruction set.
+
+#ifndef FIELDBAKE_DISPATCH
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+#include <type_traits>
+
+#include "simd/instruction_set.h"
+
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_NEON | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
+#define HWY_TARGET_INCLUDE FIELDBAKE_KERNEL
+
+#define FIELDBAKE_DISPATCH(kernel)                                                   \
+  (std::array<decltype(HWY_CHOOSE_FALLBACK(kernel)), 5>{                             \
+      HWY_CHOOSE_FALLBACK(kernel), HWY_CHOOSE_NEON(kernel), HWY_CHOOSE_SSE4(kernel), \
+      HWY_CHOOSE_AVX2(kernel), HWY_CHOOSE_AVX3(kernel)}[static_cast<int>(active_instruction_set())])
+#endif
+
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace fieldbake::HWY_NAMESPACE {
+#include "simd/lanes.inl"
+#include "simd/series.inl"
+}  // namespace fieldbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

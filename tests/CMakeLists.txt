@@ -1,0 +1,32 @@
+# C++ tests (Catch2) call the library; Python tests drive the program and read its files with other readers.
+
+add_library(test_dependencies INTERFACE)
+need(librapidcheck-dev rapidcheck.h LIBRARY rapidcheck FOR test_dependencies)
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  list(APPEND missing_packages catch2)
+endif()
+stop_if_packages_are_missing()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(fieldbake_tests ${test_sources})
+target_include_directories(fieldbake_tests PRIVATE .)
+target_link_libraries(fieldbake_tests PRIVATE fieldbake_library test_dependencies Catch2::Catch2)
+target_link_options(fieldbake_tests PRIVATE LINKER:--build-id)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(fieldbake_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+# Tests spend their time in the library, so their own code is compiled quickly rather than well.
+target_compile_options(fieldbake_tests PRIVATE -O0)
+
+include(Catch)
+catch_discover_tests(fieldbake_tests PROPERTIES TIMEOUT 300)
+
+# Debian's Python modules belong to the system's interpreter, which need not be the first on PATH.
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.py)
+foreach(file IN LISTS python_tests)
+  add_test(NAME ${file} COMMAND ${TEST_PYTHON} -B -m unittest ${file}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${file} PROPERTIES TIMEOUT 900 ENVIRONMENT "FIELDBAKE=$<TARGET_FILE:fieldbake>")
+endforeach()
