@@ -33,14 +33,18 @@ function(stop_if_packages_are_missing)
 endfunction()
 
 need(libcli11-dev CLI/CLI.hpp)
+need(libdeflate-dev libdeflate.h LIBRARY deflate)
 need(libembree-dev rtcore.h LIBRARY embree4 embree3 UNDER embree4 embree3)
 need(libfmt-dev fmt/format.h LIBRARY fmt)
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need(libhwy-dev hwy/highway.h)
+need(libstb-dev stb_image_write.h UNDER stb)
 need(libtbb-dev oneapi/tbb/flow_graph.h LIBRARY tbb)
+need(libtinyexr-dev tinyexr.h)
 need(libxxhash-dev xxhash.h LIBRARY xxhash)
 need(libyaml-cpp-dev yaml-cpp/yaml.h LIBRARY yaml-cpp)
 need(nlohmann-json3-dev nlohmann/json.hpp)
+need(zlib1g-dev zlib.h LIBRARY z)
 stop_if_packages_are_missing()
 
 find_package(Threads REQUIRED)

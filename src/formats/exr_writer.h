@@ -1,0 +1,25 @@
+// Writes scanline OpenEXR files.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/file.h"
+#include "formats/options.h"
+
+namespace fieldbake {
+
+/// Pixel (x, y) is `first[(y * width + x) * stride]`; a stride of 0 makes a constant channel.
+struct ExrChannel {
+  std::string name;
+  const float* first;
+  size_t stride;
+  Precision precision;
+};
+
+/// The channels may come in any order. `attributes` are stored as strings.
+void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compression compression, Sink sink,
+                const std::map<std::string, std::string>& attributes = {});
+
+}  // namespace fieldbake

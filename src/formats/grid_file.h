@@ -1,0 +1,59 @@
+// Grids to and from the bytes of every grid format. An `extension` is in lower case, with its dot. Errors
+// carry no place: callers add it.
+#pragma once
+
+#include "core/file.h"
+#include "core/grid.h"
+#include "formats/options.h"
+
+namespace fieldbake {
+
+/// Those that can be written.
+std::vector<std::string> grid_extensions();
+
+/// Before any work: throws bad_input if the format cannot hold this grid with these options. Returns
+/// warnings.
+std::vector<std::string> check_grid_output(std::string_view extension, const GridLayout& layout,
+                                           const GridOptions& options);
+
+/// What a grid stands for, as far as that changes its picture.
+struct GridHints {
+  bool is_opacity = false;      ///< within 0..1, and a PNG holds it as the alpha of black
+  const Grid* walls = nullptr;  ///< 1 in the cells that a preview draws as walls
+};
+
+/// Returns the range that a PNG was given, for the caller to print.
+std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid, const GridOptions& options,
+                                    const GridHints& hints, Sink sink);
+
+/// Warnings about values that the file, or the engine that it is for, cannot hold.
+std::vector<std::string> check_grid_values(std::string_view extension, const Grid& grid,
+                                           const GridOptions& options);
+
+/// A grid just as its file has it. Only a picture's channels have names.
+struct StoredGrid {
+  Grid grid;
+  bool has_bounds = false;  ///< if not, its cells are of unit size
+  bool pads_depth = false;  ///< the format has no 2D form, so a grid one cell deep may be 2D
+  bool pads_vector =
+      false;  ///< the format has no two-channel form, so a third channel of zeros may be filling
+};
+
+/// What a user may say about a file that does not say it itself.
+struct GridQuery {
+  std::optional<int> dimensions;
+  std::optional<std::string> name;  ///< of one of the grids in a .vdb
+};
+
+/// Also reads .jpg and .hdr pictures. Throws bad_input, with the cause, for a damaged or mislabelled file.
+StoredGrid decode_stored_grid(std::string_view extension, std::string_view bytes,
+                              const GridQuery& query = {});
+
+inline Grid decode_grid_as_stored(std::string_view extension, std::string_view bytes) {
+  return decode_stored_grid(extension, bytes).grid;
+}
+
+/// Those of the engine that the format is for.
+Axes default_axes(std::string_view extension);
+
+}  // namespace fieldbake
