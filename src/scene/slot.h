@@ -117,7 +117,7 @@ Slot slot_for(Ramp<T>& ramp) {
 
 template <class T>
 Slot slot_for(std::optional<T>& value) {
-  return {slot::Optional{[&value] { return slot_for(*(value = T{})); }}};
+  return {slot::Optional{[&value] { return slot_for(value.emplace()); }}};
 }
 
 template <class... T>
