@@ -1,0 +1,23 @@
+// Reads a picture in any of the usual formats, told apart by content.
+#pragma once
+
+#include <string_view>
+
+#include "core/grid.h"
+
+namespace fieldbake {
+
+struct Image {
+  /// Named channels, in the order Y, YA, RGB or RGBA. Integers count from 0 to 1, with no sRGB decoding.
+  Grid grid;
+  bool is_linear = false;  ///< EXR or HDR
+};
+
+/// PNG, JPEG, Radiance HDR, or the data window of an EXR's first part.
+/// Throws bad_input if the file is damaged, cut short or too large.
+Image decode_image(std::string_view bytes);
+
+/// Throws bad_input unless a picture may have this size.
+void check_picture_size(int64_t width, int64_t height);
+
+}  // namespace fieldbake
