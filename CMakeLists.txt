@@ -26,14 +26,22 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
 include(scripts/cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/vdb_module\\.cpp$")
 add_library(fieldbake_library STATIC ${library_sources})
 target_include_directories(fieldbake_library PUBLIC src)
 target_link_libraries(fieldbake_library PUBLIC fieldbake_dependencies)
+
+# Linking OpenVDB would add 50 ms to every start, so it is a module that is loaded on first use.
+add_library(fieldbake_vdb MODULE src/formats/vdb_module.cpp)
+set_target_properties(fieldbake_vdb PROPERTIES PREFIX "")
+target_include_directories(fieldbake_vdb PRIVATE src)
+target_link_libraries(fieldbake_vdb PRIVATE vdb_dependencies)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fieldbake ${cli_sources})
 target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fieldbake PRIVATE fieldbake_library)
+add_dependencies(fieldbake fieldbake_vdb)
 # The build ID is part of every cache key.
 target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)
 

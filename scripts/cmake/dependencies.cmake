@@ -50,6 +50,12 @@ need(libxxhash-dev xxhash.h LIBRARY xxhash)
 need(libyaml-cpp-dev yaml-cpp/yaml.h LIBRARY yaml-cpp)
 need(nlohmann-json3-dev nlohmann/json.hpp)
 need(zlib1g-dev zlib.h LIBRARY z)
+
+add_library(vdb_dependencies INTERFACE)
+need(libboost-dev boost/version.hpp FOR vdb_dependencies)
+need(libimath-dev Imath/half.h LIBRARY Imath FOR vdb_dependencies)
+need(libopenvdb-dev openvdb/openvdb.h LIBRARY openvdb FOR vdb_dependencies)
+need(libtbb-dev oneapi/tbb/flow_graph.h LIBRARY tbb FOR vdb_dependencies)
 stop_if_packages_are_missing()
 
 find_package(Threads REQUIRED)

@@ -43,12 +43,12 @@ class OrientedGrid {
  private:
   template <int kChannels>
   void move_cells(size_t begin, size_t end, int channels, float* out) const;
-  void scale_components(std::span<float> values, int channels) const;
 
   Orientation orientation_;
   GridLayout layout_;
-  const float* origin_;             ///< the new cell (0, 0, 0)
-  std::array<ptrdiff_t, 3> steps_;  ///< in floats, along each new axis
+  const float* origin_;                       ///< the new cell (0, 0, 0)
+  std::array<ptrdiff_t, 3> steps_;            ///< in floats, along each new axis
+  std::array<float, 4> factors_{1, 1, 1, 1};  ///< for each new channel
 };
 
 }  // namespace fieldbake

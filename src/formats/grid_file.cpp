@@ -9,11 +9,11 @@
 
 namespace fieldbake {
 
-extern const GridFormat kNpy, kFga, kVf, kDds;
+extern const GridFormat kNpy, kFga, kVf, kDds, kVdb, kExr, kPng, kJpg, kJpeg, kHdr;
 
 namespace {
 
-constexpr std::array kFormats{&kNpy, &kFga, &kVf, &kDds};
+constexpr std::array kFormats{&kNpy, &kFga, &kVf, &kDds, &kVdb, &kExr, &kPng, &kJpg, &kJpeg, &kHdr};
 
 enum class Use { kRead, kWrite };
 

@@ -43,6 +43,7 @@ struct StoredGrid {
 struct GridQuery {
   std::optional<int> dimensions;
   std::optional<std::string> name;  ///< of one of the grids in a .vdb
+  bool color_only = false;          ///< of a picture with other passes too
 };
 
 /// Also reads .jpg and .hdr pictures. Throws bad_input, with the cause, for a damaged or mislabelled file.

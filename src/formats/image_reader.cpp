@@ -133,15 +133,14 @@ std::vector<std::string> color_channels(const ExrPart& part) {
   throw bad_input(fmt::format("the EXR file has no R, G, B or Y channel, only {}", join(names)));
 }
 
-Grid decode_exr_color(std::string_view bytes) {
-  const ExrPart part = decode_first_exr_part(bytes);
+}  // namespace
+
+Grid color_of_exr(const ExrPart& part) {
   Grid grid = part.interleave(color_channels(part));
   if (grid.names.size() >= 3 && grid.names[0] == "RY") rgb_from_chroma(grid);
   grid.names = channel_names(grid.layout.channels);
   return grid;
 }
-
-}  // namespace
 
 void check_picture_size(int64_t width, int64_t height) {
   if (width < 1 || height < 1) throw bad_input("the picture has no pixels");
@@ -152,7 +151,7 @@ void check_picture_size(int64_t width, int64_t height) {
 }
 
 Image decode_image(std::string_view bytes) {
-  if (is_exr(bytes)) return {decode_exr_color(bytes), true};
+  if (is_exr(bytes)) return {color_of_exr(decode_first_exr_part(bytes)), true};
   if (bytes.starts_with("#?")) return {decode_hdr(bytes), true};
   if (bytes.starts_with(kPngSignature)) {
     check_png(bytes);

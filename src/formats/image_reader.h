@@ -17,6 +17,11 @@ struct Image {
 /// Throws bad_input if the file is damaged, cut short or too large.
 Image decode_image(std::string_view bytes);
 
+struct ExrPart;
+
+/// What `decode_image` takes from an EXR.
+Grid color_of_exr(const ExrPart& part);
+
 /// Throws bad_input unless a picture may have this size.
 void check_picture_size(int64_t width, int64_t height);
 

@@ -8,6 +8,12 @@
 
 namespace fieldbake {
 
+/// The nearest of the 256 codes that 0 to 1 is spread over, halves going up; 0 for NaN.
+inline uint8_t byte_from_unit(double unit) {
+  const double code = unit * 255 + 0.5;
+  return code >= 255 ? 255 : code > 0 ? uint8_t(code) : 0;
+}
+
 /// One to four interleaved channels: Y, YA, RGB or RGBA.
 void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink);
 

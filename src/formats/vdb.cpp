@@ -1,0 +1,101 @@
+// OpenVDB's .vdb, through the module that links that library.
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "formats/grid_format.h"
+#include "formats/half.h"
+#include "formats/vdb_module.h"
+
+namespace fieldbake {
+namespace {
+
+const VdbModule& load_module() {
+  std::error_code error;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+  // In the build tree, once installed, and from the build tree's tests.
+  for (const char* place : {".", "../lib/fieldbake", ".."}) {
+    const std::filesystem::path path = folder / place / kVdbModuleFile;
+    if (!std::filesystem::exists(path, error)) continue;
+    void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    const void* symbol = library ? dlsym(library, kVdbModuleSymbol) : nullptr;
+    if (!symbol) throw failure(fmt::format("cannot load OpenVDB: {}", dlerror()));
+    return *static_cast<const VdbModule*>(symbol);
+  }
+  throw failure(fmt::format(".vdb files need {}, which is neither in {} nor in ../lib/fieldbake from there",
+                            kVdbModuleFile, folder.string()));
+}
+
+const VdbModule& vdb_module() {
+  static const VdbModule& loaded = load_module();
+  return loaded;
+}
+
+void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
+  require_scalar_or_vector(layout, ".vdb");
+  if (options.name && options.name->empty()) throw bad_input("'name' must not be empty");
+  const Vec3 cell = layout.cell_size();
+  constexpr double kSmallestVoxel = 3e-15;
+  if (cell.x * cell.y * cell.z <= kSmallestVoxel) {
+    throw bad_input(
+        fmt::format("OpenVDB takes no cell with a volume under {}; widen 'bounds'", kSmallestVoxel));
+  }
+}
+
+/// OpenVDB puts a random UUID in the header; this one comes from the content.
+std::string with_uuid(std::string_view header, const Digest& content) {
+  constexpr size_t kUuidAt = 21;
+  std::string uuid = content.hex();
+  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
+  return std::string(header).replace(kUuidAt, uuid.size(), uuid);
+}
+
+void encode(GridOutput& output, Sink sink) {
+  const GridLayout layout = output.grid.layout().with_channels(output.grid.layout().channels == 1 ? 1 : 3);
+  const std::string name = output.options.name.value_or(layout.channels == 1 ? "density" : "velocity");
+  const bool as_halves = output.options.precision == Precision::kHalf;
+  Digest content = digest_of(name).then(bytes_of(std::span(&layout.bounds, 1))).then(as_halves);
+  const auto read_rows = [&](size_t begin, size_t end, float* out) {
+    output.grid.read_rows(begin, end, layout.channels, out);
+    const std::span values(out, (end - begin) * layout.size[0] * layout.channels);
+    if (as_halves) {
+      for (float& value : values)
+        value = std::isinf(value) ? value : std::clamp(value, -kLargestHalf, kLargestHalf);
+    }
+    content = content.then(bytes_of(values));
+  };
+  bool is_header = true;
+  vdb_module().write(layout, name, as_halves, read_rows, [&](std::string_view bytes) {
+    if (std::exchange(is_header, false)) return sink(with_uuid(bytes, content));
+    sink(bytes);
+  });
+}
+
+StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+  StoredGrid stored{.has_bounds = true, .pads_depth = true, .pads_vector = true};
+  try {
+    vdb_module().read(bytes, query.name.value_or(""), [&](Vec3 counts, int channels, const Box& bounds) {
+      GridLayout layout = layout_from_header(3, counts, channels);
+      layout.bounds = bounds;
+      stored.grid = Grid(layout);
+      return stored.grid.values.data();
+    });
+  } catch (const std::runtime_error& error) {
+    throw bad_input(error.what());
+  }
+  return stored;
+}
+
+}  // namespace
+
+extern const GridFormat kVdb{.extension = ".vdb",
+                             .magic = " BDV",
+                             .options = "precision name",
+                             .check = check,
+                             .encode = encode,
+                             .decode = decode};
+
+}  // namespace fieldbake
