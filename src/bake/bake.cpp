@@ -1,6 +1,7 @@
 #include "bake/bake.h"
 
 #include "bake/distance.h"
+#include "bake/file.h"
 
 namespace fieldbake {
 

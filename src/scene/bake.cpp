@@ -22,6 +22,19 @@ void DistanceBake::describe(Keys& keys) {
       .required();
 }
 
+void FileBake::describe(Keys& keys) {
+  keys.add("path", path, "A grid file, or a picture taken as data.").required();
+  keys.add("axes", axes, "The axes that the file is in.")
+      .by_default("unreal for .fga, unity for .vf, else y-up");
+  keys.add("flip_y", flip_y, "Whether the file's y axis and y component are mirrored.");
+  keys.add("columns", columns, "The columns of an atlas, which also needs `size`.").at_least(1);
+  keys.add("range", range, "What a picture's black and white stand for.").by_default("[0, 1]");
+  keys.add("channels", channels, "The channels to take, such as [A] or [R, G].")
+      .by_default("all but filling");
+  keys.add("name", name, "The grid to take from a .vdb with several.");
+  keys.add("tile", tile, "Whether the grid repeats outside its bounds.");
+}
+
 void Bake::describe(Keys& keys) {
   keys.add_kind("type", type, "What to compute.").required();
   keys.add("size", size, "Cells along each axis: two numbers or three.").whole().within(1, kMostCells - 1);

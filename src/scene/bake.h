@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "core/grid.h"
+#include "formats/options.h"
 #include "scene/values.h"
 
 namespace fieldbake {
@@ -27,9 +28,23 @@ struct DistanceBake {
   void describe(Keys& keys);
 };
 
+struct FileBake {
+  static constexpr const char* kName = "file";
+  InputPath path;
+  std::optional<Axes> axes;
+  bool flip_y = false;
+  std::optional<int> columns;
+  std::optional<Interval> range;
+  std::vector<std::string> channels;
+  std::optional<std::string> name;
+  bool tile = false;
+
+  void describe(Keys& keys);
+};
+
 struct Bake {
   Origin origin;
-  std::variant<DistanceBake> type;
+  std::variant<DistanceBake, FileBake> type;
   std::optional<Tuple> size;
   std::optional<Bounds> bounds;
   std::optional<Plane> plane;
