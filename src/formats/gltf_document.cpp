@@ -7,30 +7,18 @@
 namespace fieldbake {
 namespace {
 
+constexpr const char* kVersionOne = "glTF 1 is not supported; export glTF 2";
+
 /// Leads tinygltf's reading through ours.
 struct Files {
   std::filesystem::path folder;
   FileReader read;
 
-  std::string contents(std::string name) const {
-    try {
-      return read_beside(folder, name, read);
-    } catch (const Error& missing) {
-      // tinygltf decodes a plus in a URI as a space.
-      if (name.find(' ') == name.npos) throw;
-      std::ranges::replace(name, ' ', '+');
-      try {
-        return read_beside(folder, name, read);
-      } catch (const Error&) {
-        throw Error(missing);
-      }
-    }
-  }
-
   static bool read_whole(std::vector<unsigned char>* into, std::string* cause, const std::string& name,
                          void* files) {
     try {
-      const std::string bytes = static_cast<Files*>(files)->contents(name);
+      const Files& self = *static_cast<Files*>(files);
+      const std::string bytes = read_beside(self.folder, name, self.read);
       into->assign(bytes.begin(), bytes.end());
       return true;
     } catch (const Error& error) {
@@ -59,6 +47,18 @@ struct Files {
   }
 };
 
+/// tinygltf would decode a plus in a file's name as a space.
+void escape_pluses(std::string& text) {
+  constexpr std::string_view kKey = "\"uri\"";
+  for (size_t at = 0; (at = text.find(kKey, at)) != text.npos;) {
+    at = text.find('"', at + kKey.size());
+    if (at == text.npos || text.compare(at, 6, "\"data:") == 0) continue;
+    for (++at; at < text.size() && text[at] != '"'; ++at) {
+      if (text[at] == '+') text.replace(at, 1, "%2B");
+    }
+  }
+}
+
 /// An image in a buffer view stays there: tinygltf has not checked that `bytes` lies within the buffer.
 bool keep_encoded(tinygltf::Image* image, int, std::string*, std::string*, int, int,
                   const unsigned char* bytes, int size, void*) {
@@ -74,9 +74,9 @@ void check_supported(const GltfDocument& document) {
     if (std::ranges::find(kUnderstood, name) != kUnderstood.end()) continue;
     throw bad_input(
         fmt::format("the model needs the glTF extension {}, which is not supported; export it without{}",
-                    name, name == "KHR_draco_mesh_compression" ? " Draco compression" : ""));
+                    name, name == "KHR_draco_mesh_compression" ? " Draco compression" : " that"));
   }
-  if (document.asset.version.starts_with('1')) throw bad_input("glTF 1 is not supported; export glTF 2");
+  if (document.asset.version.starts_with('1')) throw bad_input(kVersionOne);
 }
 
 template <class T>
@@ -150,13 +150,14 @@ void apply_sparse(const GltfDocument& document, const tinygltf::Accessor& access
 
 GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read) {
   constexpr size_t kGlbHeader = 20;
-  const std::string bytes = read(path);
+  std::string bytes = read(path);
   const bool is_binary = bytes.starts_with("glTF");
+  if (!is_binary) escape_pluses(bytes);
   if (bytes.size() > UINT32_MAX) throw bad_input("the file is over the limit of 4 GB for glTF");
+  if (bytes.starts_with("glTF\1")) throw bad_input(kVersionOne);
   if (is_binary && (bytes.size() < kGlbHeader || load<uint32_t>(&bytes[8]) > bytes.size())) {
     throw bad_input("the GLB file is cut short");
   }
-  if (is_binary && load<uint32_t>(&bytes[4]) != 2) throw bad_input("only version 2 of GLB is supported");
   check_json_nesting(is_binary ? std::string_view(bytes).substr(kGlbHeader, load<uint32_t>(&bytes[12]))
                                : bytes);
 
