@@ -1,0 +1,156 @@
+#include "diff/comparison.h"
+
+#include <fmt/core.h>
+
+#include "core/file.h"
+#include "core/text.h"
+#include "diff/flip.h"
+#include "diff/illustrations.h"
+#include "diff/json_values.h"
+#include "diff/verdict.h"
+
+namespace fieldbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+double value_at(const Channel& channel, size_t pixel) {
+  return channel.integers.empty() ? double(channel.values[pixel]) : channel.integers[pixel];
+}
+
+/// Two files whose parts and channels pair up.
+class Measurement {
+ public:
+  Measurement(const Contents& golden, const Contents& actual, const CompareLimits& limits, bool keeps_heat)
+      : golden_(golden), actual_(actual), limits_(limits) {
+    for (size_t part = 0; part < golden.parts.size(); ++part) add_samples(part, keeps_heat);
+    if (!limits.flip || std::isinf(tally_.largest)) return;
+    for (size_t part = 0; part < golden.parts.size(); ++part) add_flip(part);
+  }
+
+  const Tally& tally() const { return tally_; }
+
+  Measures measures() const {
+    Measures all{tally_.largest, std::sqrt(tally_.squares / double(tally_.samples)), tally_.failing,
+                 tally_.pixels};
+    if (flip_) all.flip = flip_->mean;
+    if (tally_.largest == 0) return all;
+    const ExrPart& part = golden_.parts[tally_.part];
+    const Channel& channel = part.channels[tally_.channel];
+    all.worst = {golden_.coordinates(part, tally_.pixel),
+                 golden_.parts.size() > 1 ? part.name + "/" + channel.name : channel.name,
+                 value_at(channel, tally_.pixel),
+                 value_at(actual_.parts[tally_.part].channels[tally_.channel], tally_.pixel)};
+    return all;
+  }
+
+  /// FLIP's own map if that is all there is to see.
+  std::string heat_map() const {
+    const bool shows_flip = flip_ && tally_.failing == 0;
+    const ExrPart& part = golden_.parts[shows_flip ? flip_part_ : tally_.part];
+    return shows_flip ? draw_flip(flip_->errors, part.data.width, part.data.height)
+                      : draw_heat(heat_, part.data.width, golden_.height(part));
+  }
+
+ private:
+  void add_samples(size_t index, bool keeps_heat) {
+    const ExrPart &expected = golden_.parts[index], &got = actual_.parts[index];
+    const auto colors = ColorChannels::of(golden_, expected);
+    const bool flip_judges =
+        limits_.flip && !limits_.has_sample_limits() && colors && ColorChannels::of(actual_, got);
+    std::vector<ChannelPair> channels;
+    for (size_t c = 0; c < expected.channels.size(); ++c) {
+      channels.push_back({&expected.channels[c], &got.channels[c],
+                          !(flip_judges && colors->includes(expected.channels[c]))});
+    }
+    const bool has_levels = golden_.kind == Contents::kDisplay && actual_.kind == Contents::kDisplay;
+    Buffer<float> heat(keeps_heat ? expected.data.pixels() : 0);
+    Tally tally = compare_samples(
+        channels, {limits_.abs.value_or(0), limits_.rel.value_or(0), has_levels ? 65535.0 : 0}, heat);
+    tally.part = index;
+    tally_.add(tally);
+    if (tally_.part == index) heat_ = std::move(heat);
+  }
+
+  void add_flip(size_t index) {
+    const ExrPart& part = golden_.parts[index];
+    const auto expected = ColorChannels::of(golden_, part),
+               got = ColorChannels::of(actual_, actual_.parts[index]);
+    if (!expected || !got) return;
+    const bool is_same = tally_.largest == 0 && golden_.kind == actual_.kind;
+    Flip flip = is_same ? Flip{Buffer<float>(part.data.pixels(), 0)}
+                        : measure_flip(part.data.width, part.data.height, *expected, *got);
+    if (flip_ && flip.mean <= flip_->mean) return;
+    flip_ = std::move(flip);
+    flip_part_ = index;
+  }
+
+  const Contents &golden_, &actual_;
+  const CompareLimits& limits_;
+  Tally tally_;
+  Buffer<float> heat_;        ///< of the part with the largest error
+  std::optional<Flip> flip_;  ///< of the part with the largest mean
+  size_t flip_part_ = 0;
+};
+
+void compare_contents(const Contents& golden, const Contents& actual, const CompareLimits& limits,
+                      Wanted wanted, Comparison& result) {
+  result.reason = describe_mismatch(golden, actual);
+  if (!result.ok()) {
+    if (wanted.evidence) draw_sides(golden, actual, {}, result.pictures);
+    return;
+  }
+  const Measurement measurement(golden, actual, limits, wanted.heat || wanted.evidence);
+  result.measures = measurement.measures();
+  result.reason = find_fault(*result.measures, limits, golden.kind == Contents::kGrid ? "cells" : "pixels");
+  const bool gives_evidence = wanted.evidence && !result.ok();
+  if (wanted.heat || gives_evidence) result.pictures.heat = measurement.heat_map();
+  if (gives_evidence) draw_sides(golden, actual, measurement.tally(), result.pictures);
+}
+
+Contents decode(const fs::path& path, std::string_view bytes) {
+  try {
+    return decode_contents(extension_of(path), bytes);
+  } catch (const Error& error) {
+    throw error.at(Place::of_file(path));
+  }
+}
+
+void compare_both(const fs::path& golden, const fs::path& actual, const CompareLimits& limits, Wanted wanted,
+                  Comparison& result) {
+  const std::string expected = read_file(golden), got = read_file(actual);
+  if (!is_decoded(golden) && !is_decoded(actual)) {
+    const auto first = std::ranges::mismatch(expected, got).in1 - expected.begin();
+    if (expected != got) result.reason = fmt::format("the bytes differ, from offset {}", first);
+  } else if (extension_of(golden) == ".json" || extension_of(actual) == ".json") {
+    compare_json({expected, Place::of_file(golden)}, {got, Place::of_file(actual)}, limits, result);
+  } else {
+    // Equal bytes still have to decode, and to be free of NaN; but once is enough.
+    const Contents first = decode(golden, expected);
+    if (expected == got) return compare_contents(first, first, limits, wanted, result);
+    compare_contents(first, decode(actual, got), limits, wanted, result);
+  }
+}
+
+}  // namespace
+
+bool is_decoded(const fs::path& path) {
+  return extension_of(path) == ".json" || holds_samples(extension_of(path));
+}
+
+Comparison compare_files(const FilePair& files, Wanted wanted) {
+  Comparison result{files.name};
+  if (!files.golden || !files.actual) {
+    result.reason = files.golden ? "missing: there is only its golden" : "its golden is missing";
+    return result;
+  }
+  try {
+    compare_both(*files.golden, *files.actual, files.limits, wanted, result);
+  } catch (...) {
+    result.error = current_error();
+    result.reason = result.error->what();
+  }
+  return result;
+}
+
+}  // namespace fieldbake

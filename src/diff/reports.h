@@ -1,0 +1,20 @@
+// Comparisons as documents: JUnit for CI servers, and one HTML page for people.
+#pragma once
+
+#include <span>
+
+#include "core/file.h"
+#include "diff/comparison.h"
+
+namespace fieldbake {
+
+/// Such as "2 of 14 files differ".
+std::string summarize(std::span<const Comparison> results);
+
+/// `suite` names the run.
+void write_junit(std::span<const Comparison> results, std::string_view suite, Sink sink);
+
+/// The page refers to no other file.
+void write_html(std::span<const Comparison> results, std::string_view title, Sink sink);
+
+}  // namespace fieldbake
