@@ -2,6 +2,8 @@
 
 #include "bake/distance.h"
 #include "bake/file.h"
+#include "bake/noise/curl.h"
+#include "bake/noise/noise.h"
 
 namespace fieldbake {
 

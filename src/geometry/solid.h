@@ -20,6 +20,8 @@ class Solid {
   virtual Vec3 centre() const = 0;
   /// Holds every point whose distance is 0 or less; infinite for an endless plane.
   virtual Box bounds() const = 0;
+  /// Whether it has no edges, so that its normals turn gently everywhere.
+  virtual bool is_smooth() const { return false; }
 };
 
 }  // namespace fieldbake

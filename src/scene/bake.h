@@ -6,6 +6,7 @@
 
 #include "core/grid.h"
 #include "formats/options.h"
+#include "scene/noise_bake.h"
 #include "scene/values.h"
 
 namespace fieldbake {
@@ -44,7 +45,7 @@ struct FileBake {
 
 struct Bake {
   Origin origin;
-  std::variant<DistanceBake, FileBake> type;
+  std::variant<NoiseBake, CurlBake, DistanceBake, FileBake> type;
   std::optional<Tuple> size;
   std::optional<Bounds> bounds;
   std::optional<Plane> plane;

@@ -1,0 +1,101 @@
+#include "bake/noise/curl.h"
+
+#include "bake/common.h"
+#include "bake/noise/potential.h"
+#include "bake/noise/velocity.h"
+
+namespace fieldbake {
+namespace {
+
+constexpr const char* kPotential = "potential";
+
+GridLayout potential_layout(const GridLayout& velocity) {
+  return velocity.with_channels(velocity.dimensions == 3 ? 3 : 1);
+}
+
+void visit_wind(const CurlBake& curl, const Wind& wind, const Block& block, RowVisitor visit) {
+  switch (curl.derivative) {
+    case Derivative::kAnalytic: return visit_velocity(wind, std::nullopt, block, visit);
+    case Derivative::kCentral: return visit_velocity(wind, curl.epsilon, block, visit);
+    case Derivative::kGrid: return visit_grid_velocity(wind, block, visit);
+  }
+}
+
+/// At time 0, and without the flow. Nothing is stored.
+double rms_speed_of_noise(CurlBake curl, const Bake& bake, const BakeContext& context) {
+  curl.flow.reset();
+  const Wind wind(curl, bake, 0, context);
+  const double squares = sum_over_blocks(wind.layout, [&](const Block& block) {
+    double sum = 0;
+    visit_wind(curl, wind, block, [&](int, int, std::span<const Vec3> row) {
+      for (const Vec3& velocity : row) sum += dot(velocity, velocity);
+    });
+    return sum;
+  });
+  return std::sqrt(squares / double(wind.layout.cells()));
+}
+
+/// Keeps the grid's channels from component `first` on, of the vectors that `visit_block` gives.
+GridPtr collect(const GridLayout& layout, int first, const Place& place,
+                FunctionRef<void(const Block&, RowVisitor)> visit_block) {
+  Grid grid(layout);
+  const int channels = layout.channels;
+  for_each_block(layout, [&](const Block& block) {
+    visit_block(block, [&](int j, int k, std::span<const Vec3> row) {
+      float* out = grid.at(block.first[0], block.first[1] + j, block.first[2] + k);
+      bool fits = true;
+      for (const Vec3& v : row) {
+        fits &= dot(v, v) < square(std::numeric_limits<float>::max());
+        *out++ = float(v[first]);
+        if (channels > 1) *out++ = float(v.y);
+        if (channels > 2) *out++ = float(v.z);
+      }
+      if (!fits)
+        throw bad_input(place, "this wind is too strong for 32-bit floats, or its modulator is not finite");
+    });
+  });
+  return std::make_shared<const Grid>(std::move(grid));
+}
+
+}  // namespace
+
+BakePlan plan(const CurlBake& curl, const Bake& bake, const BakeContext& context) {
+  const GridLayout layout = wind_layout(curl, bake);
+  check_noise(curl.noise, layout, bake.origin.place);
+  check_axes(curl.flow, "flow", layout, bake.origin.place);
+  check_remap_and_modulate(bake, layout.channels, context);
+  return {.parts = {{"", {layout}}, {kPotential, {potential_layout(layout)}}},
+          .reads_time = evolves(curl.noise)};
+}
+
+Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
+  const Place& place = bake.origin.place;
+  Wind wind(curl, bake, context.time(), context);
+  if (curl.rms_speed) {
+    if (const double speed = rms_speed_of_noise(curl, bake, context); speed > 0) {
+      for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
+    } else {
+      context.warn(place, "the noise is still at time 0, so 'rms_speed' has no effect");
+    }
+  }
+
+  Baked baked;
+  if (wanted.contains("")) {
+    baked.grids[""] = collect(wind.layout, 0, place, [&](const Block& block, RowVisitor keep) {
+      if (!curl.normalize) return visit_wind(curl, wind, block, keep);
+      std::vector<Vec3> units(block.size[0]);
+      visit_wind(curl, wind, block, [&](int j, int k, std::span<const Vec3> row) {
+        std::ranges::transform(row, units.begin(), normalize);
+        keep(j, k, units);
+      });
+    });
+  }
+  if (wanted.contains(kPotential)) {
+    baked.grids[kPotential] =
+        collect(potential_layout(wind.layout), wind.first_component(), place,
+                [&](const Block& block, RowVisitor keep) { visit_potential(wind, block, keep); });
+  }
+  return baked;
+}
+
+}  // namespace fieldbake

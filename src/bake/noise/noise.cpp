@@ -1,0 +1,43 @@
+#include "bake/noise/noise.h"
+
+#include "bake/common.h"
+#include "bake/noise/block.h"
+#include "bake/noise/sheet.h"
+
+namespace fieldbake {
+namespace {
+
+GridLayout noise_layout(const NoiseBake& noise, const Bake& bake) {
+  GridLayout layout = layout_of(bake, 1);
+  layout.tiles = noise.tile;
+  return layout;
+}
+
+}  // namespace
+
+BakePlan plan(const NoiseBake& noise, const Bake& bake, const BakeContext& context) {
+  const GridLayout layout = noise_layout(noise, bake);
+  check_noise(noise, layout, bake.origin.place);
+  check_remap_and_modulate(bake, 1, context);
+  return {.parts = {{"", {layout}}}, .reads_time = evolves(noise)};
+}
+
+Baked run(const NoiseBake& noise, const Bake& bake, const PartNames&, const BakeContext& context) {
+  Grid grid(noise_layout(noise, bake));
+  const Fractal fractal = fractal_of(noise, grid.layout, context.time());
+  for_each_block(grid.layout, [&](const Block& block) {
+    const auto [width, height, depth] = block.size;
+    const std::vector<double> zs = block.centres(grid.layout, 2);
+    SheetNoise<float> sheets(fractal, block.centres(grid.layout, 0), block.centres(grid.layout, 1));
+    Sheet<float> values(width, height);
+    for (int k = 0; k < depth; ++k) {
+      sheets.evaluate(zs[k], values);
+      for (int j = 0; j < height; ++j) {
+        std::copy_n(values[j], width, grid.at(block.first[0], block.first[1] + j, block.first[2] + k));
+      }
+    }
+  });
+  return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
+}
+
+}  // namespace fieldbake

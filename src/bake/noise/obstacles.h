@@ -1,0 +1,67 @@
+// The objects that a wind goes round, along the grid's own axes.
+#pragma once
+
+#include <optional>
+
+#include "bake/bake.h"
+
+namespace fieldbake {
+
+/// What lies below an endless plane.
+struct HalfSpace {
+  Vec3 point, normal;
+
+  double distance(Vec3 p) const { return dot(p - point, normal); }
+};
+
+/// An object, or one of its copies in the neighbouring tiles.
+struct Obstacle {
+  const Solid* solid = nullptr;  ///< unless it is a half-space
+  std::optional<HalfSpace> half_space;
+  Vec3 shift;  ///< of the copy
+  Box box;
+  bool is_smooth = false;  ///< whether its normals turn gently everywhere
+};
+
+/// How a point stands to an obstacle in range.
+struct Contact {
+  size_t obstacle;
+  Nearest nearest;
+  double openness;  ///< the share of the potential's tangential part that is left: 0 on the surface, up to 1
+};
+
+using Contacts = std::vector<Contact>;
+
+class Obstacles {
+ public:
+  Obstacles(const CurlBake& curl, const GridLayout& layout, const BakeContext& context);
+
+  const std::vector<Obstacle>& all() const { return all_; }
+  double range() const { return range_; }
+  /// How far out the potential is held still, so that differences between cells give 0 in every cell inside.
+  double skin() const { return skin_; }
+
+  /// Those that may be in range of some point of the box.
+  std::vector<size_t> around(const Box& box) const;
+  /// Replaces `contacts` with those of `candidates` that are in range of `p`.
+  void find(Vec3 p, std::span<const size_t> candidates, Contacts& contacts) const;
+  /// The contact at `p`, for a small `step` on.
+  Contact moved(const Contact& contact, Vec3 p, Vec3 step) const;
+
+  /// A potential whose curl runs along all the surfaces.
+  Vec3 steer(Vec3 potential, const Contacts& contacts) const;
+
+ private:
+  void add_half_space(const Solid& solid, const ObjectName& name, const BakeContext& context);
+  void add_solid(const Solid& solid);
+  Nearest nearest(const Obstacle& obstacle, Vec3 p) const;
+  Contact contact(size_t obstacle, const Nearest& nearest) const;
+  /// Of a direction in the world; in 2D, its part in the plane.
+  Vec3 along_grid(Vec3 direction) const;
+
+  GridLayout layout_;
+  double skin_ = 0, range_;
+  std::vector<Obstacle> all_;
+};
+
+}  // namespace fieldbake

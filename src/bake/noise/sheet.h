@@ -1,0 +1,45 @@
+// Fractal noise on a rectangle of points at one z, which is how the kernels share their work.
+#pragma once
+
+#include "bake/noise/lattice_axis.h"
+#include "simd/instruction_set.h"
+
+namespace fieldbake {
+
+/// A number for each point of a rectangle. Rows are padded to whole vectors.
+template <class T>
+class Sheet {
+ public:
+  Sheet() = default;
+  Sheet(size_t width, size_t height) : stride_(padded(width)), values_(stride_ * height, T(0)) {}
+
+  static size_t padded(size_t width) { return (width + kMostLanes - 1) / kMostLanes * kMostLanes; }
+  T* operator[](size_t row) { return &values_[row * stride_]; }
+  const T* operator[](size_t row) const { return &values_[row * stride_]; }
+
+ private:
+  size_t stride_ = 0;
+  Buffer<T> values_;
+};
+
+/// Along x, y and z, a metre.
+using SlopeSheets = std::array<Sheet<float>, 3>;
+
+/// In float, or in double where close values are to be subtracted.
+template <class T>
+class SheetNoise {
+ public:
+  /// Columns, rows and z are in metres from the bounds' lowest corner. There may be two more rows than a
+  /// block has.
+  SheetNoise(const Fractal& fractal, std::span<const double> xs, std::span<const double> ys);
+
+  /// Slopes come only in float.
+  void evaluate(double z, Sheet<T>& values, SlopeSheets* slopes = nullptr);
+
+ private:
+  const Fractal* fractal_;
+  size_t width_;
+  std::vector<LatticeAxes<T>> octaves_;
+};
+
+}  // namespace fieldbake
