@@ -1,9 +1,11 @@
 #include "bake/bake.h"
 
+#include "bake/advect.h"
 #include "bake/distance.h"
 #include "bake/file.h"
 #include "bake/noise/curl.h"
 #include "bake/noise/noise.h"
+#include "bake/scalar/scalar.h"
 
 namespace fieldbake {
 

@@ -56,6 +56,7 @@ struct Baked {
   std::map<std::string, GridPtr> grids;
   std::map<std::string, std::string> reports;
   std::shared_ptr<const BakeState> state;
+  std::vector<std::string> details;  ///< lines about how the work went, for `-v`
 };
 
 /// Quick, and throws bad_input for anything that would stop `run_bake`, short of the values of other bakes.

@@ -35,6 +35,14 @@ void FileBake::describe(Keys& keys) {
   keys.add("tile", tile, "Whether the grid repeats outside its bounds.");
 }
 
+void AdvectBake::describe(Keys& keys) {
+  keys.add("bake", bake, "The source; it also gives the default size and bounds.").required();
+  keys.add("by", by, "The wind, in metres a second.").required();
+  keys.add("duration", duration, "Seconds that each cell goes upwind.").required().within(0, 1e9);
+  keys.add("trail", trail,
+           "Takes the largest value on the way, faded with time, and not the one at the end.");
+}
+
 void Bake::describe(Keys& keys) {
   keys.add_kind("type", type, "What to compute.").required();
   keys.add("size", size, "Cells along each axis: two numbers or three.").whole().within(1, kMostCells - 1);

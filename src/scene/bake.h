@@ -7,6 +7,7 @@
 #include "core/grid.h"
 #include "formats/options.h"
 #include "scene/noise_bake.h"
+#include "scene/scalar_bake.h"
 #include "scene/values.h"
 
 namespace fieldbake {
@@ -43,9 +44,18 @@ struct FileBake {
   void describe(Keys& keys);
 };
 
+struct AdvectBake {
+  static constexpr const char* kName = "advect";
+  BakeRef bake, by;
+  double duration = 0;
+  bool trail = true;
+
+  void describe(Keys& keys);
+};
+
 struct Bake {
   Origin origin;
-  std::variant<NoiseBake, CurlBake, DistanceBake, FileBake> type;
+  std::variant<NoiseBake, CurlBake, ScalarBake, AdvectBake, DistanceBake, FileBake> type;
   std::optional<Tuple> size;
   std::optional<Bounds> bounds;
   std::optional<Plane> plane;

@@ -1,0 +1,125 @@
+#include "bake/scalar/review.h"
+
+#include <fmt/core.h>
+
+#include "bake/common.h"
+#include "bake/scalar/ticks.h"
+
+namespace fieldbake::scalar {
+namespace {
+
+constexpr double kBytesAnEmitterCell = 4, kBytesAReceptorCell = 200;
+
+void check_grid(const GridLayout& layout, const Place& place) {
+  const Vec3 h = layout.cell_size();
+  for (int axis = 1; axis < layout.dimensions; ++axis) {
+    // Loose enough for bounds that were typed to four digits.
+    if (std::abs(h[axis] / h.x - 1) <= 1e-3) continue;
+    throw bad_input(place,
+                    fmt::format("a scalar bake needs square cells, but 'bounds' over 'size' makes them "
+                                "{:g} x {:g}{}",
+                                h.x, h.y, layout.dimensions == 3 ? fmt::format(" x {:g}", h.z) : ""));
+  }
+  if (Lattice::array_size_for(layout) >= kMostCells - 1024) {
+    throw bad_input(place, "with a ring of cells around it, this grid is over the limit of 2^31 cells");
+  }
+}
+
+void check_layer_name(const Name& name) {
+  if (name.text.empty() || name.text.find('.') != std::string::npos) {
+    throw bad_input(name.place, "a layer needs a name without a dot, since refs use dots between parts");
+  }
+  if (name.text == "receptors" || name.text == "walls") {
+    throw bad_input(
+        name.place,
+        fmt::format("'{}' is a part of every scalar bake, so no layer can have that name", name.text));
+  }
+}
+
+void check_receptor(const ScalarBake& scalar, const Entry<Receptor>& entry) {
+  const auto& [name, receptor] = entry;
+  layer_number(scalar, receptor.layer ? &*receptor.layer : nullptr, name.place);
+  if (!receptor.becomes) return;
+  values_by_layer(scalar, receptor.becomes->value, receptor.becomes->origin.place);
+  if (receptor.becomes->lasts && scalar.mode == ScalarMode::kSteady) {
+    throw bad_input(receptor.becomes->origin.place,
+                    "'lasts' needs 'mode: ticks': a steady state has no time");
+  }
+}
+
+std::string_view why_empty(const Region& region) {
+  if (region.position) return "it is outside the grid";
+  if (region.box) return "its box is outside the grid, or lies between the cells' centres";
+  if (region.image) return "no pixel of its image matches";
+  return "its object is outside the grid, or too thin or open to hold a cell's centre";
+}
+
+}  // namespace
+
+double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& context) {
+  const GridLayout layout = layout_of(bake, 1);
+  std::vector<Diagnostic> errors;
+  const auto attempt = [&](FunctionRef<void()> check) {
+    try {
+      check();
+    } catch (const Error& error) {
+      errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+    }
+  };
+
+  attempt([&] { check_grid(layout, bake.origin.place); });
+  attempt([&] { check_remap_and_modulate(bake, 1, context); });
+  attempt([&] { tick_count(scalar, context.time(), bake.origin.place); });
+  if (scalar.ticks && scalar.mode == ScalarMode::kSteady) {
+    context.warn(bake.origin.place, "'ticks' does nothing without 'mode: ticks'");
+  }
+  for (const Entry<LayerSettings>& layer : scalar.layers) attempt([&] { check_layer_name(layer.name); });
+  for (const Entry<LayerSettings>& layer : scalar.resolved_layers()) {
+    const std::optional<BakeRef>& ref = layer.value.conductivity;
+    if (ref) attempt([&] { require_one_channel(*ref, "conductivity", context); });
+  }
+
+  std::vector<CellSet> walls;
+  // What moves may leave the grid, or pass through a wall, for a while.
+  const auto cells_of = [&](const Region& region, const std::string& what, const Place& place) {
+    CellSet cells(region, layout, context.time(), context);
+    if (!region.moves() && !cells.any_of([](Cell) { return true; })) {
+      context.warn(place, fmt::format("{} holds no cell: {}", what, why_empty(region)));
+    }
+    return cells;
+  };
+  const auto most_cells = [&](const Region& region, std::string_view kind, const Name& name) {
+    const std::string what = fmt::format("{} '{}'", kind, name.text);
+    const CellSet cells = cells_of(region, what, name.place);
+    bool has_cells = false;
+    const auto is_open = [&](Cell cell) {
+      has_cells = true;
+      return std::none_of(walls.begin(), walls.end(),
+                          [&](const CellSet& wall) { return wall.contains(cell); });
+    };
+    if (!region.moves() && !cells.any_of(is_open) && has_cells) {
+      context.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
+    }
+    return cells.most_cells();
+  };
+
+  for (const Wall& wall : scalar.walls) {
+    attempt([&] { walls.push_back(cells_of(wall, "this wall", wall.origin.place)); });
+    if (const auto* names = std::get_if<std::vector<Name>>(&wall.absorb)) {
+      for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.place); });
+    }
+  }
+  double emitter_cells = 0, receptor_cells = 0;
+  for (const Entry<Emitter>& entry : scalar.emitters) {
+    attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.place); });
+    attempt([&] { emitter_cells += most_cells(entry.value, "emitter", entry.name); });
+  }
+  for (const Entry<Receptor>& entry : scalar.receptors) {
+    attempt([&] { check_receptor(scalar, entry); });
+    attempt([&] { receptor_cells += most_cells(entry.value, "receptor", entry.name); });
+  }
+  if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
+  return emitter_cells * kBytesAnEmitterCell + receptor_cells * kBytesAReceptorCell;
+}
+
+}  // namespace fieldbake::scalar

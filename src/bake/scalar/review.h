@@ -1,0 +1,12 @@
+// The checks on a scalar bake that need its grid, its masks or its objects.
+#pragma once
+
+#include "bake/bake.h"
+
+namespace fieldbake::scalar {
+
+/// Throws bad_input with every error, and warns of regions that can do nothing.
+/// Returns the most bytes that the emitters and receptors may need.
+double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& context);
+
+}  // namespace fieldbake::scalar

@@ -1,0 +1,156 @@
+#include "bake/scalar/scalar.h"
+
+#include <fmt/core.h>
+
+#include "bake/common.h"
+#include "bake/scalar/parts.h"
+#include "bake/scalar/review.h"
+#include "bake/scalar/solver.h"
+#include "bake/scalar/ticks.h"
+
+namespace fieldbake {
+namespace {
+
+using scalar::Layer;
+
+/// Bytes a cell: of each layer, of each that ticks besides, and of the solver, which takes one at a time.
+constexpr double kLayerBytes = 16, kTickingBytes = 24, kSolverBytes = 90;
+
+/// A steady value that should equal a threshold exactly may fall short of it by the solver's error.
+constexpr double kThresholdSlack = 1e-6;
+
+/// The names of a layer's parts.
+struct LayerParts {
+  std::string values, gradient, opacity;
+
+  explicit LayerParts(const std::string& layer)
+      : values(layer),
+        gradient(layer.empty() ? "gradient" : layer + ".gradient"),
+        opacity(layer.empty() ? "opacity" : layer + ".opacity") {}
+
+  bool any_in(const PartNames& wanted) const {
+    return wanted.contains(values) || wanted.contains(gradient) || wanted.contains(opacity);
+  }
+};
+
+GridLayout layer_layout(const Bake& bake, const LayerSettings& layer) {
+  GridLayout layout = layout_of(bake, 1);
+  layout.tiles = layer.border == Border::kWrap;
+  return layout;
+}
+
+/// Whether a setting is keyed that the scene's snapshot leaves for the bake to read.
+bool has_tracks(const ScalarBake& scalar) {
+  bool any = false;
+  for (const Wall& wall : scalar.walls) any = any || wall.moves();
+  for (const auto& [name, emitter] : scalar.emitters) any = any || emitter.moves() || moves(emitter.value);
+  for (const auto& [name, receptor] : scalar.receptors) {
+    any = any || receptor.moves() || (receptor.becomes && moves(receptor.becomes->value));
+  }
+  return any;
+}
+
+std::vector<Layer> make_layers(const ScalarBake& scalar, const GridLayout& layout,
+                               const BakeContext& context) {
+  std::vector<scalar::CellSet> walls;
+  walls.reserve(scalar.walls.size());
+  for (const Wall& wall : scalar.walls) walls.emplace_back(wall, layout, context.time(), context);
+  std::vector<Layer> layers;
+  for (const Entry<LayerSettings>& settings : scalar.resolved_layers()) {
+    layers.emplace_back(settings, scalar, walls, layout, context);
+  }
+  return layers;
+}
+
+/// Solves the layers that receptors watch, round by round, and then the others that are wanted.
+void run_steady(const ScalarBake& scalar, std::vector<Layer>& layers, scalar::Sources& sources,
+                const PartNames& wanted, const Place& place, Baked& baked) {
+  const std::vector<std::string> names = names_in(scalar.resolved_layers());
+  std::vector<std::optional<scalar::Convergence>> results(layers.size());
+  std::vector<size_t> emitters_solved_for(layers.size());
+  int64_t round = 0;
+  const auto solve = [&](size_t l) {
+    // Nothing burns out, so as many emitters as before are the same ones.
+    const std::vector<scalar::Emission> emissions = sources.emissions(l, round);
+    if (std::exchange(emitters_solved_for[l], emissions.size()) == emissions.size() && results[l]) return;
+    layers[l].pin(emissions);
+    const auto [iterations, residual] =
+        results[l].emplace(solve_steady(layers[l], scalar.tolerance, scalar.max_iterations));
+    if (residual <= scalar.tolerance) return;
+    throw failure(place,
+                  fmt::format("the steady state{} did not converge: after {} iterations its residual is "
+                              "{:.2g}, and 'tolerance' is {:g}",
+                              names[l].empty() ? "" : " of '" + names[l] + "'", iterations, residual,
+                              scalar.tolerance));
+  };
+
+  do {
+    ++round;
+    for (size_t l = 0; l < layers.size(); ++l) {
+      if (sources.watches(l)) solve(l);
+    }
+  } while (sources.fire(layers, round, kThresholdSlack));
+
+  for (size_t l = 0; l < layers.size(); ++l) {
+    if (LayerParts(names[l]).any_in(wanted)) solve(l);
+    if (!results[l]) continue;
+    baked.details.push_back(fmt::format("{}{} iterations, residual {:.2e}",
+                                        names[l].empty() ? "" : names[l] + ": ", results[l]->iterations,
+                                        results[l]->residual));
+  }
+  if (round > 1) baked.details.push_back(fmt::format("{} rounds", round));
+}
+
+}  // namespace
+
+BakePlan plan(const ScalarBake& scalar, const Bake& bake, const BakeContext& context) {
+  const double source_bytes = scalar::review(scalar, bake, context);
+  const GridLayout grid = layout_of(bake, 1);
+  const Table<LayerSettings> layers = scalar.resolved_layers();
+  const double count = double(layers.size());
+  const double bytes_a_cell =
+      count * kLayerBytes + (scalar.mode == ScalarMode::kTicks ? count * kTickingBytes : kSolverBytes);
+
+  BakePlan result{.parts = {{"receptors", {}}, {"walls", {grid}}},
+                  .working_bytes = source_bytes + bytes_a_cell * scalar::Lattice::array_size_for(grid),
+                  .reads_time = scalar.follows_time() || has_tracks(scalar),
+                  .resumes = scalar.follows_time()};
+  for (const auto& [name, settings] : layers) {
+    const LayerParts parts(name.text);
+    const GridLayout layout = layer_layout(bake, settings);
+    result.parts[parts.values] = {.layout = layout, .walls = scalar.walls.empty() ? "" : "walls"};
+    result.parts[parts.gradient] = {.layout = layout.with_channels(layout.dimensions)};
+    result.parts[parts.opacity] = {.layout = layout, .is_opacity = true};
+  }
+  return result;
+}
+
+Baked run(const ScalarBake& scalar, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
+  const GridLayout grid = layout_of(bake, 1);
+  std::vector<Layer> layers = make_layers(scalar, grid, context);
+  scalar::Sources sources(scalar, grid, context);
+  Baked baked;
+  if (scalar.mode == ScalarMode::kSteady) {
+    run_steady(scalar, layers, sources, wanted, bake.origin.place, baked);
+  } else {
+    run_ticks(scalar, layers, sources, bake.origin.place, context, baked);
+  }
+
+  const auto keep = [&](const std::string& part, const auto& make) {
+    if (wanted.contains(part)) baked.grids[part] = std::make_shared<const Grid>(make());
+  };
+  if (wanted.contains("receptors")) baked.reports["receptors"] = sources.report(layers);
+  keep("walls", [&] { return walls_of(layers.front(), grid); });
+  const Table<LayerSettings> settings = scalar.resolved_layers();
+  for (size_t l = 0; l < layers.size(); ++l) {
+    const LayerParts parts(settings[l].name.text);
+    if (!parts.any_in(wanted)) continue;
+    const GridPtr values = baked.grids[parts.values] =
+        remap_and_modulate(values_of(layers[l], layer_layout(bake, settings[l].value)), bake, context);
+    keep(parts.gradient, [&] { return gradient_of(*values, layers[l]); });
+    keep(parts.opacity, [&] { return scalar::opacity_of(*values, settings[l].value.ambient.value_or(0)); });
+  }
+  return baked;
+}
+
+}  // namespace fieldbake

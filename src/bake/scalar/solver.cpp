@@ -1,0 +1,62 @@
+#include "bake/scalar/solver.h"
+
+#include "bake/scalar/multigrid.h"
+
+namespace fieldbake::scalar {
+namespace {
+
+/// Open rooms need only the lightest smoothing. An iteration that leaves more than this share of the residual
+/// has met something harder, such as a maze.
+constexpr double kSlowProgress = 0.35;
+
+template <class Change>
+void change_free_cells(Layer& layer, const Change& change) {
+  layer.lattice.for_each_row([&](Cell first) {
+    for (int at = layer.lattice.index(first), end = at + layer.lattice.size[0]; at < end; ++at) {
+      if (layer.links[at] & kFree) layer.values[at] = change(layer.values[at]);
+    }
+  });
+}
+
+}  // namespace
+
+Convergence solve_steady(Layer& layer, double tolerance, int max_iterations) {
+  const Kernels& run = kernels();
+  const size_t size = layer.lattice.array_size;
+  change_free_cells(layer, [](double) { return 0.0; });
+  WideVector r(size, 0.0);
+  const double first_norm = std::sqrt(run.wide_residual(layer, r));
+  if (first_norm == 0) return {};
+
+  Multigrid multigrid(layer);
+  // A search direction need not be exact, so float holds it; its product q with A must be.
+  Vector narrow_r(size), z(size), p(size, 0.0F);
+  WideVector q(size, 0.0);
+  Convergence result{.residual = 1};
+  // The running residual drifts from the true one, so each pass starts from the true one again.
+  for (double before = kInfinity; result.residual > tolerance && result.residual < before / 2;) {
+    before = result.residual;
+    const double goal = std::max(tolerance, 1e-15 * before) * first_norm;
+    double energy = 0;
+    for (double norm = before * first_norm; norm > goal && result.iterations < max_iterations;) {
+      ++result.iterations;
+      run.narrow(1 / norm, r, narrow_r);
+      multigrid.precondition(narrow_r, z);
+      run.combine(1, z, energy > 0 ? float(-run.wide_dot(z, q) / energy) : 0, p, p);
+      run.wide_apply(layer, p, q);
+      energy = run.wide_dot(p, q);
+      if (!(energy > 0)) break;
+      const double step = run.wide_dot(p, r) / energy;
+      const double last_norm = std::exchange(norm, std::sqrt(run.wide_step(step, p, q, layer.values, r)));
+      if (norm > kSlowProgress * last_norm) multigrid.smooth_more();
+    }
+    // The exact solution lies within the fixed values, so this only takes error away.
+    change_free_cells(layer, [range = layer.pinned_range()](double value) {
+      return std::clamp(value, range.low, range.high);
+    });
+    result.residual = std::sqrt(run.wide_residual(layer, r)) / first_norm;
+  }
+  return result;
+}
+
+}  // namespace fieldbake::scalar
