@@ -1,5 +1,9 @@
 #include "scene/keys.h"
 
+#include <fmt/core.h>
+
+#include "scene/placement.h"
+
 namespace fieldbake {
 
 Key& Key::required() {
@@ -26,6 +30,8 @@ Key& Key::below(double high) {
   limits.open_high = true;
   return at_most(high);
 }
+
+Key& Key::length() { return above(0).at_most(kFarthest); }
 
 Key& Key::count(int fewest_numbers, int most_numbers) {
   fewest = fewest_numbers;
@@ -56,6 +62,12 @@ NumberForm Key::narrow(NumberForm type) const {
   type.whole |= is_whole;
   type.spreads |= is_spread;
   return type;
+}
+
+void Review::only_with(std::string_view key, std::initializer_list<std::string_view> dependents) {
+  for (const std::string_view dependent : dependents) {
+    if (has(dependent) && !has(key)) reject(dependent, fmt::format("'{}' needs '{}'", dependent, key));
+  }
 }
 
 void Keys::add_rule(Rule rule) { rules_.push_back(std::move(rule)); }

@@ -34,6 +34,8 @@ struct Key {
   Key& at_most(double high);
   Key& below(double high);
   Key& within(double low, double high) { return at_least(low).at_most(high); }
+  /// A positive number of metres.
+  Key& length();
   Key& count(int fewest_numbers, int most_numbers);
   Key& whole();
   /// One number may stand for all of a vector's.
@@ -50,6 +52,8 @@ class Review {
   virtual bool has(std::string_view key) const = 0;
   /// Points at the key's value, or at the whole mapping if the key was not written.
   virtual void reject(std::string_view key, std::string message) = 0;
+  /// Rejects each of `dependents` that was written without `key`.
+  void only_with(std::string_view key, std::initializer_list<std::string_view> dependents);
 
  protected:
   ~Review() = default;
@@ -74,6 +78,8 @@ class Keys {
     return add_slot(name, {slot::Kind{{Kinds::kName...}, value.index(), choose}}, help);
   }
 
+  Key& add_slot(std::string_view name, Slot slot, std::string_view help);
+
   /// Runs once all of these keys have been read without error.
   void add_rule(Rule rule);
 
@@ -81,8 +87,6 @@ class Keys {
   const std::vector<Rule>& rules() const { return rules_; }
 
  private:
-  Key& add_slot(std::string_view name, Slot slot, std::string_view help);
-
   std::deque<Key> keys_;
   std::vector<Rule> rules_;
 };

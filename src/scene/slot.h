@@ -26,6 +26,8 @@ struct NumberForm {
 namespace slot {
 
 // clang-format off
+/// Dealt with before the settings are read.
+struct Directive {};
 struct Flag { bool* value; };
 struct Numbers { NumberForm form; Tuple initial; std::function<void(const Tuple&)> set; };
 struct Keyed { Track* track; };
@@ -47,7 +49,7 @@ struct Either { std::vector<std::function<Slot()>> alternatives; };
 }  // namespace slot
 
 struct Slot {
-  std::variant<slot::Flag, slot::Numbers, slot::Keyed, slot::Text, slot::Word, slot::Path, slot::Choice,
+  std::variant<slot::Directive, slot::Flag, slot::Numbers, slot::Keyed, slot::Text, slot::Word, slot::Path, slot::Choice,
                slot::Kind, slot::Group, slot::List, slot::ByName, slot::ByNumber, slot::Optional,
                slot::Either>
       type;

@@ -15,4 +15,13 @@ Tuple Track::at(double time) const {
   return {mix(before->second.values, after->second.values, t), before->second.count};
 }
 
+void Origin::include(const Origin& part) {
+  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  digest = digest.then(part.digest);
+  append(refs, part.refs);
+  append(files, part.files);
+  append(objects, part.objects);
+  append(materials, part.materials);
+}
+
 }  // namespace fieldbake

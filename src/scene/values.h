@@ -92,6 +92,9 @@ struct Origin {
   std::vector<InputPath> files;
   std::vector<ObjectName> objects;
   std::vector<MaterialName> materials;
+
+  /// Makes this depend on all that `part` does.
+  void include(const Origin& part);
 };
 
 }  // namespace fieldbake

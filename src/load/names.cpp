@@ -1,0 +1,84 @@
+#include "load/names.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "core/text.h"
+
+namespace fieldbake {
+namespace {
+
+template <class Use, class Settings>
+void check_uses(const std::vector<Use>& uses, const Table<Settings>& table, std::string_view noun,
+                std::vector<Diagnostic>& errors) {
+  constexpr size_t kMostSuggestions = 100;
+  const std::vector<std::string> names = names_in(table);
+  const std::set<std::string> known(names.begin(), names.end());
+  for (const Use& use : uses) {
+    std::string name = use.text;
+    if constexpr (std::is_same_v<Use, BakeRef>) name = use.bake();
+    if (known.contains(name)) continue;
+    errors.push_back({use.place, fmt::format("there is no {} named '{}'{}", noun, name,
+                                             errors.size() < kMostSuggestions ? did_you_mean(name, names) : "")});
+  }
+}
+
+/// A depth-first walk along the refs between bakes.
+class CycleFinder {
+ public:
+  CycleFinder(const Table<Bake>& bakes, std::vector<Diagnostic>& errors) : errors_(errors) {
+    for (const auto& [name, bake] : bakes) unvisited_[name.text] = &bake;
+    for (const auto& entry : bakes) visit(entry.name.text);
+  }
+
+ private:
+  /// Returns the length of the longest chain that starts at this bake.
+  size_t visit(const std::string& name) {
+    constexpr size_t kLongestChain = 1000;
+    const auto found = unvisited_.extract(name);
+    if (found.empty()) return chains_[name];
+    trail_.push_back(name);
+    size_t longest = 0;
+    for (const BakeRef& ref : found.mapped()->origin.refs) {
+      const auto start = std::ranges::find(trail_, ref.bake());
+      if (start != trail_.end()) {
+        errors_.push_back({ref.place, fmt::format("bakes refer to each other in a cycle: {} -> {}",
+                                                  join({start, trail_.end()}, " -> "), ref.bake())});
+      } else if (trail_.size() > kLongestChain || (longest = std::max(longest, visit(ref.bake()))) > kLongestChain) {
+        throw bad_input(ref.place, "a chain or cycle of bakes is over the limit of 1000 links");
+      }
+    }
+    trail_.pop_back();
+    return chains_[name] = longest + 1;
+  }
+
+  std::map<std::string, const Bake*> unvisited_;
+  std::map<std::string, size_t> chains_;
+  std::vector<std::string> trail_;
+  std::vector<Diagnostic>& errors_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
+  std::vector<Diagnostic> errors;
+  check_uses(snapshot.origin.refs, snapshot.bakes, "bake", errors);
+  check_uses(snapshot.origin.objects, snapshot.objects, "object", errors);
+  check_uses(snapshot.origin.materials, snapshot.materials, "material", errors);
+  for (const auto& [name, bake] : snapshot.bakes) {
+    if (name.text.find('.') == std::string::npos) continue;
+    errors.push_back({name.place, "a bake's name cannot hold a dot, since dots set off its parts"});
+  }
+  for (const InputPath& file : snapshot.origin.files) {
+    std::error_code error;
+    if (std::filesystem::exists(file.path, error)) continue;
+    errors.push_back({file.place, fmt::format("cannot read '{}': {}", file.path.string(),
+                                              error ? error.message() : "No such file or directory")});
+  }
+  const CycleFinder finder(snapshot.bakes, errors);
+  return errors;
+}
+
+}  // namespace fieldbake

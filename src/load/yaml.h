@@ -1,0 +1,11 @@
+// YAML text to a tree, with anchors and `<<` resolved.
+#pragma once
+
+#include "load/tree.h"
+
+namespace fieldbake {
+
+/// Adds to `errors` what leaves the tree usable, such as a repeated key, and throws bad_input for the rest.
+NodePtr parse_yaml(const std::shared_ptr<const Source>& source, std::vector<Diagnostic>& errors);
+
+}  // namespace fieldbake

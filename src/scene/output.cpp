@@ -1,0 +1,100 @@
+#include "scene/output.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/text.h"
+#include "formats/grid_file.h"
+#include "scene/keys.h"
+
+namespace fieldbake {
+namespace {
+
+void review_format(const Output& output, Review& review) {
+  std::vector<std::string> known{".exr", ".png"};
+  if (output.bake) {
+    known = grid_extensions();
+    known.emplace_back(".json");
+  }
+  if (std::ranges::find(known, output.extension()) != known.end()) return;
+  review.reject("path", fmt::format("the extension of '{}' picks no format; {} is written as {}{}",
+                                    output.path.text, output.bake ? "a bake" : "a picture", join(known),
+                                    did_you_mean(output.extension(), known)));
+}
+
+void review_picture(const Output& output, Review& review) {
+  review.only_with("bake", {"axes", "flip_y", "preview", "name"});
+  review.only_with("flipbook", {"columns"});
+  if (output.passes.empty()) review.reject("passes", "'passes' must name at least one pass");
+  if (std::set(output.passes.begin(), output.passes.end()).size() < output.passes.size()) {
+    review.reject("passes", "'passes' names a pass twice");
+  }
+  if (output.extension() == ".png" && output.passes.size() > 1) {
+    review.reject("passes", "a PNG takes one pass; use an EXR, or an output for each");
+  }
+}
+
+}  // namespace
+
+const std::vector<std::string>& channels_of(Pass pass) {
+  static const std::array<std::vector<std::string>, words(Pass{}).size()> kChannels{{
+      {"R", "G", "B", "A"},
+      {"albedo.R", "albedo.G", "albedo.B"},
+      {"inscatter.R", "inscatter.G", "inscatter.B"},
+      {"Z"},
+      {"P.X", "P.Y", "P.Z"},
+      {"N.X", "N.Y", "N.Z"},
+      {"id"},
+      {"direction.X", "direction.Y", "direction.Z"},
+      {"deflection"},
+      {"stmap.U", "stmap.V"},
+      {"shift.U", "shift.V"},
+      {"transmittance"},
+      {"steps"},
+      {"status"},
+  }};
+  return kChannels[size_t(pass)];
+}
+
+std::string Output::extension() const { return extension_of(path.text); }
+
+GridOptions Output::file_options() const {
+  GridOptions result = options;
+  result.precision = precision.value_or(bake ? Precision::kFloat : Precision::kHalf);
+  return result;
+}
+
+void Output::describe(Keys& keys) {
+  keys.add("path", path, "In the output folder. The extension picks the format; `####` or `%04d` is the frame.")
+      .required();
+  keys.add("bake", bake, "Writes this bake in place of a picture.");
+  keys.add("passes", passes, "What a picture holds; a PNG takes one.").by_default("[color]");
+  keys.add("precision", precision, "Passes from `depth` on are always float.")
+      .by_default("half for pictures, float for bakes");
+  keys.add("compression", options.compression, "Of an EXR.");
+  keys.add("exposure", exposure, "Stops, before a PNG's tone map.").within(-100, 100);
+  keys.add("tonemap", tonemap, "For colour in a PNG; neutral is Khronos PBR Neutral.");
+  keys.add("range", options.range, "The values that a PNG of data maps to 0 and 255.").by_default("fitted");
+  keys.add("colormap", options.colormap, "Shows one channel in false colour, in a PNG.");
+  keys.add("preview", options.preview, "Makes a bake's PNG a picture for people in place of data.");
+  keys.add("axes", options.axes, "The coordinates that a 3D bake is converted to.")
+      .by_default("unreal for .fga, unity for .vf, else y-up");
+  keys.add("flip_y", options.flip_y, "Mirrors a bake's y axis and component, after `axes`.");
+  keys.add("name", options.name, "Of the grid in a .vdb.").by_default("velocity or density");
+  keys.add("flipbook", flipbook, "Packs all frames of a picture or a 2D bake into one atlas.");
+  keys.add("columns", options.columns, "Of an atlas.").within(1, 1e9).by_default("the squarest");
+  keys.add("compare", compare, "The limits that `verify` holds this output to.");
+  keys.add_rule([this](Review& review) {
+    review_format(*this, review);
+    if (options.range && options.range->low >= options.range->high) {
+      review.reject("range", "'range' must run from a lower number to a higher one");
+    }
+    if (!bake) return review_picture(*this, review);
+    for (const char* key : {"passes", "exposure", "tonemap"}) {
+      if (review.has(key)) review.reject(key, fmt::format("'{}' is for pictures, and this is a bake", key));
+    }
+  });
+}
+
+}  // namespace fieldbake
