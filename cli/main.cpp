@@ -1,1 +1,60 @@
-int main() { return 0; }
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "arguments.h"
+#include "console.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "json.h"
+#include "pipeline/machine.h"
+#include "signals.h"
+#include "simd/instruction_set.h"
+#include "values.h"
+
+namespace fieldbake {
+namespace {
+
+void choose_instruction_set(const std::string& name) {
+  if (name == "auto") return;
+  std::vector<std::string> choices{"auto"};
+  for (const InstructionSet set : supported_instruction_sets()) {
+    if (name == choices.emplace_back(words(set)[int(set)])) return use_instruction_set(set);
+  }
+  const bool exists = std::ranges::count(words(InstructionSet{}), name) > 0;
+  throw bad_input(fmt::format("--simd {}: {}; this CPU runs {}", name,
+                              exists ? "this CPU lacks it" : "there is no such instruction set",
+                              join(choices)));
+}
+
+int run(int argc, char** argv) {
+  handle_signals();
+  CommonOptions common;
+  const Invocation invocation = parse_arguments(argc, argv, common);
+  if (!invocation.command) return 0;
+  console_mode() = {common.json, common.quiet, common.verbose};
+  choose_instruction_set(lowercase(common.simd.value_or("auto")));
+  const ThreadLimit limit(common.threads ? integer_option("--threads", *common.threads, 1, 1024)
+                                         : usable_cpus());
+  return invocation.command->run(invocation.operands);
+}
+
+int run_and_explain(int argc, char** argv) {
+  try {
+    const int code = run(argc, argv);
+    if (std::ferror(stdout) != 0) throw failure("cannot write to standard output");
+    return code;
+  } catch (...) {
+    const Error error = current_error();
+    print_error(error);
+    if (console_mode().json) print_json({{"ok", false}, {"errors", json_of(error)}});
+    return int(error.fault());
+  }
+}
+
+}  // namespace
+}  // namespace fieldbake
+
+int main(int argc, char** argv) {
+  return fieldbake::run_and_explain(argc, argv);
+}  // NOLINT(bugprone-exception-escape)

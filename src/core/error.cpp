@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <tuple>
 
 namespace fieldbake {
 namespace {
@@ -77,6 +78,16 @@ Error Error::at(const Place& place) const {
 Error bad_input(std::string message) { return bad_input({}, std::move(message)); }
 Error bad_input(Place place, std::string message) {
   return {Fault::kInput, {{std::move(place), std::move(message)}}};
+}
+
+Error bad_input_in_file_order(std::vector<Diagnostic> errors) {
+  const auto key = [](const Diagnostic& d) {
+    return std::tuple(d.place.file(), d.place.line, d.place.column, d.message);
+  };
+  std::ranges::sort(errors, {}, key);
+  errors.erase(std::ranges::unique(errors, {}, key).begin(), errors.end());
+  errors.resize(std::min<size_t>(errors.size(), 1000));
+  return {Fault::kInput, std::move(errors)};
 }
 
 Error failure(std::string message) { return failure({}, std::move(message)); }

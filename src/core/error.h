@@ -58,6 +58,8 @@ class Error : public std::exception {
 /// The user can mend this: a wrong argument, scene or input file.
 Error bad_input(std::string message);
 Error bad_input(Place place, std::string message);
+/// Each error once, however many aliases or refs led to it.
+Error bad_input_in_file_order(std::vector<Diagnostic> errors);
 
 /// The input was sound but the work could not be done: a full disk, no convergence.
 Error failure(std::string message);

@@ -5,11 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include "core/error.h"
@@ -30,8 +31,9 @@ struct Descriptor {
   }
 };
 
-/// The names of temporary files, where a signal handler can reach them.
-std::array<std::atomic<const char*>, 1024> unfinished_files;
+/// Held while a temporary file gains or loses its name.
+std::mutex names_mutex;
+std::set<fs::path> temporary_names;
 
 /// A file being written beside its target. Where the file system allows, it has no name until it is whole,
 /// so that even SIGKILL leaves nothing behind.
@@ -55,8 +57,8 @@ class Draft {
 
   Draft(const Draft&) = delete;
   ~Draft() {
-    if (named_) ::unlink(temporary_.c_str());
-    if (slot_) *slot_ = nullptr;
+    const std::scoped_lock lock(names_mutex);
+    if (temporary_names.erase(temporary_) > 0) ::unlink(temporary_.c_str());
   }
 
   void write(std::string_view bytes) {
@@ -68,14 +70,15 @@ class Draft {
   }
 
   void commit() {
-    if (!direct_ && !named_) {
+    const std::scoped_lock lock(names_mutex);
+    if (!direct_ && !temporary_names.contains(temporary_)) {
       const std::string self = fmt::format("/proc/self/fd/{}", file_.number);
       check(::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
-      named_ = true;
+      temporary_names.insert(temporary_);
     }
     check(::close(std::exchange(file_.number, -1)) == 0);
     check(direct_ || ::rename(temporary_.c_str(), target_.c_str()) == 0);
-    named_ = false;
+    temporary_names.erase(temporary_);
   }
 
  private:
@@ -84,21 +87,14 @@ class Draft {
     static const bool kCanLink = ::access("/proc/self/fd", X_OK) == 0;
     const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
     temporary_ = folder / fmt::format(".fieldbake-{}-{:x}.tmp", ::getpid(), serial++);
-    for (auto& slot : unfinished_files) {
-      const char* vacant = nullptr;
-      if (slot.compare_exchange_strong(vacant, temporary_.c_str())) slot_ = &slot;
-      if (slot_) break;
-    }
     if (kCanLink) file_.number = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (file_.number >= 0) return;
+    const std::scoped_lock lock(names_mutex);
     file_.number = ::open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    named_ = file_.number >= 0;
+    if (file_.number >= 0) temporary_names.insert(temporary_);
   }
 
-  [[noreturn]] void fail(std::string message) {
-    if (slot_) *slot_ = nullptr;
-    throw failure(Place::of_file(path_), std::move(message));
-  }
+  [[noreturn]] void fail(std::string message) { throw failure(Place::of_file(path_), std::move(message)); }
 
   void check(bool succeeded) {
     if (!succeeded) fail(fmt::format("cannot write: {}", std::strerror(errno)));
@@ -106,8 +102,7 @@ class Draft {
 
   fs::path path_, target_, temporary_;
   Descriptor file_;
-  std::atomic<const char*>* slot_ = nullptr;
-  bool direct_ = false, named_ = false;
+  bool direct_ = false;
 };
 
 }  // namespace
@@ -159,10 +154,9 @@ uint64_t write_bytes(const fs::path& path, std::string_view bytes) {
   return write_file(path, [&](Sink sink) { sink(bytes); });
 }
 
-void discard_unfinished_files() noexcept {
-  for (const auto& slot : unfinished_files) {
-    if (const char* name = slot) ::unlink(name);
-  }
+void stop_writing_files() {
+  names_mutex.lock();
+  for (const fs::path& name : temporary_names) ::unlink(name.c_str());
 }
 
 }  // namespace fieldbake

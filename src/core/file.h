@@ -23,7 +23,7 @@ std::string read_file(const std::filesystem::path& path, size_t most = std::nume
 uint64_t write_file(const std::filesystem::path& path, FunctionRef<void(Sink)> encode);
 uint64_t write_bytes(const std::filesystem::path& path, std::string_view bytes);
 
-/// For signal handlers: removes the temporary files of writes in progress.
-void discard_unfinished_files() noexcept;
+/// Before exiting on a signal: removes the temporary files of writes in progress, and lets none finish.
+void stop_writing_files();
 
 }  // namespace fieldbake

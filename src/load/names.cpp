@@ -20,8 +20,9 @@ void check_uses(const std::vector<Use>& uses, const Table<Settings>& table, std:
     std::string name = use.text;
     if constexpr (std::is_same_v<Use, BakeRef>) name = use.bake();
     if (known.contains(name)) continue;
-    errors.push_back({use.place, fmt::format("there is no {} named '{}'{}", noun, name,
-                                             errors.size() < kMostSuggestions ? did_you_mean(name, names) : "")});
+    errors.push_back(
+        {use.place, fmt::format("there is no {} named '{}'{}", noun, name,
+                                errors.size() < kMostSuggestions ? did_you_mean(name, names) : "")});
   }
 }
 
@@ -46,7 +47,8 @@ class CycleFinder {
       if (start != trail_.end()) {
         errors_.push_back({ref.place, fmt::format("bakes refer to each other in a cycle: {} -> {}",
                                                   join({start, trail_.end()}, " -> "), ref.bake())});
-      } else if (trail_.size() > kLongestChain || (longest = std::max(longest, visit(ref.bake()))) > kLongestChain) {
+      } else if (trail_.size() > kLongestChain ||
+                 (longest = std::max(longest, visit(ref.bake()))) > kLongestChain) {
         throw bad_input(ref.place, "a chain or cycle of bakes is over the limit of 1000 links");
       }
     }
@@ -70,12 +72,6 @@ std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
   for (const auto& [name, bake] : snapshot.bakes) {
     if (name.text.find('.') == std::string::npos) continue;
     errors.push_back({name.place, "a bake's name cannot hold a dot, since dots set off its parts"});
-  }
-  for (const InputPath& file : snapshot.origin.files) {
-    std::error_code error;
-    if (std::filesystem::exists(file.path, error)) continue;
-    errors.push_back({file.place, fmt::format("cannot read '{}': {}", file.path.string(),
-                                              error ? error.message() : "No such file or directory")});
   }
   const CycleFinder finder(snapshot.bakes, errors);
   return errors;

@@ -1,11 +1,11 @@
-// Checks that what a scene names is there: bakes, objects, materials and files.
+// Checks that what a scene names is there: bakes, objects and materials.
 #pragma once
 
 #include "scene/snapshot.h"
 
 namespace fieldbake {
 
-/// Reports each name that refers to nothing, each missing file, and each cycle among bakes.
+/// Reports each name that refers to nothing, and each cycle among bakes.
 std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot);
 
 }  // namespace fieldbake

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <tuple>
 
 #include "core/text.h"
 #include "load/names.h"
@@ -17,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kMissing = "No such file or directory";
+
 struct Assignment {
   std::vector<Name> path;
   NodePtr value;
@@ -25,8 +26,8 @@ struct Assignment {
 /// Builds one tree from a scene's files and the command line.
 class Assembler {
  public:
-  Assembler(std::string stem, ReadBytes read, std::vector<Diagnostic>& errors)
-      : stem_(std::move(stem)), read_(read), errors_(errors) {}
+  Assembler(std::string stem, SceneFiles& files, std::vector<Diagnostic>& errors)
+      : stem_(std::move(stem)), files_(files), errors_(errors) {}
 
   NodePtr assemble(const fs::path& path, const Overrides& overrides) {
     Node defined{.kind = Node::kMapping};
@@ -37,7 +38,8 @@ class Assembler {
 
     NodePtr root = load(path, no_vars());
     for (const auto& [keys, value] : parse_assignments("--set", overrides.settings, path.parent_path())) {
-      if (keys.front().text == "include") throw bad_input(keys.front().place, "only a file can include others");
+      if (keys.front().text == "include")
+        throw bad_input(keys.front().place, "only a file can include others");
       root = with_value(root, keys, value);
     }
     check_defined(*vars_of(*root));
@@ -87,13 +89,14 @@ class Assembler {
     std::vector<Assignment> assignments;
     for (auto [name, value] : values) {
       if (value.starts_with('#') || value.empty()) value = fmt::format("'{}'", value);
-      const auto source =
-          std::make_shared<const Source>(Source{fmt::format("{} {}", option, name), decode_text(value), folder});
+      const auto source = std::make_shared<const Source>(
+          Source{fmt::format("{} {}", option, name), decode_text(value), folder});
       std::string dotted = name;
       std::ranges::replace(dotted, '[', '.');
       std::erase(dotted, ']');
       Assignment& assignment = assignments.emplace_back(Assignment{{}, parse_yaml(source, errors_)});
-      for (const std::string_view key : option == "-D" ? std::vector<std::string_view>{name} : split(dotted, '.')) {
+      for (const std::string_view key :
+           option == "-D" ? std::vector<std::string_view>{name} : split(dotted, '.')) {
         assignment.path.push_back({std::string(key), {source}});
       }
       check_nesting(int(assignment.path.size()), {source});
@@ -102,12 +105,13 @@ class Assembler {
   }
 
   NodePtr parse_file(const fs::path& path) {
-    const std::string bytes = read_(path, kMostSceneBytes - bytes_);
+    const std::string bytes = files_.read(path, kMostSceneBytes - bytes_);
     const std::string name = path == "-" ? "<stdin>" : path.string();
     if ((bytes_ += bytes.size()) > kMostSceneBytes) {
       throw bad_input(Place::of_file(name), "the scene's text is over the limit of 64 MB");
     }
-    NodePtr root = parse_yaml(std::make_shared<const Source>(Source{name, decode_text(bytes), path.parent_path()}), errors_);
+    NodePtr root = parse_yaml(
+        std::make_shared<const Source>(Source{name, decode_text(bytes), path.parent_path()}), errors_);
     if (root->kind == Node::kEmpty) return seal({.kind = Node::kMapping, .place = root->place});
     if (root->kind != Node::kMapping) {
       throw bad_input(root->place, "a scene is a mapping, with keys such as 'camera:' or 'bakes:'");
@@ -139,23 +143,25 @@ class Assembler {
     constexpr int kMostIncludes = 10000;
     fs::path path = resolve_path(read_text(name, "include", "a file's path"), name.place);
     std::error_code error;
-    if (!fs::exists(path, error)) {
-      throw bad_input(name.place, fmt::format("cannot include '{}': No such file or directory", path.string()));
+    if (!files_.exists(path)) {
+      throw bad_input(name.place, fmt::format("cannot include '{}': {}", path.string(), kMissing));
     }
     std::vector<std::string> cycle;
     for (const fs::path& outer : trail_) {
       if (!cycle.empty() || fs::equivalent(outer, path, error)) cycle.push_back(outer.string());
     }
     if (!cycle.empty()) {
-      throw bad_input(name.place, fmt::format("an include cycle: {} -> {}", join(cycle, " -> "), path.string()));
+      throw bad_input(name.place,
+                      fmt::format("an include cycle: {} -> {}", join(cycle, " -> "), path.string()));
     }
     check_nesting(int(trail_.size()), name.place);
-    if (++includes_ > kMostIncludes) throw bad_input(name.place, "the scene is over the limit of 10000 includes");
+    if (++includes_ > kMostIncludes)
+      throw bad_input(name.place, "the scene is over the limit of 10000 includes");
     return path;
   }
 
   std::string stem_;
-  ReadBytes read_;
+  SceneFiles& files_;
   std::vector<Diagnostic>& errors_;
   NodePtr defined_;
   std::map<fs::path, NodePtr> parsed_;
@@ -168,40 +174,37 @@ class Assembler {
 void check_version(const Node& root) {
   const NodePtr version = root.find("version");
   if (!version || parse_number(version->text).value_or(0) <= kSceneVersion) return;
-  throw bad_input(version->place, fmt::format("this scene is version {}, and this fieldbake reads up to version {}",
-                                              version->text, kSceneVersion));
-}
-
-/// In the order of the files, and each once, however many aliases lead to it.
-Error in_file_order(std::vector<Diagnostic> errors) {
-  const auto key = [](const Diagnostic& d) {
-    return std::tuple(d.place.file(), d.place.line, d.place.column, d.message);
-  };
-  std::ranges::sort(errors, {}, key);
-  errors.erase(std::ranges::unique(errors, {}, key).begin(), errors.end());
-  errors.resize(std::min<size_t>(errors.size(), 1000));
-  return {Fault::kInput, std::move(errors)};
+  throw bad_input(version->place,
+                  fmt::format("this scene is version {}, and this fieldbake reads up to version {}",
+                              version->text, kSceneVersion));
 }
 
 }  // namespace
 
-Scene::Scene(const fs::path& path, const Overrides& overrides, ReadBytes read)
+Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files)
     : stem_(path == "-" ? "stdin" : path.stem().string()) {
   std::vector<Diagnostic> errors;
-  const auto add = [&](const std::vector<Diagnostic>& more) { errors.insert(errors.end(), more.begin(), more.end()); };
+  const auto add = [&](const std::vector<Diagnostic>& more) {
+    errors.insert(errors.end(), more.begin(), more.end());
+  };
   try {
-    root_ = Assembler(stem_, read, errors).assemble(path, overrides);
+    root_ = Assembler(stem_, files, errors).assemble(path, overrides);
     check_version(*root_);
     auto snapshot = std::make_shared<SceneSnapshot>();
     const Reading reading = read_settings(*root_, slot_for(*snapshot), 0);
     is_keyed_ = reading.is_keyed;
     add(reading.errors);
     add(check_names(*snapshot));
+    for (const InputPath& file : snapshot->origin.files) {
+      if (!files.exists(file.path))
+        errors.push_back({file.place, fmt::format("cannot read '{}': {}", file.path.string(), kMissing)});
+    }
     start_ = std::move(snapshot);
   } catch (const Error& error) {
     add(error.diagnostics());
   }
-  if (!errors.empty()) throw in_file_order(std::move(errors));
+  if (!errors.empty()) throw bad_input_in_file_order(std::move(errors));
+  frames_ = parse_range(start_->frames.range);
 }
 
 std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
@@ -211,7 +214,7 @@ std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   if (!is_keyed_) return snapshot;
   std::vector<Diagnostic> errors = read_settings(*root_, slot_for(*snapshot), time).errors;
   for (Diagnostic& error : errors) error.message += fmt::format(" (at {:.6g} s)", time);
-  if (!errors.empty()) throw in_file_order(std::move(errors));
+  if (!errors.empty()) throw bad_input_in_file_order(std::move(errors));
   return snapshot;
 }
 

@@ -1,5 +1,6 @@
 #include "scene/object.h"
 
+#include "core/buffer.h"
 #include "scene/keys.h"
 
 namespace fieldbake {
@@ -35,11 +36,27 @@ void MeshShape::describe(Keys& keys) {
   keys.add("path", path, "OBJ, glTF or GLB, with its own materials unless `material` is given.").required();
 }
 
+Digest ObjectSettings::form_digest() const {
+  const Vec3 sizes = match(
+      shape, [](const SphereShape& sphere) { return Vec3{sphere.radius}; },
+      [](const BoxShape& box) { return box.size; },
+      [](const PlaneShape& plane) { return plane.size.value_or(Tuple{}).values; },
+      [](const DiskShape& disk) {
+        return Vec3{disk.radius, disk.inner_radius};
+      },
+      [](const CylinderShape& cylinder) {
+        return Vec3{cylinder.radius, cylinder.height};
+      },
+      [](const MeshShape&) { return Vec3{}; });
+  const std::array numbers{sizes, placement.position, placement.rotation, placement.scale};
+  return digest_of(bytes_of(numbers)).then(shape.index());
+}
+
 void ObjectSettings::describe(Keys& keys) {
   keys.add_kind("shape", shape, "Every shape is a two-sided shell.").required();
   placement.describe(keys);
   keys.add("material", material, "A name from `materials`, or one written in place.").by_default("diffuse");
-  keys.add("visible", visible, "If false, it is out of the picture, shadow and all; bakes still see it.");
+  keys.add("visible", visible, "Whether rays see it. Bakes and `shadow` do not depend on this.");
   keys.add("shadow", shadow, "Whether it blocks suns and lamps.");
 }
 

@@ -58,6 +58,8 @@ struct ObjectSettings {
   bool visible = true;
   bool shadow = true;
 
+  /// Of the shape and its placement alone.
+  Digest form_digest() const;
   void describe(Keys& keys);
 };
 

@@ -1,0 +1,31 @@
+#include "query.h"
+
+#include "batch_report.h"
+#include "pipeline/baking.h"
+
+namespace fieldbake {
+
+Query::Query(const SceneOptions& options, const std::string& scene) : options_(options.batch({scene})) {
+  const std::vector<SceneRequest> requests = options.requests({scene});
+  if (requests.size() > 1) throw bad_input("this command takes one scene");
+  if (options_.frames && options_.frames->size() > 1)
+    throw bad_input("this command takes one frame in --frames");
+  request_ = requests.front();
+  const auto loaded = std::make_shared<LoadedScene>(request_.path, request_.overrides);
+  const int frame = options_.frames.value_or(loaded->scene.frames()).front();
+  frame_ = std::make_shared<Frame>(loaded, loaded->scene.start().frames.time_of(frame));
+}
+
+void Query::bake(const std::vector<BakeRef>& refs) {
+  for (const BakeRef& ref : refs) frame_->want(ref);
+  ConsoleObserver observer;
+  bake_now(frame_, request_, options_, observer);
+}
+
+void Query::bake_for_fields() {
+  Origin all;
+  for (const auto& field : frame_->snapshot().fields) all.include(field.value.origin);
+  bake(all.refs);
+}
+
+}  // namespace fieldbake

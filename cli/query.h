@@ -1,0 +1,26 @@
+// One frame of one scene, for the commands that ask about it and write no outputs.
+#pragma once
+
+#include "pipeline/frame.h"
+#include "scene_options.h"
+
+namespace fieldbake {
+
+class Query {
+ public:
+  /// At the one frame that --frames gives, or else at the scene's first.
+  Query(const SceneOptions& options, const std::string& scene);
+
+  const Frame& frame() const { return *frame_; }
+  /// Makes these ready in the frame.
+  void bake(const std::vector<BakeRef>& refs);
+  /// Makes ready whatever the fields refer to.
+  void bake_for_fields();
+
+ private:
+  SceneRequest request_;
+  BatchOptions options_;
+  std::shared_ptr<Frame> frame_;
+};
+
+}  // namespace fieldbake

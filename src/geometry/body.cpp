@@ -1,0 +1,106 @@
+#include "geometry/body.h"
+
+#include "core/callables.h"
+#include "geometry/mesh_body.h"
+#include "geometry/shapes.h"
+
+namespace fieldbake {
+namespace {
+
+template <class Shape>
+class PlacedShape final : public Body {
+ public:
+  static constexpr bool kFlat = std::is_base_of_v<shapes::Flat, Shape>;
+  static constexpr bool kEndless = std::is_same_v<Shape, shapes::EndlessPlane>;
+  /// The unit shape's half sizes.
+  static constexpr Vec3 kReach = kEndless ? Vec3{1e100, 0, 1e100} : Vec3{1, kFlat ? 0 : 1, 1};
+
+  PlacedShape(Shape shape, Vec3 local_half, const Placement& placement)
+      : shape_(shape),
+        centre_(placement.position),
+        half_(abs(local_half * placement.scale)),
+        world_from_frame_(placement.orientation() * Mat3::diagonal(placement.scale / abs(placement.scale))),
+        frame_from_world_(transpose(world_from_frame_)),
+        unit_from_world_(Mat3::diagonal(Vec3::all(1) / half_) * frame_from_world_),
+        bounds_(kEndless ? Box::around({}, Vec3::all(kInfinity))
+                         : placement.world_bounds(Box::around({}, local_half * kReach))) {}
+
+  bool intersect(const Ray& ray, Hit& hit, bool) const override {
+    const Span span = shape_.span({to_unit(ray.origin), unit_from_world_ * ray.direction});
+    const double t = span.first > 0 ? span.first : span.last;
+    if (span.empty() || !(t > 0 && t < hit.distance)) return false;
+    hit.distance = t;
+    return true;
+  }
+
+  SurfacePoint surface(Vec3 p, const Hit&) const override {
+    const Vec3 normal = normalize(world_from_frame_ * (shape_.normal(to_unit(p)) / half_));
+    return {normal, normal};
+  }
+
+  Uv uv(Vec3 p, const Hit&) const override { return shape_.uv(to_unit(p)); }
+
+  double clearance(Vec3 p) const override {
+    const Vec3 unit = to_unit(p);
+    const double to_box = length(max(abs(unit) - kReach, {}) * half_);
+    if constexpr (kFlat) {
+      return to_box;
+    } else {
+      return std::max(to_box, std::abs(shape_.gauge(unit) - 1) * smallest(half_));
+    }
+  }
+
+  bool is_near(Vec3 from, Vec3 to, double margin) const override {
+    const Vec3 a = to_unit(from), b = to_unit(to), slack = Vec3::all(margin) / half_;
+    if constexpr (kFlat) {
+      return !SlabRay({a, b - a}).clip(Box::around({}, kReach + slack), {0, 1}).empty();
+    } else {
+      if (std::max(shape_.gauge(a), shape_.gauge(b)) < 1 - largest(slack)) return false;
+      const double grown = 1 + largest(slack);
+      const Span span = shape_.span({a / grown, (b - a) / grown});
+      return !span.empty() && span.first <= 1 && span.last >= 0;
+    }
+  }
+
+  Nearest nearest(Vec3 p) const override {
+    const Nearest local = shape_.nearest(frame_from_world_ * (p - centre_), half_);
+    return {local.distance, world_from_frame_ * local.normal};
+  }
+
+  Vec3 centre() const override { return centre_; }
+  Box bounds() const override { return bounds_; }
+
+ private:
+  Vec3 to_unit(Vec3 p) const { return unit_from_world_ * (p - centre_); }
+
+  Shape shape_;
+  Vec3 centre_, half_;
+  Mat3 world_from_frame_, frame_from_world_;  ///< the frame is turned and mirrored, but not stretched
+  Mat3 unit_from_world_;
+  Box bounds_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Body> make_body(const ObjectSettings& object, const Assets& assets) {
+  const auto place = [&]<class Shape>(Shape shape, Vec3 half) -> std::unique_ptr<const Body> {
+    return std::make_unique<PlacedShape<Shape>>(shape, half, object.placement);
+  };
+  return match(
+      object.shape,
+      [&](const SphereShape& sphere) { return place(shapes::Sphere{}, Vec3::all(sphere.radius)); },
+      [&](const BoxShape& box) { return place(shapes::Cube{}, box.size / 2); },
+      [&](const PlaneShape& plane) {
+        if (!plane.size) return place(shapes::EndlessPlane{}, Vec3::all(1));
+        return place(shapes::Square{}, {(*plane.size)[0] / 2, 1, (*plane.size)[1] / 2});
+      },
+      [&](const DiskShape& disk) {
+        return place(shapes::Ring{{}, disk.inner_radius / disk.radius}, {disk.radius, 1, disk.radius});
+      },
+      [&](const CylinderShape& cylinder) {
+        return place(shapes::Cylinder{}, {cylinder.radius, cylinder.height / 2, cylinder.radius});
+      },
+      [&](const MeshShape& mesh) { return place_mesh(assets.mesh(mesh.path), object.placement); });
+}
+
+}  // namespace fieldbake

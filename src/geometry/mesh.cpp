@@ -1,0 +1,104 @@
+#include "geometry/mesh.h"
+
+#include "geometry/triangle_tree.h"
+
+namespace fieldbake {
+namespace {
+
+Vec3 widen(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+
+/// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), in double precision throughout.
+/// Neighbours compute a shared edge from the same numbers, so no ray slips between them.
+class ShearedRay {
+ public:
+  explicit ShearedRay(const Ray& ray) : origin_(ray.origin) {
+    const int z = largest_axis(abs(ray.direction)), x = (z + 1) % 3, y = (z + 2) % 3;
+    const double inverse = 1 / ray.direction[z];
+    shear_.rows = {};
+    shear_.rows[0][x] = shear_.rows[1][y] = 1;
+    shear_.rows[0][z] = -ray.direction[x] * inverse;
+    shear_.rows[1][z] = -ray.direction[y] * inverse;
+    shear_.rows[2][z] = inverse;
+  }
+
+  struct Crossing {
+    double distance = -1;  ///< not positive for a miss
+    int side = 0;          ///< 1 or -1, by the face that was met
+  };
+
+  Crossing cross(const std::array<Vec3, 3>& corners) const {
+    const Vec3 a = shear_ * (corners[0] - origin_), b = shear_ * (corners[1] - origin_);
+    const Vec3 c = shear_ * (corners[2] - origin_);
+    const Vec3 edges{c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x};
+    const double area = edges.x + edges.y + edges.z;
+    if ((smallest(edges) < 0 && largest(edges) > 0) || area == 0) return {};
+    return {dot(edges, {a.z, b.z, c.z}) / area, area > 0 ? 1 : -1};
+  }
+
+ private:
+  Vec3 origin_;
+  Mat3 shear_;
+};
+
+}  // namespace
+
+Mesh::Mesh(Model model) : model_(std::move(model)) {
+  Vec3 net_area;
+  double gross_area = 0;
+  for (uint32_t i = 0; i < model_.triangles.size(); ++i) {
+    const auto [a, b, c] = corners(i);
+    bounds_ = merge(merge(merge(bounds_, a), b), c);
+    net_area += cross(b - a, c - a);
+    gross_area += largest(abs(cross(b - a, c - a)));
+  }
+  is_oriented_ = largest(abs(net_area)) < 1e-9 * gross_area;
+  tree_ = std::make_unique<TriangleTree>(model_.triangles.size(), bounds_, [&](uint32_t triangle) {
+    const auto [a, b, c] = corners(triangle);
+    return merge(merge(Box{a, a}, b), c);
+  });
+}
+
+Mesh::~Mesh() = default;
+
+std::array<Vec3, 3> Mesh::corners(uint32_t triangle) const {
+  const auto [a, b, c] = model_.triangles[triangle];
+  return {widen(model_.positions[a]), widen(model_.positions[b]), widen(model_.positions[c])};
+}
+
+bool Mesh::intersect(const Ray& ray, Hit& hit, bool any) const {
+  const ShearedRay sheared(ray);
+  bool found = false;
+  tree_->visit_along(ray, hit.distance, [&](uint32_t triangle) {
+    const double t = sheared.cross(corners(triangle)).distance;
+    if (t > 0 && (t < hit.distance || (found && t == hit.distance && triangle < hit.triangle))) {
+      hit.distance = t;
+      hit.triangle = triangle;
+      found = true;
+    }
+    return found && any ? -1 : hit.distance;
+  });
+  return found;
+}
+
+void Mesh::visit_near(Vec3 p, FunctionRef<double(uint32_t)> visit) const { tree_->visit_near(p, visit); }
+
+bool Mesh::encloses(Vec3 p) const {
+  if (!bounds_.contains(p)) return false;
+  // Directions that no modelled edge is likely to lie along, spread so that one hole spoils only one.
+  constexpr std::array<Vec3, 3> kDirections{
+      {{0.8137, 0.3391, 0.4721}, {-0.6829, 0.2843, 0.6729}, {-0.1483, -0.4153, -0.8975}}};
+  int votes = 0;
+  for (const Vec3 direction : kDirections) {
+    const ShearedRay sheared({p, direction});
+    int winding = 0;
+    tree_->visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
+      const auto crossing = sheared.cross(corners(triangle));
+      if (crossing.distance > 0) winding += crossing.side;
+      return kInfinity;
+    });
+    if (is_oriented_ ? winding != 0 : winding % 2 != 0) ++votes;
+  }
+  return votes >= 2;
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,196 @@
+#include "pipeline/batch.h"
+
+#include <fmt/core.h>
+
+#include "core/file.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "pipeline/baking.h"
+#include "pipeline/depfile.h"
+#include "pipeline/picture.h"
+#include "pipeline/survey.h"
+#include "pipeline/writing.h"
+
+namespace fieldbake {
+namespace {
+
+using TaskPtr = TaskGraph::TaskPtr;
+
+/// A scene whose frames are in the graph.
+struct SceneRun {
+  const SceneRequest& request;
+  SceneReport& report;
+  Ledger ledger;
+  SurveyedScene scene;
+  Stopwatch watch;
+  size_t next_frame = 0;
+  std::vector<TaskPtr> frame_ends;
+  std::deque<WrittenFile> written;  ///< a place for each file, in the report's order
+  std::map<std::string, std::pair<PlannedOutput, std::vector<Product>>> flipbooks;
+};
+
+/// Feeds frames to the graph in order, a few at a time, so that small ones overlap and memory stays bounded.
+class Feeder {
+ public:
+  Feeder(TaskGraph& graph, BatchState& batch, std::deque<SceneRun>& runs)
+      : graph_(graph), batch_(batch), runs_(runs) {}
+
+  /// Only one thread feeds at a time; a call meanwhile makes it look again.
+  void feed() {
+    if (calls_++ > 0) return;
+    for (int seen = 1; seen > 0; seen = (calls_ -= seen)) {
+      while (next_scene_ < runs_.size() && feed_one(runs_[next_scene_])) continue;
+    }
+  }
+
+ private:
+  /// False if there is no room for more.
+  bool feed_one(SceneRun& run) {
+    if (run.next_frame == run.scene.frames.size() || run.ledger.should_stop()) {
+      finish(run);
+      return true;
+    }
+    if (frames_in_flight_ > ThreadLimit::current()) return false;
+    try {
+      if (!waiting_) waiting_ = plan_next(run);
+      // Half of the limit, since an estimate is only that and the frame before keeps its bakes.
+      const double room =
+          std::min(batch_.options.most_memory / 2, kComfortableBytes) - double(bytes_in_flight_);
+      if (frames_in_flight_ > 0 && waiting_->bytes > room) return false;
+      start(run, std::exchange(waiting_, nullptr));
+      ++run.next_frame;
+    } catch (...) {
+      run.ledger.fail(current_error());
+    }
+    return true;
+  }
+
+  std::shared_ptr<WorkOrder> plan_next(SceneRun& run) const {
+    if (run.next_frame == 0) run.watch = {};
+    if (!run.scene.loaded) run.scene.loaded = load_scene(run.request, batch_.options);
+    return std::make_shared<WorkOrder>(run.scene.loaded, run.scene.frames[run.next_frame],
+                                       run.scene.frames.size(), run.request, batch_.options);
+  }
+
+  void start(SceneRun& run, const std::shared_ptr<WorkOrder>& order) {
+    const Ledger& ledger = run.ledger;
+    const double bake_share = order->picture ? 0.05 : 1;
+    const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, ledger, bake_share);
+    std::vector<TaskPtr> tasks;
+    tasks.reserve(bakes.size());
+    for (const auto& bake : bakes) tasks.push_back(bake.second);
+
+    const auto film = std::make_shared<GridPtr>();
+    TaskPtr picture;
+    if (order->picture) {
+      picture = tasks.emplace_back(graph_.add(
+          tasks, [=] { *film = render_picture(order->frame, *order->picture, ledger, 1 - bake_share); }));
+    }
+    for (const PlannedOutput& output : order->outputs) {
+      if (batch_.options.shard) break;
+      const TaskPtr source = output.settings.bake ? bakes.at(output.settings.bake->bake()) : picture;
+      tasks.push_back(deliver(run, output, source,
+                              [order, &output, film] { return product_for(output, order->frame, *film); }));
+    }
+
+    const auto bytes = int64_t(order->bytes);
+    ++frames_in_flight_;
+    bytes_in_flight_ += bytes;
+    run.frame_ends.push_back(graph_.finally(tasks, [this, ledger, bytes](const TaskGraph::Outcome& outcome) {
+      if (outcome) ledger.fail(*outcome);
+      bytes_in_flight_ -= bytes;
+      --frames_in_flight_;
+      feed();
+    }));
+  }
+
+  /// A task that writes the product, or sets it aside for its flipbook.
+  TaskPtr deliver(SceneRun& run, const PlannedOutput& output, const TaskPtr& source,
+                  const std::function<Product()>& product) {
+    if (!output.settings.flipbook) {
+      return graph_.add({source}, [&run, &output, product, &file = run.written.emplace_back()] {
+        if (!run.ledger.should_stop()) file = write_output(output, product(), run.ledger);
+      });
+    }
+    auto& pages =
+        run.flipbooks.try_emplace(output.name, output, run.scene.frames.size()).first->second.second;
+    return graph_.add({source}, [product, &page = pages[run.next_frame]] { page = product(); });
+  }
+
+  void finish(SceneRun& run) {
+    ++next_scene_;
+    waiting_ = nullptr;
+    run.scene.loaded = nullptr;
+    graph_.finally(std::exchange(run.frame_ends, {}), [&run](const TaskGraph::Outcome&) {
+      try {
+        for (const auto& [name, flipbook] : std::exchange(run.flipbooks, {})) {
+          if (run.ledger.should_stop()) break;
+          run.written.push_back(
+              write_output(flipbook.first, as_flipbook(flipbook.first, flipbook.second), run.ledger));
+        }
+      } catch (...) {
+        run.ledger.fail(current_error());
+      }
+      for (WrittenFile& file : std::exchange(run.written, {})) {
+        if (!file.path.empty()) run.report.outputs.push_back(std::move(file));
+      }
+      if (run.next_frame > 0) run.report.seconds += run.watch.seconds();
+    });
+  }
+
+  /// Frames larger than this keep every core busy alone.
+  static constexpr double kComfortableBytes = 1e9;
+
+  TaskGraph& graph_;
+  BatchState& batch_;
+  std::deque<SceneRun>& runs_;
+  BakeScheduler bakes_;
+  size_t next_scene_ = 0;
+  std::shared_ptr<WorkOrder> waiting_;
+  std::atomic<int> calls_ = 0, frames_in_flight_ = 0;
+  std::atomic<int64_t> bytes_in_flight_ = 0;
+};
+
+void write_depfile(const std::vector<SceneReport>& reports, const BatchOptions& options) {
+  std::vector<std::filesystem::path> targets;
+  std::set<std::filesystem::path> inputs(options.other_inputs.begin(), options.other_inputs.end());
+  for (const SceneReport& report : reports) {
+    if (!report.ok()) continue;
+    for (const WrittenFile& file : report.outputs) targets.push_back(file.path);
+    inputs.insert(report.inputs.begin(), report.inputs.end());
+  }
+  write_bytes(*options.depfile, make_rule(targets, {inputs.begin(), inputs.end()}));
+}
+
+}  // namespace
+
+std::vector<SceneReport> run_batch(const std::vector<SceneRequest>& requests, const BatchOptions& options,
+                                   Observer& observer) {
+  BatchState batch(options, observer);
+  std::vector<SceneReport> reports(requests.size());
+  std::vector<SurveyedScene> scenes = survey(requests, reports, batch);
+  const auto all_ok = [&] { return std::ranges::all_of(reports, &SceneReport::ok); };
+  if (all_ok() && std::ranges::all_of(scenes, [](const auto& scene) { return scene.output_count == 0; })) {
+    if (!options.only.empty())
+      throw bad_input(fmt::format("no output matches --only {}", join(options.only, " or ")));
+    if (options.goal != Goal::kBakes) observer.warned({{}, "there are no outputs"});
+    if (options.goal == Goal::kBakes && !options.cache)
+      observer.warned({{}, "no output is a bake; `render` makes pictures"});
+  }
+  if (options.goal == Goal::kCheck) return reports;
+
+  std::deque<SceneRun> runs;
+  batch.frames_in_all = 0;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    if (reports[i].ok()) batch.frames_in_all += double(scenes[i].frames.size());
+    runs.push_back({requests[i], reports[i], {batch, requests[i], reports[i]}, std::move(scenes[i])});
+  }
+  std::optional<Feeder> feeder;
+  TaskGraph::run([&](TaskGraph& graph) { feeder.emplace(graph, batch, runs).feed(); });
+
+  if (batch.cache && options.cache_bytes) batch.cache->trim(*options.cache_bytes);
+  if (options.depfile && !options.shard && (all_ok() || options.keep_going)) write_depfile(reports, options);
+  return reports;
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,31 @@
+#include "pipeline/depfile.h"
+
+#include "core/error.h"
+
+namespace fieldbake {
+namespace {
+
+std::string escaped(const std::filesystem::path& path) {
+  std::string text;
+  for (const char c : path.string()) {
+    if (c == '\n') throw bad_input(Place::of_file(path), "a depfile cannot hold a name with a line break");
+    if (c == ' ' || c == '#' || c == ':') text += '\\';
+    if (c == '$') text += '$';
+    text += c;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string make_rule(const std::vector<std::filesystem::path>& targets,
+                      const std::vector<std::filesystem::path>& inputs) {
+  if (targets.empty()) return "";
+  std::string rule;
+  for (const auto& target : targets) rule += (rule.empty() ? "" : " ") + escaped(target);
+  rule += ':';
+  for (const auto& input : inputs) rule += " \\\n  " + escaped(input);
+  return rule + '\n';
+}
+
+}  // namespace fieldbake

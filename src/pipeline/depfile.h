@@ -1,0 +1,14 @@
+// Make rules, as Make and Ninja both read them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace fieldbake {
+
+/// "targets: inputs". Throws bad_input for a name with a line break, which no depfile can hold.
+std::string make_rule(const std::vector<std::filesystem::path>& targets,
+                      const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace fieldbake

@@ -1,0 +1,121 @@
+#include "pipeline/frame.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+
+namespace fieldbake {
+
+LoadedScene::LoadedScene(const std::filesystem::path& path, const Overrides& overrides,
+                         Inputs::Listener listener)
+    : inputs(std::move(listener)), scene(path, overrides, inputs) {}
+
+double PlannedBake::bytes() const {
+  double total = wanted.empty() ? 0 : plan.working_bytes;
+  for (const std::string& part : wanted) {
+    if (const auto& layout = plan.parts.at(part).layout) total += double(layout->values()) * sizeof(float);
+  }
+  return total;
+}
+
+class Frame::Context final : public BakeContext {
+ public:
+  Context(const Frame& frame, std::shared_ptr<const BakeState> earlier, Warn warn)
+      : frame_(frame), earlier_(std::move(earlier)), warn_(warn) {}
+
+  double time() const override { return frame_.snapshot().time; }
+  GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
+  const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
+  const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
+  std::string_view bytes(const InputPath& file) const override { return frame_.loaded_->inputs.bytes(file); }
+  std::shared_ptr<const BakeState> earlier_state() const override { return earlier_; }
+  void warn(const Place& place, std::string message) const override { warn_({place, std::move(message)}); }
+
+ private:
+  const Frame& frame_;
+  std::shared_ptr<const BakeState> earlier_;
+  Warn warn_;
+};
+
+Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
+    : loaded_(std::move(loaded)), snapshot_(loaded_->scene.at(time)) {}
+
+const PlannedBake& Frame::plan(const std::string& name) {
+  if (by_name_.contains(name)) return bake(name);
+  const Bake& settings = *find(snapshot_->bakes, name);
+  Digest key = key_of(settings.origin);
+  for (const ObjectName& object : settings.origin.objects) {
+    bodies_[object.text] = make_body(*find(snapshot_->objects, object.text), *this);
+  }
+  try {
+    const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
+    BakePlan plan = plan_bake(settings, Context(*this, nullptr, warn));
+    if (plan.reads_time) key = key.then(snapshot_->time);
+    return *(by_name_[name] = &bakes_.emplace_back(PlannedBake{name, &settings, std::move(plan), key}));
+  } catch (const Error& error) {
+    throw error.at(settings.origin.place);
+  }
+}
+
+Digest Frame::key_of(const Origin& origin) {
+  Digest key = origin.digest;
+  for (const InputPath& file : origin.files) key = key.then(loaded_->inputs.digest(file));
+  for (const ObjectName& name : origin.objects) {
+    // A bake sees an object's shape and place, and not its material, which may well use that bake.
+    const ObjectSettings& object = *find(snapshot_->objects, name.text);
+    key = key.then(object.form_digest());
+    if (const auto* mesh = std::get_if<MeshShape>(&object.shape))
+      key = key.then(loaded_->inputs.digest(mesh->path));
+  }
+  for (const BakeRef& ref : origin.refs) {
+    key = key.then(plan(ref.bake()).key);
+    layout(ref);
+  }
+  return key;
+}
+
+const PartPlan& Frame::want(const BakeRef& ref) {
+  if (!find(snapshot_->bakes, ref.bake())) {
+    throw bad_input(ref.place, fmt::format("there is no bake named '{}'{}", ref.bake(),
+                                           did_you_mean(ref.bake(), names_in(snapshot_->bakes))));
+  }
+  plan(ref.bake());
+  const PartPlan& wanted = part(ref);
+  PlannedBake& planned = *by_name_.at(ref.bake());
+  if (planned.wanted.insert(ref.part()).second && planned.wanted.size() == 1) {
+    for (const BakeRef& upstream : planned.settings->origin.refs) want(upstream);
+  }
+  return wanted;
+}
+
+const PartPlan& Frame::part(const BakeRef& ref) const {
+  const auto& parts = bake(ref.bake()).plan.parts;
+  if (const auto found = parts.find(ref.part()); found != parts.end()) return found->second;
+  std::vector<std::string> refs;
+  refs.reserve(parts.size());
+  for (const auto& entry : parts) refs.push_back(ref.bake() + (entry.first.empty() ? "" : ".") + entry.first);
+  const std::string hint = ref.part().empty() ? "" : did_you_mean(ref.text, refs);
+  throw bad_input(ref.place, fmt::format("'{}' is not a part of the bake '{}'{}", ref.text, ref.bake(),
+                                         hint.empty() ? "; it has " + join(refs) : hint));
+}
+
+Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const {
+  try {
+    return run_bake(*bake.settings, bake.wanted, Context(*this, std::move(earlier), warn));
+  } catch (...) {
+    throw current_error().at(bake.settings->origin.place);
+  }
+}
+
+GridLayout Frame::layout(const BakeRef& ref) const {
+  if (const std::optional<GridLayout>& layout = part(ref).layout) return *layout;
+  throw bad_input(ref.place, fmt::format("'{}' is a report for a .json file, not a grid", ref.text));
+}
+
+const Grid& Frame::grid(const BakeRef& ref) const { return *bake(ref.bake()).result->grids.at(ref.part()); }
+
+std::shared_ptr<const Image> Frame::image(const InputPath& file) const { return loaded_->inputs.image(file); }
+
+const Mesh& Frame::mesh(const InputPath& file) const { return loaded_->inputs.mesh(file); }
+
+}  // namespace fieldbake

@@ -1,0 +1,74 @@
+// One scene at one time: which bakes it needs, their keys, and in the end their results.
+#pragma once
+
+#include <deque>
+
+#include "bake/bake.h"
+#include "load/scene.h"
+#include "pipeline/inputs.h"
+
+namespace fieldbake {
+
+struct LoadedScene {
+  Inputs inputs;
+  Scene scene;
+
+  /// Throws bad_input.
+  LoadedScene(const std::filesystem::path& path, const Overrides& overrides, Inputs::Listener listener = {});
+};
+
+/// A bake that a frame has planned.
+struct PlannedBake {
+  std::string name;
+  const Bake* settings;
+  BakePlan plan;
+  Digest key;                     ///< of all that its values depend on
+  PartNames wanted;               ///< none if nothing needs it
+  std::shared_ptr<Baked> result;  ///< filled in when it has run; equal bakes of other frames share it
+
+  double bytes() const;
+};
+
+/// Planning is for one thread. After it, any number may use the const members.
+class Frame final : public Assets {
+ public:
+  using Warn = FunctionRef<void(const Diagnostic&)>;
+
+  Frame(std::shared_ptr<LoadedScene> loaded, double time);
+
+  const SceneSnapshot& snapshot() const { return *snapshot_; }
+  LoadedScene& loaded() const { return *loaded_; }
+
+  /// Checks a bake and those that it refers to. Throws bad_input.
+  const PlannedBake& plan(const std::string& name);
+  /// Plans the part, and marks it and all that it depends on as wanted. Throws bad_input.
+  const PartPlan& want(const BakeRef& ref);
+  /// Of some settings, with the files, objects and bakes that they name. Throws bad_input.
+  Digest key_of(const Origin& origin);
+
+  /// Each comes after those that it refers to.
+  std::deque<PlannedBake>& bakes() { return bakes_; }
+  const PlannedBake& bake(const std::string& name) const { return *by_name_.at(name); }
+  const PartPlan& part(const BakeRef& ref) const;
+  const std::vector<Diagnostic>& warnings() const { return warnings_; }
+
+  /// Computes a bake, once those that it refers to have their results.
+  Baked run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const;
+
+  GridLayout layout(const BakeRef& ref) const override;
+  const Grid& grid(const BakeRef& ref) const override;
+  std::shared_ptr<const Image> image(const InputPath& file) const override;
+  const Mesh& mesh(const InputPath& file) const override;
+
+ private:
+  class Context;
+
+  std::shared_ptr<LoadedScene> loaded_;
+  std::shared_ptr<const SceneSnapshot> snapshot_;
+  std::deque<PlannedBake> bakes_;
+  std::map<std::string, PlannedBake*> by_name_;
+  std::map<std::string, std::unique_ptr<const Body>> bodies_;  ///< of the objects that bakes name
+  std::vector<Diagnostic> warnings_;
+};
+
+}  // namespace fieldbake

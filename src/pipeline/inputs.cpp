@@ -1,0 +1,125 @@
+#include "pipeline/inputs.h"
+
+#include <fmt/core.h>
+
+#include "core/file.h"
+#include "core/text.h"
+
+namespace fieldbake {
+namespace {
+
+/// Reports what is wrong with a file at the place where the scene names it.
+template <class Read>
+auto blaming(const InputPath& file, const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    std::vector<Diagnostic> diagnostics = error.at(Place::of_file(file.path)).diagnostics();
+    for (Diagnostic& diagnostic : diagnostics) {
+      const std::string line = diagnostic.place.line > 0 ? fmt::format(":{}", diagnostic.place.line) : "";
+      diagnostic = {file.place, fmt::format("{}{}: {}", diagnostic.place.file(), line, diagnostic.message)};
+    }
+    throw Error(error.fault(), std::move(diagnostics));
+  }
+}
+
+bool is_model(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".obj" || extension == ".gltf" || extension == ".glb";
+}
+
+}  // namespace
+
+bool Inputs::exists(const std::filesystem::path& path) {
+  if (listener_) listener_(path);
+  std::error_code error;
+  return std::filesystem::exists(path, error) || error;  // reading it will name any other error
+}
+
+std::string Inputs::read(const std::filesystem::path& path, size_t most) {
+  // Standard input can be read only once, and `--each` loads its scene many times.
+  if (path == "-") {
+    static const std::string kStandardInput = read_file(path, most);
+    return kStandardInput;
+  }
+  if (listener_) listener_(path);
+  std::string bytes = read_file(path, most);
+  const std::scoped_lock lock(mutex_);
+  files_[path];
+  return bytes;
+}
+
+std::string Inputs::read_and_hash(const InputPath& file) {
+  std::string bytes = blaming(file, [&] { return read_file(file.path); });
+  files_[file.path].digest = digest_of(bytes);
+  return bytes;
+}
+
+std::string_view Inputs::bytes(const InputPath& file) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = files_.find(file.path); found == files_.end() || !found->second.bytes) {
+    std::string bytes = read_and_hash(file);
+    held_bytes_ += double(bytes.size());
+    files_[file.path].bytes = std::move(bytes);
+  }
+  return *files_[file.path].bytes;
+}
+
+std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const Image>& image = files_[file.path].image;
+  if (image) return image;
+  const std::string bytes = read_and_hash(file);
+  image = blaming(file, [&] { return std::make_shared<const Image>(decode_image(bytes)); });
+  held_bytes_ += double(bytes_of(image->grid.values).size());
+  return image;
+}
+
+const Mesh& Inputs::mesh(const InputPath& file) {
+  constexpr double kBytesATriangle = 160;
+  const std::scoped_lock lock(mutex_);
+  File& entry = files_[file.path];
+  if (entry.mesh) return *entry.mesh;
+
+  Digest digest;
+  entry.mesh = blaming(file, [&] {
+    return std::make_unique<const Mesh>(decode_model(file.path, [&](const std::filesystem::path& part) {
+      std::string bytes = read(part, std::numeric_limits<size_t>::max());
+      digest = digest.then(bytes);
+      return bytes;
+    }));
+  });
+  entry.digest = digest;
+  held_bytes_ += kBytesATriangle * double(entry.mesh->model().triangles.size());
+  for (const std::string& warning : entry.mesh->model().warnings) {
+    warnings_.push_back({Place::of_file(file.path), warning});
+  }
+  return *entry.mesh;
+}
+
+Digest Inputs::digest(const InputPath& file) {
+  const std::scoped_lock lock(mutex_);
+  if (is_model(file.path)) mesh(file);
+  if (!files_[file.path].digest) bytes(file);
+  return *files_[file.path].digest;
+}
+
+std::vector<std::filesystem::path> Inputs::paths() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(files_.size());
+  for (const auto& file : files_) paths.push_back(file.first);
+  return paths;
+}
+
+double Inputs::held_bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return held_bytes_;
+}
+
+std::vector<Diagnostic> Inputs::warnings() const {
+  const std::scoped_lock lock(mutex_);
+  return warnings_;
+}
+
+}  // namespace fieldbake

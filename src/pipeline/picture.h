@@ -1,0 +1,18 @@
+// A frame's picture, tile by tile: from the cache where it can be, and otherwise rendered.
+#pragma once
+
+#include "pipeline/ledger.h"
+#include "pipeline/work_order.h"
+
+namespace fieldbake {
+
+/// Throws bad_input unless the bakes and images suit their uses in the picture.
+void check_picture(const SceneSnapshot& snapshot, const Assets& assets);
+
+/// An estimate of the memory that making and writing it takes.
+double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture);
+
+/// The film, with the channels of all passes. It makes up `share` of the frame's progress.
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger, double share);
+
+}  // namespace fieldbake

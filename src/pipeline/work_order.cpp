@@ -1,0 +1,234 @@
+#include "pipeline/work_order.h"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include "core/text.h"
+#include "formats/atlas.h"
+#include "formats/grid_file.h"
+#include "pipeline/picture.h"
+
+namespace fieldbake {
+namespace {
+
+class Planner {
+ public:
+  Planner(WorkOrder& order, int frame_number, size_t frame_count, const BatchOptions& options)
+      : order_(order),
+        frame_(order.frame),
+        snapshot_(frame_.snapshot()),
+        stem_(frame_.loaded().scene.stem()),
+        options_(options),
+        frame_number_(frame_number),
+        frame_count_(frame_count),
+        is_sequence_(frame_count > 1 || frame_.loaded().scene.frames().size() > 1) {}
+
+  void plan(const SceneRequest& request) {
+    for (const auto& bake : snapshot_.bakes) attempt({}, [&] { frame_.plan(bake.name.text); });
+    throw_errors();
+    for (const Output& output : snapshot_.outputs ? *snapshot_.outputs : default_outputs()) {
+      attempt(output.path.place, [&] { plan_output(output, request); });
+    }
+    if (!passes_.empty() || options_.goal == Goal::kCheck)
+      attempt(snapshot_.origin.place, [&] { plan_picture(); });
+    throw_errors();
+
+    for (const PlannedBake& bake : frame_.bakes()) add_memory(bake.bytes(), bake.settings->origin.place);
+    add_memory(frame_.loaded().inputs.held_bytes(), snapshot_.origin.place);
+    check_memory(order_.bytes, options_.most_memory, largest_use_.second);
+    for (const Diagnostic& warning : frame_.warnings()) order_.warnings.push_back(warning);
+    for (const Diagnostic& warning : frame_.loaded().inputs.warnings()) order_.warnings.push_back(warning);
+  }
+
+ private:
+  void attempt(const Place& place, FunctionRef<void()> step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (error.fault() != Fault::kInput) throw;
+      const Error placed = error.at(place);
+      errors_.insert(errors_.end(), placed.diagnostics().begin(), placed.diagnostics().end());
+    }
+  }
+
+  void throw_errors() const {
+    if (!errors_.empty()) throw bad_input_in_file_order(errors_);
+  }
+
+  void add_memory(double bytes, const Place& place) {
+    order_.bytes += bytes;
+    if (bytes >= largest_use_.first) largest_use_ = {bytes, place.source ? place : snapshot_.origin.place};
+  }
+
+  std::vector<Output> default_outputs() const {
+    const std::string number = is_sequence_ ? ".####" : "";
+    const Place whole_file{snapshot_.origin.place.source};
+    if (snapshot_.camera || snapshot_.bakes.empty()) {
+      return {{.path = {stem_ + number + ".exr", whole_file}},
+              {.path = {stem_ + number + ".png", whole_file}}};
+    }
+    std::vector<Output> outputs;
+    for (const auto& bake : snapshot_.bakes) {
+      const auto& parts = frame_.bake(bake.name.text).plan.parts;
+      for (const auto& [part, plan] : parts) {
+        // A bake with layers has no grid of its own, so each layer is written.
+        if (parts.contains("") ? !part.empty() : !parts.contains(part + ".gradient")) continue;
+        const Name ref{bake.name.text + (part.empty() ? "" : ".") + part, bake.name.place};
+        outputs.push_back({.path = {ref.text + number + ".exr", ref.place}, .bake = BakeRef{ref}});
+      }
+    }
+    return outputs;
+  }
+
+  bool is_selected(const PlannedOutput& output) const {
+    const std::array names{output.name, output.settings.path.text, output.path.string(),
+                           output.path.filename().string()};
+    const auto matches = [&](const std::string& glob) {
+      return std::ranges::any_of(names, [&](const std::string& name) {
+        return name == glob || fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+      });
+    };
+    return options_.only.empty() || std::ranges::any_of(options_.only, matches);
+  }
+
+  void plan_output(const Output& settings, const SceneRequest& request) {
+    PlannedOutput output{settings, with_frame_number(settings.path.text, frame_number_, stem_)};
+    const bool is_numbered = output.name != settings.path.text;
+    if (is_sequence_ && !is_numbered && !settings.flipbook) {
+      throw bad_input(
+          fmt::format("there are several frames, so '{}' needs #### or %04d in its name, or "
+                      "'flipbook: true'",
+                      output.name));
+    }
+    if (is_numbered && settings.flipbook)
+      throw bad_input("a flipbook holds all frames, so its name takes no ####");
+    std::ranges::replace(output.name, '\\', '/');
+    output.path = options_.destination ? options_.destination(request, output.name)
+                                       : options_.output_folder / output.name;
+    if (!is_selected(output)) return;
+
+    if (settings.bake) {
+      plan_bake_output(output);
+    } else {
+      plan_picture_output(settings);
+    }
+    if (settings.bake || options_.goal != Goal::kBakes) order_.outputs.push_back(std::move(output));
+  }
+
+  /// What the file holds: one frame, or a flipbook of all.
+  GridLayout file_layout(const Output& output, const GridLayout& frame) {
+    if (!output.flipbook) return frame;
+    if (frame.dimensions == 3) throw bad_input("a flipbook takes a picture or a 2D bake, and this one is 3D");
+    GridLayout stack = frame;
+    stack.dimensions = 3;
+    stack.size[2] = int(frame_count_);
+    add_memory(2.0 * double(stack.values()) * sizeof(float), output.path.place);
+    return atlas_layout(stack, output.options.columns);
+  }
+
+  void require_range(const Output& output) const {
+    if (output.extension() != ".png" || !is_sequence_ || output.flipbook || output.options.range) return;
+    throw bad_input("a PNG of several frames needs 'range: [lo, hi]', or each frame would have its own");
+  }
+
+  void plan_bake_output(PlannedOutput& output) {
+    const Output& settings = output.settings;
+    const std::string extension = settings.extension();
+    const PartPlan& part = frame_.want(*settings.bake);
+    if (!part.layout && extension == ".json" && !settings.flipbook) return;
+    if (!part.layout)
+      throw bad_input(fmt::format("'{}' goes to a .json file, one for each frame", settings.bake->text));
+    if (extension == ".json") throw bad_input("only a scalar bake's '.receptors' go to a .json file");
+
+    const GridOptions options = settings.file_options();
+    const GridLayout layout = file_layout(settings, *part.layout);
+    for (std::string& warning : check_grid_output(extension, layout, options)) {
+      order_.warnings.push_back({settings.path.place, std::move(warning)});
+    }
+    if (!part.is_opacity && !options.preview) require_range(settings);
+    if (extension == ".png" || extension == ".exr" || extension == ".vdb") {
+      add_memory(double(layout.values()) * sizeof(float), settings.path.place);  // these cannot stream
+    }
+    if (!part.walls.empty() && (options.preview || options.colormap)) {
+      output.walls = {{settings.bake->bake() + "." + part.walls, settings.bake->place}};
+      frame_.want(*output.walls);
+    }
+  }
+
+  Rect picture_area() const {
+    const int width = snapshot_.render.width(), height = snapshot_.render.height();
+    const Rect area = options_.crop.value_or(Rect{0, 0, width, height});
+    if (area.x + area.width <= width && area.y + area.height <= height) return area;
+    throw bad_input({snapshot_.origin.place.source},
+                    fmt::format("--crop {},{},{},{} reaches outside the picture of {} x {}", area.x, area.y,
+                                area.width, area.height, width, height));
+  }
+
+  void plan_picture_output(const Output& output) {
+    if (options_.goal == Goal::kBakes && !options_.cache) return;
+    passes_.insert(output.passes.begin(), output.passes.end());
+    if (output.passes.front() == Pass::kShift) require_range(output);
+    file_layout(output, GridLayout::image(picture_area().width, picture_area().height, 4));
+  }
+
+  void plan_picture() {
+    const Origin origin = snapshot_.picture_origin();
+    for (const BakeRef& ref : origin.refs) attempt(ref.place, [&] { frame_.layout(ref); });
+    if (options_.goal != Goal::kBakes) {
+      for (const InputPath& file : origin.files) attempt(file.place, [&] { read_for_picture(file); });
+    }
+    if (!errors_.empty()) return;
+    check_picture(snapshot_, frame_);
+    if (passes_.empty()) return;
+    for (const BakeRef& ref : origin.refs) frame_.want(ref);
+    if (options_.goal == Goal::kBakes) return;
+
+    order_.picture = {frame_.key_of(origin), {passes_.begin(), passes_.end()}, picture_area()};
+    add_memory(picture_bytes(snapshot_, *order_.picture), snapshot_.render.origin.place);
+  }
+
+  void read_for_picture(const InputPath& file) {
+    const auto is_mesh = [&](const Entry<ObjectSettings>& object) {
+      const auto* mesh = std::get_if<MeshShape>(&object.value.shape);
+      return mesh && mesh->path.path == file.path;
+    };
+    if (std::ranges::any_of(snapshot_.objects, is_mesh)) {
+      frame_.mesh(file);
+    } else {
+      frame_.image(file);
+    }
+  }
+
+  WorkOrder& order_;
+  Frame& frame_;
+  const SceneSnapshot& snapshot_;
+  const std::string& stem_;
+  const BatchOptions& options_;
+  int frame_number_;
+  size_t frame_count_;
+  bool is_sequence_;
+  std::set<Pass> passes_;
+  std::vector<Diagnostic> errors_;
+  std::pair<double, Place> largest_use_;
+};
+
+}  // namespace
+
+std::vector<int> frames_of(const Scene& scene, const BatchOptions& options) {
+  return options.frames ? *options.frames : scene.frames();
+}
+
+WorkOrder::WorkOrder(const std::shared_ptr<LoadedScene>& loaded, int frame_number, size_t frame_count,
+                     const SceneRequest& request, const BatchOptions& options)
+    : frame(loaded, loaded->scene.start().frames.time_of(frame_number)) {
+  Planner(*this, frame_number, frame_count, options).plan(request);
+}
+
+void check_memory(double bytes, double most, const Place& place) {
+  if (bytes <= most) return;
+  throw bad_input(place,
+                  fmt::format("this needs about {} of memory, which is over the limit of {} (--max-memory)",
+                              format_bytes(bytes), format_bytes(most)));
+}
+
+}  // namespace fieldbake

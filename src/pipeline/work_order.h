@@ -1,0 +1,40 @@
+// What one frame is to make, worked out and checked before any of it is made.
+#pragma once
+
+#include "pipeline/batch.h"
+#include "pipeline/frame.h"
+
+namespace fieldbake {
+
+struct PlannedOutput {
+  Output settings;
+  std::string name;
+  std::filesystem::path path;
+  std::optional<BakeRef> walls;  ///< that its preview draws
+};
+
+struct PlannedPicture {
+  Digest key;
+  std::vector<Pass> passes;  ///< of all picture outputs together, in order
+  Rect area;
+};
+
+/// The frames that this run makes of the scene.
+std::vector<int> frames_of(const Scene& scene, const BatchOptions& options);
+
+struct WorkOrder {
+  Frame frame;
+  std::vector<PlannedOutput> outputs;
+  std::optional<PlannedPicture> picture;
+  double bytes = 0;  ///< of memory, estimated
+  std::vector<Diagnostic> warnings;
+
+  /// Throws bad_input with all that is wrong. `frame_count` is how many frames this run makes.
+  WorkOrder(const std::shared_ptr<LoadedScene>& loaded, int frame_number, size_t frame_count,
+            const SceneRequest& request, const BatchOptions& options);
+};
+
+/// Throws bad_input, at `place`, if the estimate is over the limit.
+void check_memory(double bytes, double most, const Place& place);
+
+}  // namespace fieldbake

@@ -1,0 +1,59 @@
+#include "pipeline/writing.h"
+
+#include "formats/atlas.h"
+#include "formats/grid_file.h"
+#include "render/develop.h"
+
+namespace fieldbake {
+
+Product product_for(const PlannedOutput& output, const Frame& frame, GridPtr film) {
+  const std::optional<BakeRef>& ref = output.settings.bake;
+  if (!ref) return {.grid = std::move(film), .is_transparent = frame.snapshot().render.transparent};
+  const Baked& baked = *frame.bake(ref->bake()).result;
+  if (!frame.part(*ref).layout) return {.report = baked.reports.at(ref->part())};
+  return {.grid = baked.grids.at(ref->part()),
+          .walls = output.walls ? baked.grids.at(output.walls->part()) : nullptr,
+          .is_opacity = frame.part(*ref).is_opacity};
+}
+
+Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames) {
+  Product packed = frames.front();
+  for (GridPtr Product::*member : {&Product::grid, &Product::walls}) {
+    if (!(packed.*member)) continue;
+    std::vector<GridPtr> grids;
+    grids.reserve(frames.size());
+    for (const Product& frame : frames) grids.push_back(frame.*member);
+    packed.*member = std::make_shared<const Grid>(pack_flipbook(grids, output.settings.options.columns));
+  }
+  return packed;
+}
+
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const Ledger& ledger) {
+  const Stopwatch watch;
+  const Output& settings = output.settings;
+  WrittenFile file{.path = output.path, .name = output.name, .compare = settings.compare};
+  const auto encode = [&](Sink sink) {
+    if (!product.grid) {
+      sink(product.report);
+    } else if (!settings.bake) {
+      file.range = develop(*product.grid, settings, product.is_transparent, sink);
+    } else {
+      const GridOptions options = settings.file_options();
+      for (const std::string& warning : check_grid_values(settings.extension(), *product.grid, options)) {
+        ledger.warn({Place::of_file(output.path), warning});
+      }
+      file.range = encode_grid(settings.extension(), *product.grid, options,
+                               {product.is_opacity, product.walls.get()}, sink);
+    }
+  };
+  try {
+    file.bytes = write_file(output.path, encode);
+  } catch (...) {
+    throw current_error().at(Place::of_file(output.path));
+  }
+  ledger.time("write " + output.name, watch);
+  ledger.wrote(file);
+  return file;
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,25 @@
+// Finished grids to their files.
+#pragma once
+
+#include "pipeline/ledger.h"
+#include "pipeline/work_order.h"
+
+namespace fieldbake {
+
+/// What one frame gives to one output.
+struct Product {
+  GridPtr grid;  ///< a bake, or the film with all passes
+  GridPtr walls;
+  std::string report;
+  bool is_opacity = false;
+  bool is_transparent = false;
+};
+
+/// Once the bakes, or the `film`, that the output needs are done.
+Product product_for(const PlannedOutput& output, const Frame& frame, GridPtr film);
+
+Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames);
+
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const Ledger& ledger);
+
+}  // namespace fieldbake

@@ -1,0 +1,117 @@
+#include "render/develop.h"
+
+#include "core/parallel.h"
+#include "formats/exr_writer.h"
+#include "formats/png_writer.h"
+#include "simd/maths.h"
+
+namespace fieldbake {
+namespace {
+
+/// One pass within the film's interleaved channels.
+struct PassView {
+  const float* first;
+  size_t stride, pixels, channels;
+
+  PassView(const Grid& film, Pass pass)
+      : first(&film.values[std::ranges::find(film.names, channels_of(pass).front()) - film.names.begin()]),
+        stride(film.layout.channels),
+        pixels(film.layout.cells()),
+        channels(channels_of(pass).size()) {}
+
+  const float* operator[](size_t pixel) const { return first + pixel * stride; }
+};
+
+uint8_t data_byte(double unit) { return uint8_t(std::floor(std::clamp(unit, 0.0, 1.0) * 255 + 0.5)); }
+
+/// The span of a pass's values. Depth leaves out its largest, the distance that stands for the sky.
+Interval span_of(const PassView& view, Pass pass) {
+  double low = kInfinity, high = -kInfinity, next_highest = -kInfinity;
+  for (size_t pixel = 0; pixel < view.pixels; ++pixel) {
+    for (const double value : std::span(view[pixel], view.channels)) {
+      low = std::min(low, value);
+      if (value != high) next_highest = std::max(next_highest, std::min(value, high));
+      high = std::max(high, value);
+    }
+  }
+  if (pass == Pass::kDepth && next_highest > low) high = next_highest;
+  return {low, high > low ? high : low + 1};
+}
+
+Interval default_range(const PassView& view, Pass pass) {
+  switch (pass) {
+    case Pass::kStmap:
+    case Pass::kTransmittance: return {0, 1};
+    case Pass::kNormal:
+    case Pass::kDirection: return {-1, 1};
+    case Pass::kStatus: return {0, 3};
+    case Pass::kShift: {
+      double reach = 0;
+      for (size_t i = 0; i < view.pixels; ++i)
+        reach = std::max<double>({reach, std::abs(view[i][0]), std::abs(view[i][1])});
+      return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
+    }
+    default: return span_of(view, pass);
+  }
+}
+
+void encode_pixels(const Grid& film, int channels, Sink sink, FunctionRef<void(size_t, uint8_t*)> shade) {
+  Buffer<uint8_t> bytes(film.layout.cells() * channels);
+  parallel_for(film.layout.cells(), 16384, [&](size_t begin, size_t end) {
+    for (size_t pixel = begin; pixel < end; ++pixel) shade(pixel, &bytes[pixel * channels]);
+  });
+  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink);
+}
+
+void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink sink) {
+  const Pass pass = output.passes.front();
+  const PassView view(film, pass);
+  const double whole_stops = std::floor(output.exposure);
+  const double gain = std::ldexp(maths::pow(2, output.exposure - whole_stops), int(whole_stops));
+  const ToneMap map = pass == Pass::kAlbedo ? ToneMap::kNone : output.tonemap;
+  encode_pixels(film, has_alpha ? 4 : 3, sink, [&](size_t pixel, uint8_t* bytes) {
+    const float* value = view[pixel];
+    const double alpha = has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
+    const Color shown = tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
+    for (int c = 0; c < 3; ++c) bytes[c] = srgb_byte(shown[c]);
+    if (has_alpha) bytes[3] = data_byte(alpha);
+  });
+}
+
+Interval encode_data(const Grid& film, const Output& output, Sink sink) {
+  const Pass pass = output.passes.front();
+  const PassView view(film, pass);
+  const Interval range = output.options.range ? *output.options.range : default_range(view, pass);
+  encode_pixels(film, 3, sink, [&](size_t pixel, uint8_t* bytes) {
+    Vec3 shown;
+    for (size_t c = 0; c < view.channels; ++c)
+      shown[int(c)] = (view[pixel][c] - range.low) / (range.high - range.low);
+    if (view.channels == 1)
+      shown = false_color(shown.x, output.options.colormap.value_or(ColorMap::kViridis));
+    for (int c = 0; c < 3; ++c) bytes[c] = data_byte(shown[c]);
+  });
+  return range;
+}
+
+}  // namespace
+
+std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink) {
+  if (output.extension() == ".png") {
+    if (!is_filtered(output.passes.front())) return encode_data(film, output, sink);
+    encode_light(film, output, transparent && output.passes.front() == Pass::kColor, sink);
+    return std::nullopt;
+  }
+  const GridOptions options = output.file_options();
+  std::vector<ExrChannel> channels;
+  for (const Pass pass : output.passes) {
+    const PassView view(film, pass);
+    for (size_t c = 0; c < view.channels; ++c) {
+      channels.push_back({channels_of(pass)[c], view.first + c, view.stride,
+                          is_filtered(pass) ? options.precision : Precision::kFloat});
+    }
+  }
+  encode_exr(film.layout.size[0], film.layout.size[1], std::move(channels), options.compression, sink);
+  return std::nullopt;
+}
+
+}  // namespace fieldbake
