@@ -1,0 +1,28 @@
+"""The program calls nothing whose result depends on the CPU or on the standard library's version."""
+
+import re
+from collections.abc import Iterator
+
+from linters.tree import Tree
+
+# sqrt, floor, fmod, frexp and their like are exact, so they may be called.
+INEXACT = re.compile(r"_*(ZGV\w+_)?c?(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow"
+                     r"|cbrt|hypot|erfc?|[lt]gamma|[jy][01n])[fl]?(_r|_finite)?|c(abs|arg|sqrt)[fl]?")
+# These are templates, which leave no symbol to find.
+UNSPECIFIED = re.compile(r"\bstd::(ranges::)?(\w+_distribution|generate_canonical|shuffle|sample"
+                         r"|random_device|default_random_engine|rand)\b")
+
+
+def check(tree: Tree) -> Iterator[str]:
+    for path in tree.cpp_files("src/", "cli/"):
+        for number, line in enumerate(tree.text(path).splitlines(), 1):
+            if found := UNSPECIFIED.search(line):
+                yield f"{path}:{number}: {found[0]} differs between standard libraries"
+        if not path.endswith(".cpp"):
+            continue
+        command = tree.compile_commands[path]
+        listed = tree.run("nm", "-u", "--format=just-symbols", "build/" + command[command.index("-o") + 1])
+        if listed.returncode != 0:
+            yield listed.stdout
+        for symbol in filter(INEXACT.fullmatch, listed.stdout.split()):
+            yield f"{path}: calls libm's {symbol}, which differs between CPUs; use simd/maths.h"
