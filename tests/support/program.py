@@ -45,11 +45,15 @@ class ProgramTest(unittest.TestCase):
         planes = []
         for channel in channels.split(","):
             subprocess.run(["oiiotool", "--iconfig", "oiio:UnassociatedAlpha", "1", name, "--ch",
-                            f"Y={channel}", "-d", "float", "-o", "plane.pfm"], cwd=self.folder, check=True)
-            _, size, scale, data = self.read("plane.pfm").split(b"\n", 3)
-            width, height = map(int, size.split())
-            planes.append(np.frombuffer(data, "<f4" if float(scale) < 0 else ">f4").reshape(height, width))
-        return np.stack(planes, axis=-1)[::-1]
+                            f"Y={channel}", "-d", "float", "--scanline", "--compression", "none",
+                            "-o", "plane.exr"], cwd=self.folder, check=True)
+            # A plain EXR ends with its rows, each after two words: its number and its size.
+            data = self.read("plane.exr")
+            window = np.frombuffer(data.split(b"dataWindow\0box2i\0")[1], "<i4", 4, offset=4)
+            width, height = window[2:] - window[:2] + 1
+            rows = np.frombuffer(data[-4 * (width + 2) * height:], "<f4").reshape(height, width + 2)
+            planes.append(rows[:, 2:])
+        return np.stack(planes, axis=-1)
 
     def instruction_sets(self):
         """The values of --simd that this CPU can run."""
