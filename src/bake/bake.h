@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "core/callables.h"
 #include "core/grid.h"
 #include "geometry/solid.h"
 #include "scene/bake.h"
@@ -28,6 +29,9 @@ class BakeContext {
   virtual const Grid& grid(const BakeRef& ref) const = 0;
   virtual const Solid& solid(const ObjectName& name) const = 0;
   virtual std::string_view bytes(const InputPath& file) const = 0;
+  /// `decode` of the file's bytes, kept for `run` and later frames while the `settings` stay the same.
+  virtual GridPtr decoded(const InputPath& file, const Digest& settings,
+                          FunctionRef<Grid(std::string_view)> decode) const = 0;
   /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
   virtual void warn(const Place& place, std::string message) const = 0;

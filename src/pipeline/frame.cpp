@@ -28,6 +28,10 @@ class Frame::Context final : public BakeContext {
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
   const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
   std::string_view bytes(const InputPath& file) const override { return frame_.loaded_->inputs.bytes(file); }
+  GridPtr decoded(const InputPath& file, const Digest& settings,
+                  FunctionRef<Grid(std::string_view)> decode) const override {
+    return frame_.loaded_->inputs.grid(file, settings, decode);
+  }
   std::shared_ptr<const BakeState> earlier_state() const override { return earlier_; }
   void warn(const Place& place, std::string message) const override { warn_({place, std::move(message)}); }
 

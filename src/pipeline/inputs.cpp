@@ -75,6 +75,17 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
   return image;
 }
 
+GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
+                     FunctionRef<Grid(std::string_view)> decode) {
+  const std::scoped_lock lock(mutex_);
+  File& entry = files_[file.path];
+  if (entry.grid && entry.grid_settings == settings) return entry.grid;
+  const std::string_view stored = bytes(file);
+  entry.grid = blaming(file, [&] { return std::make_shared<const Grid>(decode(stored)); });
+  entry.grid_settings = settings;
+  return entry.grid;
+}
+
 const Mesh& Inputs::mesh(const InputPath& file) {
   constexpr double kBytesATriangle = 160;
   const std::scoped_lock lock(mutex_);

@@ -24,6 +24,8 @@ class Inputs final : public SceneFiles {
 
   std::string_view bytes(const InputPath& file);
   std::shared_ptr<const Image> image(const InputPath& file);
+  /// Keeps the grid of the latest `settings`.
+  GridPtr grid(const InputPath& file, const Digest& settings, FunctionRef<Grid(std::string_view)> decode);
   const Mesh& mesh(const InputPath& file);
 
   /// Of the file's bytes, and of those of every file that it pulls in.
@@ -41,6 +43,8 @@ class Inputs final : public SceneFiles {
     std::optional<std::string> bytes;
     std::shared_ptr<const Image> image;
     std::unique_ptr<const Mesh> mesh;
+    GridPtr grid;
+    Digest grid_settings;
   };
 
   std::string read_and_hash(const InputPath& file);
