@@ -9,6 +9,7 @@ std::vector<CommandPtr> all_commands() {
            bake_command,
            check_command,
            probe_command,
+           info_command,
        }) {
     commands.push_back(make());
   }

@@ -42,6 +42,7 @@ CommandPtr render_command();
 CommandPtr bake_command();
 CommandPtr check_command();
 CommandPtr probe_command();
+CommandPtr info_command();
 
 /// In the order that the help lists them.
 std::vector<CommandPtr> all_commands();

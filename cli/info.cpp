@@ -1,0 +1,137 @@
+// `info`: what grid files and pictures hold, as they are stored.
+#include <fmt/core.h>
+
+#include "command.h"
+#include "console.h"
+#include "core/text.h"
+#include "formats/grid_format.h"
+#include "formats/statistics.h"
+#include "json.h"
+
+namespace fieldbake {
+namespace {
+
+struct FileInfo {
+  std::string path;
+  GridLayout layout;
+  bool has_bounds;
+  std::vector<std::string> names;
+  GridStatistics statistics;
+};
+
+FileInfo inspect(const std::string& path, const GridQuery& query) {
+  try {
+    const StoredGrid stored = decode_stored_grid(extension_of(path), read_file(path), query);
+    const Grid& grid = stored.grid;
+    const bool is_vectors = grid.names.empty() && grid.layout.channels > 1;
+    return {path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors)};
+  } catch (...) {
+    throw current_error().at(Place::of_file(path));
+  }
+}
+
+std::optional<Interval> whole_range(const GridStatistics& statistics) {
+  std::optional<Interval> whole;
+  for (const std::optional<Interval>& range : statistics.ranges) {
+    if (!range) continue;
+    whole = whole ? Interval{std::min(whole->low, range->low), std::max(whole->high, range->high)} : range;
+  }
+  return whole;
+}
+
+Json json_of(const FileInfo& file) {
+  const GridLayout& layout = file.layout;
+  const auto along_axes = [&](const auto& values) {
+    Json list = Json::array();
+    for (int axis = 0; axis < layout.dimensions; ++axis) list.push_back(values[axis]);
+    return list;
+  };
+  const auto or_null = [](const std::optional<double>& number) { return number ? Json(*number) : Json(); };
+  const std::optional<Interval> whole = whole_range(file.statistics);
+  Json bounds, ranges = Json::array();
+  if (file.has_bounds)
+    bounds = {{"min", along_axes(layout.bounds.min)}, {"max", along_axes(layout.bounds.max)}};
+  for (const std::optional<Interval>& range : file.statistics.ranges) {
+    ranges.push_back(range ? Json{range->low, range->high} : Json());
+  }
+  return {{"path", file.path},
+          {"size", along_axes(layout.size)},
+          {"channels", layout.channels},
+          {"names", file.names.empty() ? Json() : Json(file.names)},
+          {"bounds", bounds},
+          {"min", whole ? Json(whole->low) : Json()},
+          {"max", whole ? Json(whole->high) : Json()},
+          {"ranges", ranges},
+          {"non_finite", file.statistics.non_finite},
+          {"rms_speed", or_null(file.statistics.rms_speed)},
+          {"divergence", or_null(file.statistics.divergence)}};
+}
+
+void print_info(const FileInfo& file) {
+  const GridLayout& layout = file.layout;
+  const GridStatistics& statistics = file.statistics;
+  const auto row = [](std::string_view label, const std::string& text) {
+    print_line(fmt::format("  {:<11} {}", label, text));
+  };
+  const auto point = [&](Vec3 p) {
+    return fmt::format("[{:.9g}, {:.9g}{}]", p.x, p.y,
+                       layout.dimensions == 3 ? fmt::format(", {:.9g}", p.z) : "");
+  };
+  const auto span = [](const std::optional<Interval>& range) {
+    return range ? fmt::format("{:.6g} to {:.6g}", range->low, range->high) : "no finite value";
+  };
+  print_line(file.path);
+  row("size", format_size(layout));
+  row("channels", std::to_string(layout.channels));
+  row("bounds",
+      file.has_bounds ? point(layout.bounds.min) + " to " + point(layout.bounds.max) : "none in the file");
+  row("range", span(whole_range(statistics)));
+  for (int c = 0; c < layout.channels && (layout.channels > 1 || !file.names.empty()); ++c) {
+    row("  " + (file.names.empty() ? std::string(1, "xyzw"[c]) : file.names[c]), span(statistics.ranges[c]));
+  }
+  row("non-finite", std::to_string(statistics.non_finite));
+  if (statistics.rms_speed) row("RMS speed", fmt::format("{:.6g}", *statistics.rms_speed));
+  if (statistics.divergence) {
+    row("divergence", fmt::format("{:.3g} of its terms{}", *statistics.divergence,
+                                  file.has_bounds ? "" : ", if the cells are as long on every axis"));
+  }
+}
+
+class InfoCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {.name = "info",
+            .summary =
+                "Print the size, bounds and range of grid files and pictures, and the divergence of vectors",
+            .operands = "FILE...",
+            .options = {{"--name", &query_.name, "NAME", "The grid to look at in a .vdb with several"}},
+            .examples = {"info wind.fga", "info --json out/*.exr"}};
+  }
+
+  int run(const std::vector<std::string>& operands) override {
+    Json files = Json::array();
+    int code = 0;
+    for (const std::string& path : operands) {
+      try {
+        const FileInfo file = inspect(path, query_);
+        files.push_back(json_of(file));
+        print_info(file);
+      } catch (const Error& error) {
+        print_error(error);
+        files.push_back({{"path", path}, {"errors", fieldbake::json_of(error)}});
+        code = std::max(code, int(error.fault()));
+      }
+    }
+    if (console_mode().json) print_json({{"files", std::move(files)}});
+    return code;
+  }
+
+ private:
+  GridQuery query_;
+};
+
+}  // namespace
+
+CommandPtr info_command() { return std::make_unique<InfoCommand>(); }
+
+}  // namespace fieldbake
