@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(fieldbake VERSION 0.1.0 LANGUAGES CXX)
 
 option(FIELDBAKE_TESTS "Build the tests" OFF)
+option(FIELDBAKE_FUZZ "Build the fuzzers, with clang" OFF)
 option(FIELDBAKE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -48,4 +49,8 @@ target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)
 if(FIELDBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(FIELDBAKE_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
