@@ -8,6 +8,8 @@ std::vector<CommandPtr> all_commands() {
            render_command,
            bake_command,
            check_command,
+           diff_command,
+           verify_command,
            probe_command,
            info_command,
        }) {

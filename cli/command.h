@@ -41,6 +41,8 @@ using CommandPtr = std::unique_ptr<Command>;
 CommandPtr render_command();
 CommandPtr bake_command();
 CommandPtr check_command();
+CommandPtr diff_command();
+CommandPtr verify_command();
 CommandPtr probe_command();
 CommandPtr info_command();
 

@@ -39,12 +39,13 @@ struct Illustrations {
 
 struct Comparison {
   std::string name;
-  std::string reason;                ///< why it fails; empty if it passes
+  std::string reason;                ///< how it breaks the rules; empty if it does not
   std::optional<Error> error;        ///< a file could not be read or decoded
   std::optional<Measures> measures;  ///< none unless both files have one shape
   Illustrations pictures;
+  std::string update;  ///< "written" or "removed", if that was done to the golden to settle the difference
 
-  bool ok() const { return reason.empty(); }
+  bool ok() const { return reason.empty() || !update.empty(); }
 };
 
 struct Wanted {

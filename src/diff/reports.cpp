@@ -46,10 +46,10 @@ size_t count_differences(std::span<const Comparison> results) {
 }
 
 std::string table_row(const Comparison& result, size_t index) {
-  const std::string name = escape(result.name);
-  const std::string start = result.ok() ? fmt::format("<tr><td class=pass>ok<td>{}", name)
-                                        : fmt::format("<tr><td class=fail>{}<td><a href=\"#file{}\">{}</a>",
-                                                      result.error ? "error" : "differs", index, name);
+  std::string name = escape(result.name);
+  if (!result.reason.empty()) name = fmt::format("<a href=\"#file{}\">{}</a>", index, name);
+  const std::string start =
+      fmt::format("<tr><td class={}>{}<td>{}", result.ok() ? "pass" : "fail", outcome_of(result), name);
   if (!result.measures) return start + "<td><td><td><td>\n";
   const Measures& measures = *result.measures;
   return fmt::format("{}<td>{}<td>{:.3g}<td>{:.3g}<td>{}\n", start, measures.failing, measures.max_abs,
@@ -84,9 +84,16 @@ void write_section(const Comparison& result, size_t index, Sink sink) {
 
 }  // namespace
 
+std::string outcome_of(const Comparison& result) {
+  if (!result.update.empty()) return result.update;
+  return result.ok() ? "ok" : result.error ? "error" : "differs";
+}
+
 std::string summarize(std::span<const Comparison> results) {
   const size_t differences = count_differences(results), errors = count_errors(results);
   const std::string files = fmt::format("{} file{}", results.size(), results.size() == 1 ? "" : "s");
+  const size_t updates = results.size() - std::ranges::count(results, "", &Comparison::update);
+  if (differences + errors == 0 && updates > 0) return fmt::format("{} of {} updated", updates, files);
   if (differences + errors == 0) return fmt::format("{} match{}", files, results.size() == 1 ? "es" : "");
   if (differences == 0) return fmt::format("{} of {} could not be compared", errors, files);
   return fmt::format("{} of {} differ{}{}", differences, files, differences == 1 ? "s" : "",
@@ -116,12 +123,12 @@ void write_html(std::span<const Comparison> results, std::string_view title, Sin
   sink("<table>\n<tr><th>Result<th>File<th>Failing<th>Largest error<th>RMS error<th>FLIP\n");
   for (const bool ok : {false, true}) {
     for (size_t i = 0; i < results.size(); ++i) {
-      if (results[i].ok() == ok) sink(table_row(results[i], i));
+      if (results[i].reason.empty() == ok) sink(table_row(results[i], i));
     }
   }
   sink("</table>\n");
   for (size_t i = 0; i < results.size(); ++i) {
-    if (!results[i].ok()) write_section(results[i], i, sink);
+    if (!results[i].reason.empty()) write_section(results[i], i, sink);
   }
   sink("</html>\n");
 }

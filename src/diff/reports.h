@@ -8,6 +8,9 @@
 
 namespace fieldbake {
 
+/// In a word: "ok", "differs", "error", or what was done to the golden.
+std::string outcome_of(const Comparison& result);
+
 /// Such as "2 of 14 files differ".
 std::string summarize(std::span<const Comparison> results);
 
