@@ -62,8 +62,8 @@ class ReadingTest(DiffTest):
         files = {"b44": "exr", "b44a": "exr", "dwaa": "exr", "dwab": "exr", "rle": "hdr", "jpeg:100": "jpg"}
         for method, extension in files.items():
             with self.subTest(method):
-                self.oiiotool(f"g.exr --ch R,G,B --attrib jpeg:subsampling 4:4:4 -d half --compression {method} "
-                              f"-o a.{extension}")
+                self.oiiotool(f"g.exr --ch R,G,B --attrib jpeg:subsampling 4:4:4 -d half "
+                              f"--compression {method} -o a.{extension}")
                 self.oiiotool(f"a.{extension} -d float --compression none -o b.exr")
                 self.diff(f"a.{extension}", "b.exr", "--abs", 0.02 if extension == "jpg" else 0, code=0)
                 whole = self.read(f"a.{extension}")
@@ -76,7 +76,8 @@ class ReadingTest(DiffTest):
         self.diff("8.png", self.write("16.png", png(np.uint16(grey) * 257)), code=0)
         self.diff("8.png", self.write("1.png", png_of_rows(4, [b"\x60"], 1, 0)), code=0)
         self.write("palette.png", png_of_rows(2, [b"\1\0"], 8, 3, PLTE=b"\1\2\3\4\5\6", tRNS=b"\x80"))
-        self.diff("palette.png", self.write("a.png", png(np.uint8([[[4, 5, 6, 255], [1, 2, 3, 128]]]))), code=0)
+        self.write("rgba.png", png(np.uint8([[[4, 5, 6, 255], [1, 2, 3, 128]]])))
+        self.diff("palette.png", "rgba.png", code=0)
         self.write("off.png", png(np.uint16([[[1], [65535], [65535], [0]]])))
         self.assertEqual(self.diff("8.png", "off.png", code=1)["max_abs"], 1 / 65535)
 
@@ -145,7 +146,8 @@ class RulesTest(DiffTest):
             with self.subTest(limits):
                 self.diff("g.exr", "a.exr", *limits.split(), code=code)
         for wrong in "--abs=-1", "--abs=nan", "--rel=0,5", "--allow=1.5", "--allow=101%", "--flip=2":
-            self.assertIn(wrong.split("=")[0], self.run_program("diff", "g.exr", "a.exr", wrong, code=2).stderr)
+            message = self.run_program("diff", "g.exr", "a.exr", wrong, code=2).stderr
+            self.assertIn(wrong.split("=")[0], message)
 
     def test_flip_alone_judges_colour_but_not_alpha(self):
         self.write("a.exr", changed(("R", 8, 0, 0.25)))
@@ -180,7 +182,7 @@ class RulesTest(DiffTest):
         for folder, setting in ("g", "seed=0"), ("seed", "seed=1"), ("moved", "bounds.max=[1, 1, 1.5]"):
             self.run_program("bake", "s.yaml", "-o", folder, "--set", f"bakes.w.{setting}")
         self.run_program("diff", "g", "g")
-        self.assertEqual([file["ok"] for file in self.run_json("diff", "g", "seed", code=1)["files"]], [False] * 7)
+        self.assertIn("7 of 7 files differ", self.run_program("diff", "g", "seed", code=1).stdout)
         files = self.run_json("diff", "g", "moved", "--abs", 1e9, code=1)["files"]
         self.assertEqual([file["path"] for file in files if not file["ok"]], ["w.exr", "w.fga", "w.vdb"])
 

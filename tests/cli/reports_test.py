@@ -64,7 +64,8 @@ class ReportsTest(ProgramTest):
         suite = xml.parse(self.folder / "j.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["4", "2", "1"])
         self.assertEqual({case.get("name"): [child.tag for child in case] for case in suite},
-                         {NAME: ["failure"], "same.exr": [], "broken.png": ["error"], "\ufffdé.exr": ["failure"]})
+                         {NAME: ["failure"], "same.exr": [], "broken.png": ["error"],
+                          "\ufffdé.exr": ["failure"]})
 
     @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
     def test_the_page_works_in_a_browser(self):
@@ -75,6 +76,8 @@ class ReportsTest(ProgramTest):
         shown = subprocess.run(
             ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
              "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={self.folder}/profile", "--dump-dom",
-             (self.folder / "inspected.html").as_uri()], capture_output=True, text=True, check=True, timeout=120)
+             (self.folder / "inspected.html").as_uri()],
+            capture_output=True, text=True, check=True, timeout=120)
         found = json.loads(html.unescape(re.search("<title>(.*)</title>", shown.stdout)[1]))
-        self.assertEqual(found, {"headings": [NAME], "bold": 0, "widths": [8] * 5, "clip": "inset(0px 0px 0px 25%)"})
+        self.assertEqual(found, {"headings": [NAME], "bold": 0, "widths": [8] * 5,
+                                 "clip": "inset(0px 0px 0px 25%)"})

@@ -50,7 +50,7 @@ class VerifyTest(ProgramTest):
     def test_each_output_has_its_own_limits_under_those_of_the_command_line(self):
         self.verify("s.yaml", "--update")
         self.assertEqual(self.verify("s.yaml", "-D", "gain=1.01", code=1), ["s/exact.npy"])
-        self.assertEqual(self.verify("s.yaml", "-D", "gain=1.03", code=1), ["s/exact.npy", "s/maps/loose.exr"])
+        self.assertEqual(self.verify("s.yaml", "-Dgain=1.03", code=1), ["s/exact.npy", "s/maps/loose.exr"])
         self.verify("s.yaml", "-D", "gain=1.03", "--rel", 0.04)
         self.write("s.yaml", SCENE.replace("1%", "lots"))
         self.assertIn("s.yaml:8:", self.run_program("verify", "s.yaml", code=2).stderr)
@@ -101,7 +101,8 @@ class VerifyTest(ProgramTest):
                                  ("s.yaml -o golden", "overwrite"), ("s.yaml --html s.yaml", "overwrite"),
                                  ("s.yaml --golden s.yaml", "folder"), ("s.yaml --only x", "no output")]:
             with self.subTest(arguments):
-                self.assertIn(cause, self.run_program("verify", *arguments.split(), "--update", code=2).stderr)
+                done = self.run_program("verify", *arguments.split(), "--update", code=2)
+                self.assertIn(cause, done.stderr)
         self.assertEqual(self.files(), before)
 
     def test_a_signal_leaves_nothing_behind(self):

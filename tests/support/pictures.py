@@ -32,8 +32,8 @@ def png_of_rows(width, rows, bits, color_type, **extra_chunks):
     chunks = {"IHDR": struct.pack(">2I2B3x", width, len(rows), bits, color_type), **extra_chunks,
               "IDAT": zlib.compress(b"".join(b"\0" + row for row in rows)), "IEND": b""}
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(data)) + name.encode() + data + struct.pack(">I", zlib.crc32(name.encode() + data))
-        for name, data in chunks.items())
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in (name.encode() + data for name, data in chunks.items()))
 
 
 def png(pixels):
