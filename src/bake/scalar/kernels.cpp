@@ -88,7 +88,9 @@ double tick(const Layer& layer, double epsilon, int begin, int end, double* next
   for (int at = begin; at < end; at += Doubles::kCount) {
     const Doubles own = Doubles::load(u + at);
     const Doubles mean = (own - stencil.outflow(u, at)) * kept;
-    const Doubles value = select(stencil.is_free(at), zero_unless(abs(mean) > epsilon, mean), own);
+    const Doubles ruled = zero_unless(abs(mean) > epsilon, mean);
+    const Mask<double> changes = stencil.is_free(at) & (abs(ruled - own) > abs(own) * scalar::kRounding);
+    const Doubles value = select(changes, ruled, own);
     value.store(next + at);
     change = max(change, abs(value - own));
   }

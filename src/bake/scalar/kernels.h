@@ -11,6 +11,9 @@ namespace fieldbake::scalar {
 using Vector = Buffer<float>;
 using WideVector = Buffer<double>;
 
+/// A tick does not move a value by less than this share of it, or its last bits could flicker for ever.
+inline constexpr double kRounding = 0x1p-50;
+
 /// What the multigrid cycle asks of A, on the grid and on coarse levels alike.
 template <class Operator>
 struct Smoothing {

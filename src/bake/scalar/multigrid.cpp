@@ -10,6 +10,9 @@ constexpr int kMostCoarsestNodes = 48;
 /// No level is visited so often that it does more work than this many sweeps of the grid.
 constexpr double kMostWork = 2;
 
+/// A level needs no second step if the first leaves only this share of its residual.
+constexpr double kGoodStep = 0.25;
+
 /// The dampings of a run of Jacobi sweeps. Those of several are the inverse roots of a Chebyshev polynomial
 /// over the upper part of 0..2, where the eigenvalues of A over its diagonal lie.
 std::span<const float> dampings_for(int sweeps) {
@@ -92,8 +95,12 @@ void Multigrid::solve_level(size_t number) {
   if (!(energy > 0)) return;
   double share = kernels_.dot(level.x, level.b) / energy, second_share = 0;
 
-  if (level.steps == 2) {
+  const auto leaves_much = [&] {
+    const double before = kernels_.dot(level.b, level.b);
     kernels_.combine(1, level.b, float(-share), level.product, level.b);
+    return kernels_.dot(level.b, level.b) > square(kGoodStep) * before;
+  };
+  if (level.steps == 2 && leaves_much()) {
     cycle_into(level.second);
     kernels_.apply(level.graph, level.second, level.scratch);
     const double overlap = kernels_.dot(level.second, level.product);

@@ -20,7 +20,7 @@ class Multigrid {
   static constexpr int kMostSweeps = 4;
 
   struct Level : CoarseLevel {
-    int steps = 1;  ///< of conjugate gradients, each with one cycle, for each visit
+    int steps = 1;  ///< the most of conjugate gradients, each with one cycle, in a visit
     Vector inverse_diagonal, b, x, product, second, scratch;
   };
 

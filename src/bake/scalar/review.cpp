@@ -47,6 +47,13 @@ void check_receptor(const ScalarBake& scalar, const Entry<Receptor>& entry) {
   }
 }
 
+/// With the cells that it may come to emit in.
+double bytes_a_cell(const Receptor& receptor, const GridLayout& layout) {
+  const double across = 1 + 2 * (receptor.becomes ? receptor.becomes->radius : 0) / layout.cell_size().x;
+  const Vec3 flame = min(Vec3::all(across), layout.counts());
+  return kBytesAReceptorCell + flame.x * flame.y * flame.z * kBytesAnEmitterCell;
+}
+
 std::string_view why_empty(const Region& region) {
   if (region.position) return "it is outside the grid";
   if (region.box) return "its box is outside the grid, or lies between the cells' centres";
@@ -100,7 +107,10 @@ double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& con
     if (!region.moves() && !cells.any_of(is_open) && has_cells) {
       context.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
     }
-    return cells.most_cells();
+    if (!region.image) return cells.most_cells();
+    double count = 0;
+    cells.for_each([&](Cell) { ++count; });
+    return count;
   };
 
   for (const Wall& wall : scalar.walls) {
@@ -109,17 +119,19 @@ double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& con
       for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.place); });
     }
   }
-  double emitter_cells = 0, receptor_cells = 0;
+  double bytes = 0;
   for (const Entry<Emitter>& entry : scalar.emitters) {
     attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.place); });
-    attempt([&] { emitter_cells += most_cells(entry.value, "emitter", entry.name); });
+    attempt([&] { bytes += most_cells(entry.value, "emitter", entry.name) * kBytesAnEmitterCell; });
   }
   for (const Entry<Receptor>& entry : scalar.receptors) {
     attempt([&] { check_receptor(scalar, entry); });
-    attempt([&] { receptor_cells += most_cells(entry.value, "receptor", entry.name); });
+    attempt([&] {
+      bytes += most_cells(entry.value, "receptor", entry.name) * bytes_a_cell(entry.value, layout);
+    });
   }
   if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
-  return emitter_cells * kBytesAnEmitterCell + receptor_cells * kBytesAReceptorCell;
+  return bytes;
 }
 
 }  // namespace fieldbake::scalar

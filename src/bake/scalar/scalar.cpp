@@ -115,11 +115,12 @@ BakePlan plan(const ScalarBake& scalar, const Bake& bake, const BakeContext& con
                   .working_bytes = source_bytes + bytes_a_cell * scalar::Lattice::array_size_for(grid),
                   .reads_time = scalar.follows_time() || has_tracks(scalar),
                   .resumes = scalar.follows_time()};
+  const std::string walls = scalar.walls.empty() ? "" : "walls";
   for (const auto& [name, settings] : layers) {
     const LayerParts parts(name.text);
     const GridLayout layout = layer_layout(bake, settings);
-    result.parts[parts.values] = {.layout = layout, .walls = scalar.walls.empty() ? "" : "walls"};
-    result.parts[parts.gradient] = {.layout = layout.with_channels(layout.dimensions)};
+    result.parts[parts.values] = {.layout = layout, .walls = walls};
+    result.parts[parts.gradient] = {.layout = layout.with_channels(layout.dimensions), .walls = walls};
     result.parts[parts.opacity] = {.layout = layout, .is_opacity = true};
   }
   return result;

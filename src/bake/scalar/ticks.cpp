@@ -12,9 +12,6 @@ namespace {
 constexpr int64_t kSettleTicks = 2'000'000;
 constexpr double kSettleCellUpdates = 3e10;
 
-/// A change below this share of the largest value ever pinned is rounding, which may go on for ever.
-constexpr double kRounding = 0x1p-50;
-
 /// Ticks one layer. It passes over the runs of cells around which nothing changed in the tick before.
 class Ticker {
  public:
@@ -125,6 +122,7 @@ int64_t advance(const ScalarBake& bake, std::vector<Layer>& layers, Sources& sou
     const bool lit = sources.fire(layers, tick, 0);
     next_event = lit || keyed ? tick + 1 : sources.next_burn_out(tick);
 
+    // Where values of both signs cancel, rounding is as large as the neighbours make it.
     if (change <= (count ? 0 : kRounding)) {
       if (!next_event) return count.value_or(tick);
       tick = std::min(*next_event - 1, count.value_or(*next_event));
