@@ -1,0 +1,58 @@
+"""Plumes, against winds whose paths are known."""
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+from bake.scalar_model import BakeTest
+
+Y, X = np.indices((40, 40)) + 0.5
+
+
+class AdvectTest(BakeTest):
+    def advect(self, source, wind, wind_settings=None, **settings):
+        return self.bake({"type": "advect", "bake": "source", "by": "wind", **settings},
+                         bakes={"source": self.file_bake("source", source),
+                                "wind": self.file_bake("wind", wind, **(wind_settings or {}))})
+
+    def test_one_cell_leaves_a_trail_that_fades_linearly(self):
+        source = ((X == 5.5) & (Y == 7.5)) * 4
+        plume = self.advect(source, np.broadcast_to([7.3, 0], (40, 40, 2)), duration=3)
+        assert_allclose(plume, (Y == 7.5) * (X > 5) * 4 * np.maximum(0, 1 - (X - 5.5) / 21.9), atol=1e-3)
+
+    def test_without_a_trail_the_source_moves(self):
+        source = np.random.default_rng(6).uniform(-1, 1, (6, 9, 12, 3))
+        moved = self.advect(source, np.broadcast_to([1.5, -0.5, 1], (1, 1, 1, 3)), duration=2, trail=False,
+                            wind_settings={"bounds": {"min": [-9] * 3, "max": [20] * 3}})
+        expected = np.zeros_like(source)
+        expected[2:, :-1, 3:] = source[:-2, 1:, :-3]
+        assert_allclose(moved, expected, atol=1e-5)
+
+    def test_paths_curve_with_the_wind(self):
+        whirl, inside = np.dstack([20 - Y, X - 20]), np.hypot(X - 20, Y - 20) < 19
+        turned = self.advect(X, whirl, duration=np.pi / 2, trail=False)
+        assert_allclose(turned[inside], Y[inside], atol=1e-3)
+
+    def test_the_trail_is_the_largest_faded_value_on_the_path(self):
+        def blob(x, y):
+            return np.maximum(0, 1 - abs(x - 30.5) / 4) * np.maximum(0, 1 - abs(y - 20.5) / 3)
+
+        t = np.linspace(0, 4, 2001)[:, None, None]
+        path = (X - 20 + 1j * (Y - 20)) * np.exp(-1j * t)
+        expected = (blob(path.real + 20, path.imag + 20) * (1 - t / 4)).max(axis=0)
+        assert_allclose(self.advect(blob(X, Y), np.dstack([20 - Y, X - 20]), duration=4), expected, atol=4e-3)
+
+    def test_size_and_bounds_default_to_the_source(self):
+        still = np.zeros((2, 2, 2))
+        assert_array_equal(self.advect(X, still, duration=0), X)
+        assert_allclose(self.advect(X, still, duration=1, size=[4, 1]), [[5, 15, 25, 35]])
+        assert_allclose(self.advect(X, still, duration=1, bounds={"min": [10, 0], "max": [20, 40]}),
+                        10 + X / 4)
+
+    def test_a_gale_ends(self):
+        plume = self.advect(np.ones((3, 3)), np.full((2, 2, 2), 1e30), {"tile": True}, duration=1e9)
+        assert_array_equal(plume, 1)
+
+    def test_a_wind_needs_vectors(self):
+        said = self.refused({"type": "advect", "bake": "source", "by": "source", "duration": 1},
+                            bakes={"source": self.file_bake("source", X)})
+        self.assertIn("'by' needs a vector for each cell", said)
