@@ -85,7 +85,8 @@ Error bad_input_in_file_order(std::vector<Diagnostic> errors) {
     return std::tuple(d.place.file(), d.place.line, d.place.column, d.message);
   };
   std::ranges::sort(errors, {}, key);
-  errors.erase(std::ranges::unique(errors, {}, key).begin(), errors.end());
+  const auto same = [&](const Diagnostic& a, const Diagnostic& b) { return key(a) == key(b); };
+  errors.erase(std::unique(errors.begin(), errors.end(), same), errors.end());
   errors.resize(std::min<size_t>(errors.size(), 1000));
   return {Fault::kInput, std::move(errors)};
 }

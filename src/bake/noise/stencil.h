@@ -25,7 +25,7 @@ class Stencil {
       return std::swap(slices_[1], slices_[2]);
     }
     for (int next = k == 0 ? 0 : k + 2; next <= k + 2; ++next) {
-      std::ranges::rotate(slices_, slices_.begin() + 1);
+      std::rotate(slices_.begin(), slices_.begin() + 1, slices_.end());
       fill(next, slices_[2]);
     }
   }
