@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/hash.h"
+#include "core/text.h"
 #include "formats/grid_format.h"
 #include "formats/half.h"
 #include "formats/vdb_module.h"
@@ -74,12 +75,24 @@ void encode(GridOutput& output, Sink sink) {
   });
 }
 
+/// A few voxels far apart, or one damaged bit, can span gigabytes.
+void require_dense_enough(const GridLayout& layout, size_t file_size) {
+  constexpr double kAlwaysAllowed = 1e9, kMostGrowth = 1000;
+  const auto bytes = double(layout.values() * sizeof(float));
+  if (bytes <= std::max(kAlwaysAllowed, kMostGrowth * double(file_size))) return;
+  throw bad_input(
+      fmt::format("the active voxels span {} cells, which would take {}: over the limit of 1 GB and {} times "
+                  "the file's size",
+                  format_size(layout), format_bytes(bytes), kMostGrowth));
+}
+
 StoredGrid decode(std::string_view bytes, const GridQuery& query) {
   StoredGrid stored{.has_bounds = true, .pads_depth = true, .pads_vector = true};
   try {
     vdb_module().read(bytes, query.name.value_or(""), [&](Vec3 counts, int channels, const Box& bounds) {
       GridLayout layout = layout_from_header(3, counts, channels);
       layout.bounds = bounds;
+      require_dense_enough(layout, bytes.size());
       stored.grid = Grid(layout);
       return stored.grid.values.data();
     });
