@@ -127,7 +127,7 @@ void read_samples(const Imf::Header& header, ExrPart& part, FunctionRef<void(con
   }
 }
 
-/// Whether the part is the usual kind, for which `unzip_rows` is several times faster than the library.
+/// Whether the part is the usual kind, which `unzip_rows` takes in place of the library.
 bool is_plain_zip(const Imf::Header& header) {
   for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
     const Imf::Channel& stored = entry.channel();
