@@ -46,6 +46,9 @@ add_dependencies(fieldbake fieldbake_vdb)
 # The build ID is part of every cache key.
 target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)
 
+include(scripts/cmake/templates.cmake)
+include(scripts/cmake/install.cmake)
+
 if(FIELDBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

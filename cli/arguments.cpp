@@ -62,8 +62,7 @@ void reject_unknown(const std::vector<std::string>& unknown, const Usage* usage,
 }  // namespace
 
 Invocation parse_arguments(int argc, char** argv, CommonOptions& common) {
-  CLI::App app("Renders curved rays and fog, and bakes wind and scalar fields, from YAML scenes.",
-               "fieldbake");
+  CLI::App app(kProgramSummary, "fieldbake");
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1)->allow_extras();
   app.footer("`fieldbake COMMAND --help` gives a command's options and examples.");

@@ -12,10 +12,22 @@ std::vector<CommandPtr> all_commands() {
            verify_command,
            probe_command,
            info_command,
+           init_command,
+           schema_command,
+           completion_command,
+           man_command,
        }) {
     commands.push_back(make());
   }
   return commands;
+}
+
+std::vector<Usage> all_usages() {
+  static const std::vector<CommandPtr> kCommands = all_commands();
+  std::vector<Usage> usages;
+  usages.reserve(kCommands.size());
+  for (const CommandPtr& command : kCommands) usages.push_back(command->usage());
+  return usages;
 }
 
 std::vector<Option> CommonOptions::options() {

@@ -9,6 +9,9 @@
 
 namespace fieldbake {
 
+inline constexpr const char* kProgramSummary =
+    "Renders curved rays and fog, and bakes wind and scalar fields, from YAML scenes.";
+
 struct Option {
   std::string names;  ///< such as "-o,--output-dir"
   /// A flag, an option that is given at most once, or one that repeats.
@@ -45,9 +48,16 @@ CommandPtr diff_command();
 CommandPtr verify_command();
 CommandPtr probe_command();
 CommandPtr info_command();
+CommandPtr init_command();
+CommandPtr schema_command();
+CommandPtr completion_command();
+CommandPtr man_command();
 
 /// In the order that the help lists them.
 std::vector<CommandPtr> all_commands();
+
+/// Every command's usage, for documents: the options' targets are not to be used.
+std::vector<Usage> all_usages();
 
 /// The options that every command takes.
 struct CommonOptions {

@@ -11,8 +11,6 @@
 namespace fieldbake {
 namespace {
 
-constexpr NumberForm kAnyTuple{.fewest = 1, .most = 3};
-
 bool is_keyed(const Node& node) {
   return node.find("keys") || node.find("ease") || (node.find("key") && node.members.size() == 1);
 }
@@ -150,7 +148,7 @@ class Reader {
   }
 
   void read_into(const slot::Keyed& slot, const Node& node, const Key& key) {
-    const NumberForm form = key.narrow(kAnyTuple);
+    const NumberForm form = key.narrow(slot::Keyed::kForm);
     for (const NodePtr& item : node.items) {
       if (is_keyed(*item)) throw bad_input(item->place, fmt::format("key '{}' as a whole", key.name));
     }

@@ -30,7 +30,7 @@ namespace slot {
 struct Directive {};
 struct Flag { bool* value; };
 struct Numbers { NumberForm form; Tuple initial; std::function<void(const Tuple&)> set; };
-struct Keyed { Track* track; };
+struct Keyed { static constexpr NumberForm kForm{.fewest = 1, .most = 3}; Track* track; };
 struct Text { std::string* value; };
 struct Word { std::variant<Name*, BakeRef*, ObjectName*, MaterialName*> name; };
 struct Path { InputPath* value; };
@@ -43,15 +43,15 @@ struct ByName { std::function<Slot(const Name&)> insert; };
 struct ByNumber { std::function<Slot(double)> insert; };
 struct Optional { std::function<Slot()> emplace; };
 /// The first alternative that the text's shape suits.
-struct Either { std::vector<std::function<Slot()>> alternatives; };
+struct Either { std::vector<std::function<Slot()>> alternatives; std::function<Slot()> initial; };
 // clang-format on
 
 }  // namespace slot
 
 struct Slot {
-  std::variant<slot::Directive, slot::Flag, slot::Numbers, slot::Keyed, slot::Text, slot::Word, slot::Path, slot::Choice,
-               slot::Kind, slot::Group, slot::List, slot::ByName, slot::ByNumber, slot::Optional,
-               slot::Either>
+  std::variant<slot::Directive, slot::Flag, slot::Numbers, slot::Keyed, slot::Text, slot::Word, slot::Path,
+               slot::Choice, slot::Kind, slot::Group, slot::List, slot::ByName, slot::ByNumber,
+               slot::Optional, slot::Either>
       type;
 };
 
@@ -124,7 +124,8 @@ Slot slot_for(std::optional<T>& value) {
 
 template <class... T>
 Slot slot_for(std::variant<T...>& value) {
-  return {slot::Either{{[&value] { return slot_for(std::get<T>(value = T{})); }...}}};
+  return {slot::Either{{[&value] { return slot_for(std::get<T>(value = T{})); }...},
+                       [&value] { return std::visit([](auto& held) { return slot_for(held); }, value); }}};
 }
 
 }  // namespace fieldbake
