@@ -28,6 +28,7 @@ def compiler_flags(tree: Tree) -> list[str]:
     command = tree.compile_commands["cli/main.cpp"]
     libraries = [f"-isystem{path}" for flag, path in zip(command, command[1:]) if flag == "-isystem"]
     libraries += [f"-isystem{path}" for folder in BASELINE_FOLDERS for path in glob.glob(folder)]
+    libraries.append("-isystembuild/generated")
     # A kernel's text is the same for every instruction set, so one of them is enough.
     return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", *libraries,
             *(flag for flag in command if flag.startswith("-D") and flag != "-DNDEBUG"),
