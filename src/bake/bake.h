@@ -34,6 +34,8 @@ class BakeContext {
                           FunctionRef<Grid(std::string_view)> decode) const = 0;
   /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
+  /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
+  virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
   virtual void warn(const Place& place, std::string message) const = 0;
 
  protected:
@@ -52,6 +54,7 @@ struct BakePlan {
   double working_bytes = 0;  ///< needed while it runs, besides the parts themselves
   bool reads_time = false;   ///< whether equal settings give another result at another time
   bool resumes = false;      ///< whether it wants the state of the frame before
+  bool reads_start = false;  ///< whether it looks at itself at time 0
 };
 
 using PartNames = std::set<std::string>;

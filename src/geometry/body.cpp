@@ -69,6 +69,7 @@ class PlacedShape final : public Body {
 
   Vec3 centre() const override { return centre_; }
   Box bounds() const override { return bounds_; }
+  bool is_smooth() const override { return kEndless || std::is_same_v<Shape, shapes::Sphere>; }
 
  private:
   Vec3 to_unit(Vec3 p) const { return unit_from_world_ * (p - centre_); }

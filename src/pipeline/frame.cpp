@@ -20,8 +20,9 @@ double PlannedBake::bytes() const {
 
 class Frame::Context final : public BakeContext {
  public:
-  Context(const Frame& frame, std::shared_ptr<const BakeState> earlier, Warn warn)
-      : frame_(frame), earlier_(std::move(earlier)), warn_(warn) {}
+  /// There is no `bake` while it is being planned.
+  Context(const Frame& frame, const PlannedBake* bake, std::shared_ptr<const BakeState> earlier, Warn warn)
+      : frame_(frame), bake_(bake), earlier_(std::move(earlier)), warn_(warn) {}
 
   double time() const override { return frame_.snapshot().time; }
   GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
@@ -35,8 +36,17 @@ class Frame::Context final : public BakeContext {
   std::shared_ptr<const BakeState> earlier_state() const override { return earlier_; }
   void warn(const Place& place, std::string message) const override { warn_({place, std::move(message)}); }
 
+  void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const override {
+    if (!bake_->start) return visit(*bake_->settings, *this);
+    frame_.prepare_start(*bake_, warn_);
+    const PlannedBake& first = bake_->start->bake(bake_->name);
+    visit(*first.settings, Context(*bake_->start, &first, nullptr, warn_));
+    for (PlannedBake& upstream : bake_->start->bakes_) upstream.result.reset();
+  }
+
  private:
   const Frame& frame_;
+  const PlannedBake* bake_;
   std::shared_ptr<const BakeState> earlier_;
   Warn warn_;
 };
@@ -53,9 +63,20 @@ const PlannedBake& Frame::plan(const std::string& name) {
   }
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
-    BakePlan plan = plan_bake(settings, Context(*this, nullptr, warn));
+    BakePlan plan = plan_bake(settings, Context(*this, nullptr, nullptr, warn));
     if (plan.reads_time) key = key.then(snapshot_->time);
-    return *(by_name_[name] = &bakes_.emplace_back(PlannedBake{name, &settings, std::move(plan), key}));
+    PlannedBake planned{name, &settings, std::move(plan), key};
+    if (planned.plan.reads_start && snapshot_->time != 0) {
+      planned.start = std::make_shared<Frame>(loaded_, 0);
+      const PlannedBake& first = planned.start->plan(name);
+      if (first.key != key) planned.key = key.then(first.key);
+      for (const BakeRef& ref : first.settings->origin.refs) planned.start->want(ref);
+      for (const PlannedBake& upstream : planned.start->bakes_) {
+        if (upstream.name != name && upstream.key != bake(upstream.name).key)
+          planned.plan.working_bytes += upstream.bytes();
+      }
+    }
+    return *(by_name_[name] = &bakes_.emplace_back(std::move(planned)));
   } catch (const Error& error) {
     throw error.at(settings.origin.place);
   }
@@ -105,9 +126,19 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
 
 Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const {
   try {
-    return run_bake(*bake.settings, bake.wanted, Context(*this, std::move(earlier), warn));
+    return run_bake(*bake.settings, bake.wanted, Context(*this, &bake, std::move(earlier), warn));
   } catch (...) {
     throw current_error().at(bake.settings->origin.place);
+  }
+}
+
+void Frame::prepare_start(const PlannedBake& later, Warn warn) const {
+  for (PlannedBake& upstream : later.start->bakes_) {
+    if (upstream.wanted.empty()) continue;
+    const PlannedBake& ours = bake(upstream.name);
+    upstream.result = ours.key == upstream.key
+                          ? ours.result
+                          : std::make_shared<Baked>(later.start->run(upstream, nullptr, warn));
   }
 }
 

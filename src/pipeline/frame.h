@@ -17,6 +17,8 @@ struct LoadedScene {
   LoadedScene(const std::filesystem::path& path, const Overrides& overrides, Inputs::Listener listener = {});
 };
 
+class Frame;
+
 /// A bake that a frame has planned.
 struct PlannedBake {
   std::string name;
@@ -25,6 +27,7 @@ struct PlannedBake {
   Digest key;                     ///< of all that its values depend on
   PartNames wanted;               ///< none if nothing needs it
   std::shared_ptr<Baked> result;  ///< filled in when it has run; equal bakes of other frames share it
+  std::shared_ptr<Frame> start;   ///< at time 0, for this bake alone, if it `reads_start` at another time
 
   double bytes() const;
 };
@@ -62,6 +65,9 @@ class Frame final : public Assets {
 
  private:
   class Context;
+
+  /// Gives `later.start` the results that the bake refers to, computing only those that differ from ours.
+  void prepare_start(const PlannedBake& later, Warn warn) const;
 
   std::shared_ptr<LoadedScene> loaded_;
   std::shared_ptr<const SceneSnapshot> snapshot_;

@@ -21,10 +21,11 @@ void visit_wind(const CurlBake& curl, const Wind& wind, const Block& block, RowV
   }
 }
 
-/// At time 0, and without the flow. Nothing is stored.
-double rms_speed_of_noise(CurlBake curl, const Bake& bake, const BakeContext& context) {
+/// Without the flow. Nothing is stored.
+double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
+  CurlBake curl = std::get<CurlBake>(bake.type);
   curl.flow.reset();
-  const Wind wind(curl, bake, 0, context);
+  const Wind wind(curl, bake, context);
   const double squares = sum_over_blocks(wind.layout, [&](const Block& block) {
     double sum = 0;
     visit_wind(curl, wind, block, [&](int, int, std::span<const Vec3> row) {
@@ -65,14 +66,18 @@ BakePlan plan(const CurlBake& curl, const Bake& bake, const BakeContext& context
   check_axes(curl.flow, "flow", layout, bake.origin.place);
   check_remap_and_modulate(bake, layout.channels, context);
   return {.parts = {{"", {layout}}, {kPotential, {potential_layout(layout)}}},
-          .reads_time = evolves(curl.noise)};
+          .reads_time = evolves(curl.noise),
+          .reads_start = curl.rms_speed.has_value()};
 }
 
 Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
   const Place& place = bake.origin.place;
-  Wind wind(curl, bake, context.time(), context);
+  Wind wind(curl, bake, context);
   if (curl.rms_speed) {
-    if (const double speed = rms_speed_of_noise(curl, bake, context); speed > 0) {
+    double speed = 0;
+    context.visit_start(
+        [&](const Bake& first, const BakeContext& start) { speed = rms_speed_of_noise(first, start); });
+    if (speed > 0) {
       for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
     } else {
       context.warn(place, "the noise is still at time 0, so 'rms_speed' has no effect");

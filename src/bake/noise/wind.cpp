@@ -16,13 +16,13 @@ GridLayout wind_layout(const CurlBake& curl, const Bake& bake) {
   return layout.with_channels(layout.dimensions);
 }
 
-Wind::Wind(const CurlBake& curl, const Bake& bake, double time, const BakeContext& context)
+Wind::Wind(const CurlBake& curl, const Bake& bake, const BakeContext& context)
     : layout(wind_layout(curl, bake)),
       modulator(bake.modulate ? &context.grid(*bake.modulate) : nullptr),
       obstacles(curl, layout, context),
       flow(curl.flow ? curl.flow->values : Vec3{}, obstacles, layout) {
   for (const double shift : std::span(kPotentialShifts).first(3 - first_component())) {
-    noise.push_back(fractal_of(curl.noise, layout, time, shift));
+    noise.push_back(fractal_of(curl.noise, layout, context.time(), shift));
   }
 }
 

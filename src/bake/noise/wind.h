@@ -10,7 +10,7 @@
 namespace fieldbake {
 
 struct Wind {
-  Wind(const CurlBake& curl, const Bake& bake, double time, const BakeContext& context);
+  Wind(const CurlBake& curl, const Bake& bake, const BakeContext& context);
 
   GridLayout layout;           ///< of the velocity
   std::vector<Fractal> noise;  ///< for the components of the potential, from `first_component` on
