@@ -37,22 +37,23 @@ double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
 }
 
 /// Keeps the grid's channels from component `first` on, of the vectors that `visit_block` gives.
-GridPtr collect(const GridLayout& layout, int first, const Place& place,
+GridPtr collect(const GridLayout& layout, int first, bool may_overflow,
                 FunctionRef<void(const Block&, RowVisitor)> visit_block) {
   Grid grid(layout);
-  const int channels = layout.channels;
+  const auto fits = [](Vec3 v) { return dot(v, v) < square(std::numeric_limits<float>::max()); };
   for_each_block(layout, [&](const Block& block) {
     visit_block(block, [&](int j, int k, std::span<const Vec3> row) {
-      float* out = grid.at(block.first[0], block.first[1] + j, block.first[2] + k);
-      bool fits = true;
-      for (const Vec3& v : row) {
-        fits &= dot(v, v) < square(std::numeric_limits<float>::max());
-        *out++ = float(v[first]);
-        if (channels > 1) *out++ = float(v.y);
-        if (channels > 2) *out++ = float(v.z);
+      if (may_overflow && !std::ranges::all_of(row, fits)) {
+        throw bad_input("this wind is too strong for 32-bit floats, or its modulator is not finite");
       }
-      if (!fits)
-        throw bad_input(place, "this wind is too strong for 32-bit floats, or its modulator is not finite");
+      float* out = grid.at(block.first[0], block.first[1] + j, block.first[2] + k);
+      const int channels = layout.channels;
+      for (const Vec3& v : row) {
+        if (channels == 3) out[2] = float(v.z);
+        if (channels >= 2) out[1] = float(v.y);
+        out[0] = float(first == 0 ? v.x : v.z);
+        out += channels;
+      }
     });
   });
   return std::make_shared<const Grid>(std::move(grid));
@@ -71,7 +72,6 @@ BakePlan plan(const CurlBake& curl, const Bake& bake, const BakeContext& context
 }
 
 Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
-  const Place& place = bake.origin.place;
   Wind wind(curl, bake, context);
   if (curl.rms_speed) {
     double speed = 0;
@@ -80,13 +80,15 @@ Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const
     if (speed > 0) {
       for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
     } else {
-      context.warn(place, "the noise is still at time 0, so 'rms_speed' has no effect");
+      context.warn(bake.origin.place, "the noise is still at time 0, so 'rms_speed' has no effect");
     }
   }
 
+  // Planning has bounded the plain noise.
+  const bool may_overflow = wind.is_shaped() || curl.rms_speed;
   Baked baked;
   if (wanted.contains("")) {
-    baked.grids[""] = collect(wind.layout, 0, place, [&](const Block& block, RowVisitor keep) {
+    baked.grids[""] = collect(wind.layout, 0, may_overflow, [&](const Block& block, RowVisitor keep) {
       if (!curl.normalize) return visit_wind(curl, wind, block, keep);
       std::vector<Vec3> units(block.size[0]);
       visit_wind(curl, wind, block, [&](int j, int k, std::span<const Vec3> row) {
@@ -97,7 +99,7 @@ Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const
   }
   if (wanted.contains(kPotential)) {
     baked.grids[kPotential] =
-        collect(potential_layout(wind.layout), wind.first_component(), place,
+        collect(potential_layout(wind.layout), wind.first_component(), may_overflow,
                 [&](const Block& block, RowVisitor keep) { visit_potential(wind, block, keep); });
   }
   return baked;

@@ -26,14 +26,17 @@ bool touch(const Obstacle& a, const Obstacle& b, double gap) {
   return largest(max(a.box.min - b.box.max, b.box.min - a.box.max)) < gap;
 }
 
+bool runs_along(Vec3 velocity, const HalfSpace& plane) {
+  return std::abs(dot(plane.normal, normalize(velocity))) < 1e-9;
+}
+
 /// Floors are all parallel. With a skin there are none, since the wind must come to rest on it.
 std::vector<bool> find_floors(const Obstacles& obstacles, Vec3 velocity) {
   std::vector<bool> floors;
   Vec3 up;
   for (const Obstacle& obstacle : obstacles.all()) {
     const std::optional<HalfSpace>& plane = obstacle.half_space;
-    floors.push_back(plane && obstacles.skin() == 0 &&
-                     std::abs(dot(plane->normal, normalize(velocity))) < 1e-9 &&
+    floors.push_back(plane && obstacles.skin() == 0 && runs_along(velocity, *plane) &&
                      length(cross(plane->normal, up)) < 1e-9);
     if (plane && floors.back()) up = plane->normal;
   }
@@ -42,15 +45,16 @@ std::vector<bool> find_floors(const Obstacles& obstacles, Vec3 velocity) {
 
 }  // namespace
 
-Flow::LinearPotential::LinearPotential(Vec3 curl, Vec3 zero_at, const Mat3& weights)
-    : centre(zero_at), m(weights) {
+Flow::LinearPotential Flow::LinearPotential::with_curl(Vec3 curl, Vec3 centre, const Mat3& m) {
   const auto [a, b, c] = plus(Mat3::diagonal(Vec3::all(m.rows[0].x + m.rows[1].y + m.rows[2].z)), -1, m).rows;
-  w = (cross(b, c) * curl.x + cross(c, a) * curl.y + cross(a, b) * curl.z) / dot(a, cross(b, c));
+  return {centre, m,
+          (cross(b, c) * curl.x + cross(c, a) * curl.y + cross(a, b) * curl.z) / dot(a, cross(b, c))};
 }
 
 Flow::Flow(Vec3 velocity, const Obstacles& obstacles, const GridLayout& layout)
     : velocity_(velocity),
-      open_(velocity, layout.bounds.centre(), layout.dimensions == 3 ? Mat3{} : kFlat),
+      open_(LinearPotential::with_curl(velocity, layout.bounds.centre(),
+                                       layout.dimensions == 3 ? Mat3{} : kFlat)),
       cluster_of_(obstacles.all().size(), kNoCluster) {
   if (velocity == Vec3{}) return;
   const std::vector<bool> floors = find_floors(obstacles, velocity);
@@ -76,11 +80,22 @@ Flow::Cluster Flow::gather(size_t first, const Obstacles& obstacles, const GridL
     }
   }
 
+  if (layout.dimensions == 2) cluster.stands_on.resize(std::min<size_t>(cluster.stands_on.size(), 1));
+  cluster.potential = smallest_potential(members, cluster.stands_on, obstacles, layout);
+  return cluster;
+}
+
+Flow::LinearPotential Flow::smallest_potential(std::span<const size_t> members,
+                                               std::span<const size_t> floors, const Obstacles& obstacles,
+                                               const GridLayout& layout) const {
+  const std::vector<Obstacle>& all = obstacles.all();
   Box box;
   std::optional<HalfSpace> plane;
   for (const size_t i : members) {
-    box = merge(box, all[i].box);
-    if (!plane) plane = all[i].half_space;
+    const Obstacle& member = all[i];
+    box = merge(box, member.box);
+    if (!plane && member.half_space)
+      plane = {member.half_space->point + member.shift, member.half_space->normal};
   }
   // Of something larger than the grid, only the part near it matters.
   const Box near = layout.bounds.grown(obstacles.range());
@@ -90,24 +105,29 @@ Flow::Cluster Flow::gather(size_t first, const Obstacles& obstacles, const GridL
     box.max[axis] = std::min(box.max[axis], near.max[axis]);
   }
 
+  // What runs right through a tile along two axes must be passed as a plane is, for the detour to repeat.
+  const Vec3 cover = box.size() / layout.bounds.size();
+  for (int axis = 0; layout.tiles && layout.dimensions == 3 && !plane && axis < 3; ++axis) {
+    if (cover[(axis + 1) % 3] >= 1 && cover[(axis + 2) % 3] >= 1) plane = {box.centre(), Mat3{}.rows[axis]};
+  }
+  if (plane && floors.empty() && runs_along(velocity_, *plane)) {
+    return {plane->point, outer(plane->normal, plane->normal), velocity_};
+  }
+
   // Weights of one over the sides squared give the smallest potential on the box: the shortest way round.
   const Vec3 sides = max(box.size() / std::max(largest(box.size()), 1e-300), Vec3::all(kThinnest));
   Mat3 m = plane ? plus(outer(plane->normal, plane->normal), square(kThinnest), {})
                  : Mat3::diagonal(Vec3::all(1) / (sides * sides));
   Vec3 centre = plane ? plane->point : box.centre();
 
-  if (layout.dimensions == 2) {
-    m = kFlat;
-    cluster.stands_on.resize(std::min<size_t>(cluster.stands_on.size(), 1));
-  }
-  if (const auto floor = cluster.stands_on.empty() ? std::nullopt : all[cluster.stands_on[0]].half_space) {
+  if (layout.dimensions == 2) m = kFlat;
+  if (const auto floor = floors.empty() ? std::nullopt : all[floors[0]].half_space) {
     // The potential must point along the floor's normal all over it; between two floors, everywhere.
     const Mat3 upward = outer(floor->normal, floor->normal), level = plus({}, -1, upward);
-    m = plus(level * m * level, cluster.stands_on.size() == 1 ? 1 : 0, upward * m * upward);
+    m = plus(level * m * level, floors.size() == 1 ? 1 : 0, upward * m * upward);
     centre = centre - floor->normal * floor->distance(centre);
   }
-  cluster.potential = {velocity_, centre, m};
-  return cluster;
+  return LinearPotential::with_curl(velocity_, centre, m);
 }
 
 Vec3 Flow::detour(Vec3 p, const Contacts& contacts) const {

@@ -26,8 +26,7 @@ class Flow {
     Mat3 m;
     Vec3 w;
 
-    LinearPotential() = default;
-    LinearPotential(Vec3 curl, Vec3 zero_at, const Mat3& weights);
+    static LinearPotential with_curl(Vec3 curl, Vec3 centre, const Mat3& m);
     Vec3 at(Vec3 p) const { return cross(w, m * (p - centre)); }
   };
 
@@ -42,6 +41,8 @@ class Flow {
 
   Cluster gather(size_t first, const Obstacles& obstacles, const GridLayout& layout,
                  const std::vector<bool>& floors);
+  LinearPotential smallest_potential(std::span<const size_t> members, std::span<const size_t> floors,
+                                     const Obstacles& obstacles, const GridLayout& layout) const;
 
   Vec3 velocity_;
   LinearPotential open_;

@@ -31,7 +31,7 @@ Baked run(const NoiseBake& noise, const Bake& bake, const PartNames&, const Bake
     SheetNoise<float> sheets(fractal, block.centres(grid.layout, 0), block.centres(grid.layout, 1));
     Sheet<float> values(width, height);
     for (int k = 0; k < depth; ++k) {
-      sheets.evaluate(zs[k], values);
+      sheets.evaluate(zs[k], {&values});
       for (int j = 0; j < height; ++j) {
         std::copy_n(values[j], width, grid.at(block.first[0], block.first[1] + j, block.first[2] + k));
       }

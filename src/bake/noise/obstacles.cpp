@@ -53,15 +53,17 @@ void Obstacles::add_half_space(const Solid& solid, const ObjectName& name, const
   const Vec3 normal = along_grid(world_normal) / steepness;
   const double height = distance / steepness, depth = dot(half, abs(normal));
   if (height - depth >= range_) return;
-  const auto add = [&](Vec3 point, Vec3 up) {
-    all_.push_back({.half_space = HalfSpace{point, up}, .box = kEverywhere, .is_smooth = true});
+  const auto add = [&](Vec3 point, Vec3 up, Vec3 shift) {
+    all_.push_back(
+        {.half_space = HalfSpace{point, up}, .shift = shift, .box = kEverywhere, .is_smooth = true});
   };
-  add(middle - normal * height, normal);
+  add(middle - normal * height, normal, {});
 
   if (!layout_.tiles) return;
   if (largest(abs(normal)) > 1 - kParallel) {
     // The floor of the next tile up is this one's ceiling.
-    add(middle + normal * std::max(depth, height), -normal);
+    const double headroom = std::max(depth, height);
+    add(middle + normal * headroom, -normal, normal * (2 * depth - height - headroom));
   } else {
     context.warn(name.place,
                  fmt::format("'{}' is a tilted endless plane, so the wind cannot tile", name.text));

@@ -18,7 +18,7 @@ struct HalfSpace {
 struct Obstacle {
   const Solid* solid = nullptr;  ///< unless it is a half-space
   std::optional<HalfSpace> half_space;
-  Vec3 shift;  ///< of the copy
+  Vec3 shift;  ///< of a copy from its object; for a ceiling, from there to the next tile's floor
   Box box;
   bool is_smooth = false;  ///< whether its normals turn gently everywhere
 };

@@ -17,7 +17,7 @@ class PotentialSlices {
 
   void fill(size_t k, std::span<Vec3> slice) {
     for (size_t c = 0; c < noise_.size(); ++c) {
-      noise_[c].evaluate(centres_.zs[k], values_[wind_.first_component() + c]);
+      noise_[c].evaluate(centres_.zs[k], {&values_[wind_.first_component() + c]});
     }
     const size_t width = centres_.xs.size();
     for (size_t j = 0; j < centres_.ys.size(); ++j) {

@@ -10,6 +10,7 @@ namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
 #include "bake/noise/lattice.inl"
+#include "bake/noise/strip.inl"
 
 #include "bake/noise/cubic.inl"
 #include "bake/noise/simplex.inl"
@@ -17,71 +18,45 @@ namespace {
 /// A block's rows, and a margin.
 constexpr size_t kMostRows = Block::kLargest[1] + 2;
 
-/// Sums the octaves in strips one vector wide, which stay in the nearest cache.
-template <class T, int kDimensions, bool kSlopes>
-void sum_octaves(const Fractal& fractal, std::span<const LatticeAxes<T>> axes, size_t width, Sheet<T>& values,
-                 SlopeSheets* slopes) {
-  const size_t rows = axes[0][1].below.size();
-  // Folded octaves are summed as |n|. Since the weights add up to 1, the rest of the fold can wait.
-  const bool folds = fractal.fold != FractalKind::kFbm;
-  const T stretch = !folds                                 ? 1
-                    : fractal.fold == FractalKind::kBillow ? 2
-                                                           : -2,
-          lift = folds ? -stretch / 2 : 0;
-  const T amplitude = T(fractal.amplitude);
+template <class T, int kDimensions>
+void sum_octaves(const Fractal& fractal, std::span<OctaveTables<T>> tables, size_t width,
+                 const SheetParts<T>& parts) {
+  const size_t height = tables[0].axes[1].below.size();
+  std::array<typename StripSums<T>::Row, kMostRows> rows;
+  std::fill_n(rows.begin(), height, typename StripSums<T>::Row{T(0), T(0), T(0), T(0)});
+  StripSums<T> sums{rows.data(), 0, fractal.fold != FractalKind::kFbm};
+  for (int part = 0; part < 4; ++part) sums.wanted |= parts[part] ? 1U << part : 0;
 
-  std::array<Jet<T>, kMostRows> sums;
-  std::fill_n(sums.begin(), rows, Jet<T>::zero());
-  const auto add = [&](size_t row, Jet<T> n) HWY_ATTR {
-    if (folds) {
-      const Lanes<T> sign = zero_unless(n.value > 0, 1) - zero_unless(n.value < 0, 1);
-      n = {abs(n.value), n.dx * sign, n.dy * sign, n.dz * sign};
-    }
-    sums[row].value += n.value;
-    if constexpr (kSlopes) {
-      sums[row].dx += n.dx;
-      sums[row].dy += n.dy;
-      sums[row].dz += n.dz;
-    }
-  };
+  // Since the weights add up to 1, all of a fold but its |n| can wait until the end.
+  const T stretch = !sums.folds ? 1 : fractal.fold == FractalKind::kBillow ? 2 : -2;
+  const T lift = sums.folds ? -stretch / 2 : 0, amplitude = T(fractal.amplitude);
 
   for (size_t column = 0; column < width; column += Lanes<T>::kCount) {
-    for (size_t k = 0; k < axes.size(); ++k) {
+    for (size_t k = 0; k < tables.size(); ++k) {
       if (fractal.kind == NoiseKind::kSimplex) {
-        simplex_strip<T, kDimensions>(fractal, fractal.octaves[k], axes[k], column, add);
+        simplex_strip<T, kDimensions>(fractal, fractal.octaves[k], tables[k].axes, column, sums);
       } else {
-        cubic_strip<T, kDimensions>(fractal, fractal.octaves[k], axes[k], column, add);
+        cubic_strip<T, kDimensions>(fractal, fractal.octaves[k], tables[k], column, sums);
       }
     }
-    for (size_t row = 0; row < rows; ++row) {
-      const Jet<T> sum = sums[row];
-      sums[row] = Jet<T>::zero();
-      (clamp(sum.value * stretch + lift, -1, 1) * amplitude).store(values[row] + column);
-      if constexpr (kSlopes) {
-        (sum.dx * (stretch * amplitude)).store((*slopes)[0][row] + column);
-        (sum.dy * (stretch * amplitude)).store((*slopes)[1][row] + column);
-        (sum.dz * (stretch * amplitude)).store((*slopes)[2][row] + column);
+    for (int part = 0; part < 4; ++part) {
+      if (!parts[part]) continue;
+      T* out = (*parts[part])[0] + column;
+      for (size_t row = 0; row < height; ++row, out += Sheet<T>::padded(width)) {
+        const Lanes<T> sum = rows[row][part] * stretch;
+        ((part == 0 ? clamp(sum + lift, -1, 1) : sum) * amplitude).store(out);
+        rows[row][part] = T(0);
       }
     }
   }
 }
 
-template <class T, bool kSlopes>
-auto kernel_for(const Fractal& fractal) {
-  return fractal.dimensions == 3 ? sum_octaves<T, 3, kSlopes> : sum_octaves<T, 2, kSlopes>;
-}
-
 }  // namespace
 
-void float_sheet(const Fractal& fractal, std::span<const LatticeAxes<float>> axes, size_t width,
-                 Sheet<float>& values, SlopeSheets* slopes) {
-  const auto kernel = slopes ? kernel_for<float, true>(fractal) : kernel_for<float, false>(fractal);
-  kernel(fractal, axes, width, values, slopes);
-}
-
-void double_sheet(const Fractal& fractal, std::span<const LatticeAxes<double>> axes, size_t width,
-                  Sheet<double>& values) {
-  kernel_for<double, false>(fractal)(fractal, axes, width, values, nullptr);
+template <class T>
+void sum_sheet(const Fractal& fractal, std::span<OctaveTables<T>> tables, size_t width,
+               const SheetParts<T>& parts) {
+  (fractal.dimensions == 3 ? sum_octaves<T, 3> : sum_octaves<T, 2>)(fractal, tables, width, parts);
 }
 
 }  // namespace fieldbake::HWY_NAMESPACE
@@ -90,25 +65,38 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace fieldbake {
 
+/// The lines of an octave with more lattice cells down a sheet would take much memory, and serve few slices.
+constexpr size_t kMostKeptSpans = 34;
+
 template <class T>
 SheetNoise<T>::SheetNoise(const Fractal& fractal, std::span<const double> xs, std::span<const double> ys)
     : fractal_(&fractal), width_(xs.size()), octaves_(fractal.octaves.size()) {
   for (size_t k = 0; k < octaves_.size(); ++k) {
-    octaves_[k][0].locate(fractal, fractal.octaves[k], 0, xs, Sheet<T>::padded(width_));
-    octaves_[k][1].locate(fractal, fractal.octaves[k], 1, ys, ys.size());
+    OctaveTables<T>& tables = octaves_[k];
+    tables.axes[0].locate(fractal, fractal.octaves[k], 0, xs, Sheet<T>::padded(width_));
+    tables.axes[1].locate(fractal, fractal.octaves[k], 1, ys, ys.size());
+    if (fractal.dimensions == 2 || fractal.kind == NoiseKind::kSimplex) continue;
+
+    const auto& cells = tables.axes[1].below;
+    size_t spans = 1;
+    for (size_t row = 1; row < cells.size(); ++row) spans += cells[row] != cells[row - 1];
+    // A span has two planes at most, and a plane two lines.
+    if (spans <= kMostKeptSpans) tables.kept_per_column = spans * 4 * kLineTerms;
+    tables.lines.resize(tables.kept_per_column * Sheet<T>::padded(width_));
   }
 }
 
 template <class T>
-void SheetNoise<T>::evaluate(double z, Sheet<T>& values, [[maybe_unused]] SlopeSheets* slopes) {
+void SheetNoise<T>::evaluate(double z, const SheetParts<T>& parts) {
   for (size_t k = 0; k < octaves_.size(); ++k) {
-    octaves_[k][2].locate(*fractal_, fractal_->octaves[k], 2, {&z, 1}, 1);
+    OctaveTables<T>& tables = octaves_[k];
+    LatticeAxis<T>& axis = tables.axes[2];
+    const bool is_first = axis.below.empty();
+    const LatticeKey<T> before = is_first ? 0 : axis.below[0];
+    axis.locate(*fractal_, fractal_->octaves[k], 2, {&z, 1}, 1);
+    tables.has_lines = !tables.lines.empty() && !is_first && axis.below[0] == before;
   }
-  if constexpr (std::is_same_v<T, float>) {
-    FIELDBAKE_DISPATCH(float_sheet)(*fractal_, octaves_, width_, values, slopes);
-  } else {
-    FIELDBAKE_DISPATCH(double_sheet)(*fractal_, octaves_, width_, values);
-  }
+  FIELDBAKE_DISPATCH(sum_sheet<T>)(*fractal_, octaves_, width_, parts);
 }
 
 template class SheetNoise<float>;

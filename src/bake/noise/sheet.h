@@ -22,8 +22,20 @@ class Sheet {
   Buffer<T> values_;
 };
 
-/// Along x, y and z, a metre.
-using SlopeSheets = std::array<Sheet<float>, 3>;
+/// Where to put the value, then its slopes a metre along x, y and z. Those that are null are not computed.
+template <class T>
+using SheetParts = std::array<Sheet<T>*, 4>;
+
+/// The numbers that a line of a cubic lattice comes to, once it is blended along x.
+inline constexpr int kLineTerms = 6;
+
+template <class T>
+struct OctaveTables {
+  LatticeAxes<T> axes;
+  Buffer<T> lines;  ///< kept from slice to slice, in the order of their use; empty if they are not kept
+  size_t kept_per_column = 0;
+  bool has_lines = false;  ///< whether they are those of this slice
+};
 
 /// In float, or in double where close values are to be subtracted.
 template <class T>
@@ -33,13 +45,12 @@ class SheetNoise {
   /// block has.
   SheetNoise(const Fractal& fractal, std::span<const double> xs, std::span<const double> ys);
 
-  /// Slopes come only in float.
-  void evaluate(double z, Sheet<T>& values, SlopeSheets* slopes = nullptr);
+  void evaluate(double z, const SheetParts<T>& parts);
 
  private:
   const Fractal* fractal_;
   size_t width_;
-  std::vector<LatticeAxes<T>> octaves_;
+  std::vector<OctaveTables<T>> octaves_;
 };
 
 }  // namespace fieldbake

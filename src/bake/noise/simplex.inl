@@ -60,10 +60,11 @@ HWY_INLINE Jet<T> simplex(const Lattice<T>& lattice, KeyLanes<T> key, Gradient<T
   return jet;
 }
 
-/// Calls `add(row, jet)` with the weighted noise of the lanes from `column` on, for every row.
-template <class T, int kDimensions, class Add>
-HWY_INLINE void simplex_strip(const Fractal& fractal, const Octave& octave, const LatticeAxes<T>& axes,
-                              size_t column, const Add& add) {
+/// Adds the weighted noise of the lanes from `column` on, for every row.
+template <class T, int kDimensions>
+HWY_NOINLINE HWY_FLATTEN void simplex_strip(const Fractal& fractal, const Octave& octave,
+                                            const LatticeAxes<T>& axes, size_t column,
+                                            const StripSums<T> sums) {
   const auto& [x, y, z] = axes;
   const Lattice<T> lattice(octave, fractal.progress);
   const double scale = octave.weight * kSimplexScale<kDimensions>;
@@ -77,6 +78,8 @@ HWY_INLINE void simplex_strip(const Fractal& fractal, const Octave& octave, cons
     const Jet<T> n =
         simplex<T, kDimensions>(lattice, xz_key + (y.below[row] + y.slant_key[row]),
                                 {x_fraction + slant, y.fraction[row] + slant, z.fraction[0] + slant});
-    add(row, Jet<T>{n.value * T(scale), n.dx * T(steepness.x), n.dy * T(steepness.y), n.dz * T(steepness.z)});
+    const typename StripSums<T>::Row weighted{n.value * T(scale), n.dx * T(steepness.x),
+                                              n.dy * T(steepness.y), n.dz * T(steepness.z)};
+    sums.add(row, [&](int part) HWY_ATTR { return weighted[part]; });
   }
 }

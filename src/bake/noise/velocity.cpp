@@ -27,8 +27,8 @@ class Differences {
 
   void evaluate(double z, int axis, Sheet<float>& slopes) {
     const double z_step = axis == 2 ? epsilon_ : 0, scale = 0.5 / epsilon_;
-    noise_[2 * axis].evaluate(z - z_step, ends_[0]);
-    noise_[2 * axis + 1].evaluate(z + z_step, ends_[1]);
+    noise_[2 * axis].evaluate(z - z_step, {&ends_[0]});
+    noise_[2 * axis + 1].evaluate(z + z_step, {&ends_[1]});
     for (size_t j = 0; j < centres_.ys.size(); ++j) {
       for (size_t i = 0; i < centres_.xs.size(); ++i) {
         slopes[j][i] = float((ends_[1][j][i] - ends_[0][j][i]) * scale);
@@ -49,7 +49,7 @@ struct Linear {
   std::array<Vec3, 3> by;  ///< its slopes along x, y and z
 };
 
-/// The noise of one slice of a block. With differences, only what the velocity needs is filled in.
+/// The noise of one slice of a block. Only what the velocity needs is filled in.
 class NoiseSlices {
  public:
   NoiseSlices(const Wind& wind, const Centres& centres, std::optional<double> epsilon)
@@ -68,14 +68,16 @@ class NoiseSlices {
     const double z = centres_.zs[k];
     for (size_t n = 0; n < noise_.size(); ++n) {
       const int c = wind_.first_component() + int(n);
-      if (differences_.empty()) {
-        noise_[n].evaluate(z, values_[c], &slopes_[c]);
-        continue;
-      }
-      if (wind_.is_shaped()) noise_[n].evaluate(z, values_[c]);
+      SheetParts<float> parts{wind_.is_shaped() ? &values_[c] : nullptr};
       for (int axis = 0; axis < wind_.layout.dimensions; ++axis) {
-        if (axis != c || wind_.is_shaped()) differences_[n].evaluate(z, axis, slopes_[c][axis]);
+        if (axis == c && !wind_.is_shaped()) continue;
+        if (differences_.empty()) {
+          parts[1 + axis] = &slopes_[c][axis];
+        } else {
+          differences_[n].evaluate(z, axis, slopes_[c][axis]);
+        }
       }
+      if (parts != SheetParts<float>{}) noise_[n].evaluate(z, parts);
     }
   }
 
@@ -94,7 +96,7 @@ class NoiseSlices {
   std::vector<SheetNoise<float>> noise_;
   std::vector<Differences> differences_;
   std::array<Sheet<float>, 3> values_;
-  std::array<SlopeSheets, 3> slopes_;
+  std::array<std::array<Sheet<float>, 3>, 3> slopes_;
 };
 
 /// The modulator is a grid, so its slopes are differences between cells.
