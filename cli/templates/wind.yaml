@@ -22,4 +22,4 @@ bakes:
 outputs:
   - {path: $scene.fga, bake: wind} # Unreal
   - {path: $scene.vf, bake: wind} # Unity
-  - {path: $scene.png, bake: wind, preview: true} # to look at
+  - {path: $scene.png, bake: wind, preview: true, axes: blender} # to look at: the middle slice, from above

@@ -15,11 +15,11 @@ from collections.abc import Iterator
 
 from linters.tree import INCLUDE_FOLDERS, Tree
 
-SOURCES_A_UNIT = 16
-BASELINE_FOLDERS = ["/usr/include/hypre", "/usr/include/*/mpi"]
+SOURCES_A_UNIT = 24
+BASELINE_FOLDERS = ["/usr/include/hypre", "/usr/include/*-linux-gnu/mpi"]
 # The name that an unindented line declares, as clang-format lays code out.
-DECLARED = re.compile(r"^(?!namespace \w+[\w:]* {|using namespace|template|[A-Z_]+\()(?=\w)"
-                      r"[^=({;\n]*?\b(\w+)(?: final)?(?: : | =| ?[({;\[])", re.MULTILINE)
+DECLARED = re.compile(r"^(?!namespace|using namespace|template|[A-Z_]+\()(?=\w)"
+                      r"[^=({;\n]*?(?<!::)\b(\w+)(?: final)?(?: : | =| ?[({;\[])", re.MULTILINE)
 FINDING = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILINE)
 MISSING_HEADER = re.compile(r"'([^']+)' file not found")
 
@@ -28,9 +28,8 @@ def compiler_flags(tree: Tree) -> list[str]:
     command = tree.compile_commands["cli/main.cpp"]
     libraries = [f"-isystem{path}" for flag, path in zip(command, command[1:]) if flag == "-isystem"]
     libraries += [f"-isystem{path}" for folder in BASELINE_FOLDERS for path in glob.glob(folder)]
-    libraries.append("-isystembuild/generated")
     # A kernel's text is the same for every instruction set, so one of them is enough.
-    return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", *libraries,
+    return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", "-isystembuild/generated", *libraries,
             *(flag for flag in command if flag.startswith("-D") and flag != "-DNDEBUG"),
             *(f"-I{folder}" for folder in INCLUDE_FOLDERS)]
 
