@@ -85,6 +85,21 @@ class ObstaclesTest(BakeTest):
         expected = ramp * free + (1 - ramp) * normal * (normal * free).sum(axis=-1, keepdims=True)
         self.assert_close(potential[distance > 0], expected[distance > 0], 1e-5)
 
+    def test_a_mesh_turns_the_wind_as_the_same_shape_does(self):
+        corners = "".join(f"v {x} {y} {z}\n" for x, y, z in itertools.product((-0.5, 0.5), repeat=3))
+        faces = "1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"
+        path = self.write("cube.obj", corners + "".join(f"f {face}\n" for face in faces))
+        placement = {"rotation": [0, 0, 30], "scale": [2, 1, 1.5]}
+        box, mesh = (self.bake_round([{**shape, **placement}], wind(cells=24))[0]
+                     for shape in ({"shape": "box"}, {"shape": "mesh", "path": path}))
+        self.assert_close(mesh, box, 1e-4)
+
+    def test_a_disk_turns_the_wind_on_both_sides(self):
+        disk = {"shape": "disk", "rotation": [0, 0, 90]}
+        settings = wind(size=[2, 20, 20], bounds={"min": [-0.002, -0.6, -0.6], "max": [0.002, 0.6, 0.6]})
+        for side in self.bake_round([disk], settings)[0]:
+            self.assertLess(rms(side[..., 0]), 0.01 * rms(speed(side)))
+
     def test_changes_nothing_out_of_range(self):
         for derivative in "analytic", "central", "grid":
             [free] = self.bake_each(wind(derivative=derivative))

@@ -48,6 +48,10 @@ GridPtr collect(const GridLayout& layout, int first, bool may_overflow,
       }
       float* out = grid.at(block.first[0], block.first[1] + j, block.first[2] + k);
       const int channels = layout.channels;
+      // A block's rows are too short and far apart for the CPU to foresee the next.
+      for (size_t i = 0; j + 2 < block.size[1] && i < row.size() * channels; i += 16) {
+        __builtin_prefetch(out + size_t{2} * layout.size[0] * channels + i, 1);
+      }
       for (const Vec3& v : row) {
         if (channels == 3) out[2] = float(v.z);
         if (channels >= 2) out[1] = float(v.y);
