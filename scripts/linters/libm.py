@@ -8,6 +8,8 @@ from linters.tree import Tree
 # sqrt, floor, fmod, frexp and their like are exact, so they may be called.
 INEXACT = re.compile(r"_*(ZGV\w+_)?c?(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow"
                      r"|cbrt|hypot|erfc?|[lt]gamma|[jy][01n])[fl]?(_r|_finite)?|c(abs|arg|sqrt)[fl]?")
+# OpenVDB's headers bring these in, with virtual methods that rotate a map or ask whether it scales evenly.
+EXEMPT = {"src/formats/vdb_module.cpp": {"pow", "sin", "cos", "sincos"}}
 # These are templates, which leave no symbol to find.
 UNSPECIFIED = re.compile(r"\bstd::(ranges::)?(\w+_distribution|generate_canonical|shuffle|sample"
                          r"|random_device|default_random_engine|rand)\b")
@@ -24,5 +26,6 @@ def check(tree: Tree) -> Iterator[str]:
         listed = tree.run("nm", "-u", "--format=just-symbols", "build/" + command[command.index("-o") + 1])
         if listed.returncode != 0:
             yield listed.stdout
-        for symbol in filter(INEXACT.fullmatch, listed.stdout.split()):
+        symbols = set(listed.stdout.split()) - EXEMPT.get(path, set())
+        for symbol in filter(INEXACT.fullmatch, sorted(symbols)):
             yield f"{path}: calls libm's {symbol}, which differs between CPUs; use simd/maths.h"
