@@ -11,6 +11,7 @@ std::vector<CommandPtr> all_commands() {
            diff_command,
            verify_command,
            probe_command,
+           trace_command,
            info_command,
            init_command,
            schema_command,

@@ -47,6 +47,7 @@ CommandPtr check_command();
 CommandPtr diff_command();
 CommandPtr verify_command();
 CommandPtr probe_command();
+CommandPtr trace_command();
 CommandPtr info_command();
 CommandPtr init_command();
 CommandPtr schema_command();

@@ -3,6 +3,7 @@
 
 #include "console.h"
 #include "core/text.h"
+#include "field/field_set.h"
 #include "json.h"
 #include "query.h"
 #include "values.h"
@@ -71,7 +72,13 @@ class ProbeCommand final : public Command {
 
   static std::vector<Numbers> accelerations(Query& query, const std::vector<Numbers>& points) {
     query.bake_for_fields();
-    return points;  // FIELDS
+    const FieldSet fields(query.frame().snapshot().fields, query.frame());
+    std::vector<Numbers> values;
+    for (const Numbers& p : points) {
+      const Vec3 a = fields.accel_at({p[0], p[1], p[2]});
+      values.push_back({a.x, a.y, a.z});
+    }
+    return values;
   }
 
   SceneOptions scene_;

@@ -19,6 +19,7 @@ if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
 endif()
 # Tests spend their time in the library, so their own code is compiled quickly rather than well.
 target_compile_options(fieldbake_tests PRIVATE -O0)
+set_source_files_properties(support/reference_rays.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 include(Catch)
 catch_discover_tests(fieldbake_tests PROPERTIES TIMEOUT 300)

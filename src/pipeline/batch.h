@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "core/rect.h"
 #include "load/scene.h"
 
 namespace fieldbake {
@@ -12,11 +13,6 @@ struct SceneRequest {
   std::filesystem::path path;
   Overrides overrides;
   std::string variant;  ///< such as "seed=3", where one file is run many times
-};
-
-/// Pixels, from the top left.
-struct Rect {
-  int x = 0, y = 0, width = 0, height = 0;
 };
 
 struct Shard {

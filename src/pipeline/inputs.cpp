@@ -70,7 +70,12 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
   std::shared_ptr<const Image>& image = files_[file.path].image;
   if (image) return image;
   const std::string bytes = read_and_hash(file);
-  image = blaming(file, [&] { return std::make_shared<const Image>(decode_image(bytes)); });
+  image = blaming(file, [&] {
+    auto decoded = std::make_shared<const Image>(decode_image(bytes));
+    if (std::ranges::all_of(decoded->grid.values, [](float value) { return std::isfinite(value); }))
+      return decoded;
+    throw bad_input("this image holds NaN or infinite values");
+  });
   held_bytes_ += double(bytes_of(image->grid.values).size());
   return image;
 }

@@ -1,11 +1,147 @@
 #include "pipeline/picture.h"
 
-namespace fieldbake {
+#include <fmt/core.h>
 
-void check_picture(const SceneSnapshot&, const Assets&) {}
-double picture_bytes(const SceneSnapshot&, const PlannedPicture&) { return 0; }
-GridPtr render_picture(const Frame&, const PlannedPicture&, const Ledger&, double) {
-  throw failure("this build makes bakes only");
+#include "core/parallel.h"
+#include "render/tile.h"
+
+namespace fieldbake {
+namespace {
+
+constexpr int kTileSide = 32;
+
+/// Tiles belong to the whole frame, so that crops and shards share them.
+class Tiling {
+ public:
+  Tiling(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger)
+      : frame_(frame),
+        picture_(picture),
+        ledger_(ledger),
+        whole_{0, 0, frame.snapshot().render.width(), frame.snapshot().render.height()},
+        columns_((whole_.width + kTileSide - 1) / kTileSide),
+        key_(picture.key.then(bytes_of(picture.passes))),
+        names_(channels_of(picture.passes)) {}
+
+  GridPtr render(double share) {
+    const Stopwatch watch;
+    std::vector<int> tiles = tiles_to_make();
+    const size_t total = tiles.size();
+    share_a_tile_ = share / double(std::max<size_t>(total, 1));
+    if (!ledger_.options().shard) {
+      film_ = std::make_shared<Grid>(layout_of(picture_.area));
+      film_->names = names_;
+    }
+    if (ledger_.cache()) {
+      parallel_for(total, 16, [&](size_t begin, size_t end) {
+        for (int& tile : std::span(tiles).subspan(begin, end - begin)) tile = restore(tile) ? -1 : tile;
+      });
+      std::erase(tiles, -1);
+      ledger_.count(0, total - tiles.size());
+      if (!tiles.empty() && film_)
+        ledger_.note(
+            fmt::format("computing {} of {} tiles, which are missing from the cache", tiles.size(), total));
+    }
+    if (!tiles.empty()) compute(tiles);
+    ledger_.time(fmt::format("render {} tiles", total), watch);
+    if (has_lost_rays_) {
+      ledger_.warn(
+          {frame_.snapshot().render.origin.place,
+           "some rays ran out of steps and are black; raise 'render.max_steps' or 'render.tolerance'"});
+    }
+    return film_;
+  }
+
+ private:
+  GridLayout layout_of(Rect area) const {
+    return GridLayout::image(area.width, area.height, int(names_.size()));
+  }
+
+  std::vector<int> tiles_to_make() const {
+    const Rect& area = picture_.area;
+    const Shard shard = ledger_.options().shard.value_or(Shard{});
+    std::vector<int> tiles;
+    for (int row = area.y / kTileSide; row * kTileSide < area.y + area.height; ++row) {
+      for (int column = area.x / kTileSide; column * kTileSide < area.x + area.width; ++column) {
+        if (const int tile = row * columns_ + column; tile % shard.count == shard.index)
+          tiles.push_back(tile);
+      }
+    }
+    return tiles;
+  }
+
+  /// Only whole tiles are of use to later runs.
+  Rect pixels_of(int tile) const {
+    return overlap({tile % columns_ * kTileSide, tile / columns_ * kTileSide, kTileSide, kTileSide},
+                   ledger_.cache() ? whole_ : picture_.area);
+  }
+
+  /// A cached tile has one more value after its pixels, which says whether it lost rays.
+  bool restore(int tile) {
+    Grid grid(layout_of(pixels_of(tile)));
+    grid.values.resize(grid.values.size() + 1);
+    if (!ledger_.cache()->load(key_.then(tile), grid)) return false;
+    place(tile, grid, grid.values.back() != 0);
+    return true;
+  }
+
+  void compute(const std::vector<int>& tiles) {
+    const Stopwatch watch;
+    World world(frame_.snapshot(), frame_);
+    const Rect& area = picture_.area;
+    if (picture_.passes.front() == Pass::kColor ||
+        std::ranges::count(picture_.passes, Pass::kInscatter) > 0) {
+      world.prepare_froxels(overlap(
+          {area.x - kTileSide, area.y - kTileSide, area.width + 2 * kTileSide, area.height + 2 * kTileSide},
+          whole_));
+    }
+    ledger_.time("prepare the world", watch);
+
+    parallel_for(tiles.size(), 1, [&](size_t i, size_t) {
+      if (ledger_.should_stop()) return;
+      Tile tile = render_tile(world, picture_.passes, pixels_of(tiles[i]));
+      if (ledger_.cache()) {
+        tile.grid.values.resize(tile.grid.values.size() + 1, tile.lost_rays > 0 ? 1 : 0);
+        ledger_.store(key_.then(tiles[i]), bytes_of(tile.grid.values));
+      }
+      ledger_.count(1, 0);
+      place(tiles[i], tile.grid, tile.lost_rays > 0);
+    });
+  }
+
+  void place(int tile, const Grid& grid, bool has_lost_rays) {
+    const Rect from = pixels_of(tile), &to = picture_.area, shared = overlap(from, to);
+    for (int y = shared.y; film_ && y < shared.y + shared.height; ++y) {
+      std::copy_n(grid.at(shared.x - from.x, y - from.y), shared.width * names_.size(),
+                  film_->at(shared.x - to.x, y - to.y));
+    }
+    if (has_lost_rays) has_lost_rays_ = true;
+    ledger_.progress(share_a_tile_);
+  }
+
+  const Frame& frame_;
+  const PlannedPicture& picture_;
+  const Ledger& ledger_;
+  Rect whole_;
+  int columns_;
+  Digest key_;
+  std::vector<std::string> names_;
+  std::shared_ptr<Grid> film_;  ///< none for a shard
+  double share_a_tile_ = 0;
+  std::atomic<bool> has_lost_rays_ = false;
+};
+
+}  // namespace
+
+double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture) {
+  constexpr double kEncodingBytesAPixel = 12;
+  const double film = double(channels_of(picture.passes).size()) * sizeof(float);
+  return double(picture.area.width) * picture.area.height * (film + kEncodingBytesAPixel) +
+         FroxelGrid::bytes(snapshot.fog);
+}
+
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger,
+                       double share) {
+  return Tiling(frame, picture, ledger).render(share);
 }
 
 }  // namespace fieldbake

@@ -6,9 +6,6 @@
 
 namespace fieldbake {
 
-/// Throws bad_input unless the bakes and images suit their uses in the picture.
-void check_picture(const SceneSnapshot& snapshot, const Assets& assets);
-
 /// An estimate of the memory that making and writing it takes.
 double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture);
 

@@ -7,6 +7,7 @@
 #include "formats/atlas.h"
 #include "formats/grid_file.h"
 #include "pipeline/picture.h"
+#include "render/world.h"
 
 namespace fieldbake {
 namespace {
@@ -178,7 +179,7 @@ class Planner {
       for (const InputPath& file : origin.files) attempt(file.place, [&] { read_for_picture(file); });
     }
     if (!errors_.empty()) return;
-    check_picture(snapshot_, frame_);
+    check_world(snapshot_, frame_);
     if (passes_.empty()) return;
     for (const BakeRef& ref : origin.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;

@@ -21,4 +21,7 @@ class Assets {
   ~Assets() = default;
 };
 
+/// Throws bad_input unless the bake is 3D, with one channel.
+void require_volume(const BakeRef& ref, const Assets& assets);
+
 }  // namespace fieldbake

@@ -1,0 +1,18 @@
+// A block of pixels.
+#pragma once
+
+#include <algorithm>
+
+namespace fieldbake {
+
+/// From the top left.
+struct Rect {
+  int x = 0, y = 0, width = 0, height = 0;
+};
+
+constexpr Rect overlap(const Rect& a, const Rect& b) {
+  const int x = std::max(a.x, b.x), y = std::max(a.y, b.y);
+  return {x, y, std::min(a.x + a.width, b.x + b.width) - x, std::min(a.y + a.height, b.y + b.height) - y};
+}
+
+}  // namespace fieldbake

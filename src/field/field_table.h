@@ -1,0 +1,99 @@
+// Fields as the lane kernels read them: flat records of floats.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace fieldbake {
+
+using Float3 = std::array<float, 3>;
+using Float3x3 = std::array<Float3, 3>;  ///< by rows
+
+/// A number at each local point, which grows outward. Where it passes certain values, a field has an edge.
+enum class Level : uint8_t {
+  kSphere,       ///< r^2
+  kBoxDistance,  ///< from a box; negative inside
+  kUnitCube,     ///< 1 on the cube from -1 to 1
+  kUnitRod,      ///< 1 on the cylinder about z that fills that cube
+  kX,
+  kY,
+  kZ
+};
+
+enum class Law : uint8_t {
+  kPolynomial,
+  kPower,
+  kExponential,
+  kLuneburg,
+  kFisheye,
+  kEaton,
+  kSchwarzschild,
+  kParabolicRod,
+  kSechRod,
+  kStratified,
+  kGrid
+};
+
+/// A range of levels, above `low` and up to `high`, within which the force is smooth.
+struct Band {
+  float low, high;
+  /// A radial field's strength is offset + gain x curve; a stratum's index is offset + gain x (y - low).
+  float offset, gain;
+};
+
+inline constexpr float kEndless = 1e37F;
+
+/// Holds a field, or a branch of the tree of fields.
+struct Ball {
+  Float3 centre;
+  float radius;
+};
+
+struct FieldRecord {
+  /// Its centre is the local origin, to which `centre_rest` adds the digits that a float lacks.
+  Ball ball;
+  Float3 centre_rest;
+  /// A sphere under a uniform scale has the world's axes and units, and needs neither matrix.
+  bool is_round;
+  Float3x3 local_from_world;
+  Float3x3 world_from_local_force;
+
+  Level outline;
+  float outer;      ///< the level at which the field ends
+  float absorbing;  ///< the level at and under which a ray is absorbed
+  bool refracts;    ///< whether the index jumps at the outline
+  Level banding;    ///< what the bands are ranges of
+  uint32_t first_band, band_count;
+  /// A step ends past an edge at level e by this share of |e|, plus `slack`, so that rounding cannot undo it.
+  float slack_share, slack;
+  float least_reach;  ///< in local units: no step is cut shorter than this on nearing the centre
+  Float3 half;        ///< of a radial field's box
+
+  Law law;
+  float inner, inverse_width;  ///< u = (r - inner) x inverse_width
+  float a, b, c;               ///< each law's own constants
+  float dead_radius;           ///< within which a radial field has no effect
+  bool inverse_square;
+  const float* cells;
+  std::array<int32_t, 3> cell_counts;
+};
+
+struct FieldNode {
+  Ball ball;
+  uint32_t first, count;  ///< as in Bvh::Node
+  int axis;
+};
+
+/// A kernel needs this much working memory for each field, aligned as a Buffer is.
+inline constexpr size_t kScratchBytesAField = 1152;
+
+struct FieldTable {
+  const FieldRecord* fields;
+  const Band* bands;
+  const FieldNode* nodes;
+  const uint32_t* items;
+  uint32_t field_count;
+};
+
+}  // namespace fieldbake

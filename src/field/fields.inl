@@ -1,0 +1,80 @@
+// The fields around a vector of points, and their summed acceleration.
+
+#include "field/levels.inl"
+// The laws build on the levels.
+#include "field/laws.inl"
+
+/// Calls `visit(field's index)` for each field whose ball `touches` some lane, nearer branches first.
+template <class Touches, class Visit>
+HWY_INLINE void walk_fields(const FieldTable& table, const Floats3& heading, const Touches& touches,
+                            const Visit& visit) {
+  std::array<uint32_t, Bvh::kDeepest> stack;
+  int depth = 0;
+  for (stack[depth++] = 0; depth > 0;) {
+    const FieldNode& node = table.nodes[stack[--depth]];
+    if (&node != table.nodes && none(touches(node.ball))) continue;
+    if (node.count == 0) {
+      const uint32_t nearer = hn::GetLane(heading[node.axis].raw) < 0 ? 1 : 0;
+      stack[depth++] = node.first + 1 - nearer;
+      stack[depth++] = node.first + nearer;
+    }
+    for (uint32_t i = node.first; i < node.first + node.count; ++i) {
+      if (any(touches(table.fields[table.items[i]].ball))) visit(table.items[i]);
+    }
+  }
+}
+
+/// The fields that some lane is in, in file order, so that every lane adds its own in that order.
+class Surroundings {
+ public:
+  static_assert(sizeof(Stance) + 2 * sizeof(uint32_t) <= kScratchBytesAField);
+
+  HWY_INLINE Surroundings(const FieldTable& table, void* scratch)
+      : table_(table),
+        stances_(static_cast<Stance*>(scratch)),
+        indices_(reinterpret_cast<uint32_t*>(stances_ + table.field_count)) {}
+
+  HWY_INLINE void gather(const Point& p, Where lanes) {
+    uint32_t candidates = 0;
+    const auto holds = [&](const Ball& ball) HWY_ATTR {
+      const Floats3 offset = p.high - Floats3::splat(ball.centre);
+      return lanes & (dot(offset, offset) <= ball.radius * ball.radius);
+    };
+    walk_fields(table_, p.high, holds, [&](uint32_t index) { indices_[candidates++] = index; });
+    if (table_.nodes[0].count == 0) std::sort(indices_, indices_ + candidates);
+
+    count_ = 0;
+    for (uint32_t i = 0; i < candidates; ++i) {
+      const FieldRecord& field = table_.fields[indices_[i]];
+      Stance& stance = stances_[count_];
+      take_stance(field, p, lanes, stance);
+      if (none(stance.inside)) continue;
+      find_bands(table_.bands + field.first_band, stance);
+      indices_[count_++] = indices_[i];
+    }
+  }
+
+  HWY_INLINE const Stance* begin() const { return stances_; }
+  HWY_INLINE const Stance* end() const { return stances_ + count_; }
+  HWY_INLINE bool includes(uint32_t index) const {
+    return std::binary_search(indices_, indices_ + count_, index);
+  }
+  /// Room for an index for each field.
+  HWY_INLINE uint32_t* spare() const { return indices_ + table_.field_count; }
+
+  /// At a world offset from the points, within the bands that they stand in.
+  HWY_INLINE Floats3 accel(const Floats3& offset) const {
+    Floats3 sum = Floats3::zero();
+    for (const Stance& stance : *this) {
+      const Floats3 local = local_accel(stance, stance.q + to_local(*stance.field, offset));
+      sum = sum + zero_unless(stance.inside, force_to_world(*stance.field, local));
+    }
+    return sum;
+  }
+
+ private:
+  const FieldTable& table_;
+  Stance* stances_;
+  uint32_t* indices_;
+  uint32_t count_ = 0;
+};

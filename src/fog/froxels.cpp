@@ -1,0 +1,136 @@
+#include "fog/froxels.h"
+
+#include "core/parallel.h"
+#include "fog/lines.h"
+#include "simd/instruction_set.h"
+
+namespace fieldbake {
+namespace {
+
+/// Slices are even within about a metre or two of the camera, and grow in proportion beyond.
+std::vector<double> slice_boundaries(const Fog& fog, int slices) {
+  constexpr double kOpaqueDepth = 12;
+  const FogSettings& settings = fog.settings();
+  const double far =
+      settings.falloff == 0 ? std::min(fog.distance(), kOpaqueDepth / settings.density) : fog.distance();
+  const double near = std::min(far / 8, 2.0), growth = maths::log(1 + far / near) / slices;
+  std::vector<double> boundaries(slices + 1 + kMostLanes, far);
+  for (int k = 0; k < slices; ++k) boundaries[k] = near * (maths::exp(growth * k) - 1);
+  return boundaries;
+}
+
+}  // namespace
+
+bool FroxelGrid::serves(const Fog& fog, const Camera& camera) {
+  return fog.settings().method == FogMethod::kFroxel && fog.settings().density > 0 && fog.distance() > 0 &&
+         camera.has_frustum() && std::ranges::any_of(fog.lights(), &Light::is_sun);
+}
+
+double FroxelGrid::bytes(const FogSettings& settings) {
+  const auto [columns, rows, slices] = settings.froxels.values;
+  return settings.method == FogMethod::kFroxel && settings.density > 0
+             ? columns * rows * slices * sizeof(Cell)
+             : 0;
+}
+
+FroxelGrid::FroxelGrid(const Fog& fog, const Camera& camera, const RenderSettings& render, Rect pixels)
+    : columns_(std::max(2, int(fog.settings().froxels[0]))),
+      rows_(std::max(2, int(fog.settings().froxels[1]))),
+      slices_(int(fog.settings().froxels[2])),
+      // The outermost columns run along the frame's edges, so that its corners are as right as its centre.
+      columns_a_pixel_(double(columns_ - 1) / render.width()),
+      rows_a_pixel_(double(rows_ - 1) / render.height()),
+      boundaries_(slice_boundaries(fog, slices_)),
+      cells_(size_t(columns_) * rows_ * slices_),
+      filled_(size_t(columns_) * rows_) {
+  parallel_for(filled_.size(), 64, [&](size_t begin, size_t end) {
+    for (size_t column = begin; column < end; ++column) {
+      const size_t row = column / columns_;
+      const auto i = double(column % columns_), j = double(row);
+      if (i + 1 < pixels.x * columns_a_pixel_ || i - 1 > (pixels.x + pixels.width) * columns_a_pixel_)
+        continue;
+      if (j + 1 < pixels.y * rows_a_pixel_ || j - 1 > (pixels.y + pixels.height) * rows_a_pixel_) continue;
+      filled_[column] =
+          fill_column(fog, camera.ray({i / columns_a_pixel_, j / rows_a_pixel_}), &cells_[column * slices_]);
+    }
+  });
+}
+
+int FroxelGrid::fill_column(const Fog& fog, const Ray& ray, Cell* cells) const {
+  // What lies behind the column's own first surface may be another room, whose light must not leak.
+  const double reach = fog.geometry().intersect(ray, kInfinity).distance * (1 - 1e-6);
+  const int slices = int(std::ranges::upper_bound(std::span(boundaries_).subspan(1, slices_), reach) -
+                         std::span(boundaries_).subspan(1).begin());
+  if (slices == 0 || fog.clear_stretch(ray) > 0) return 0;
+
+  std::vector<double> sigma(boundaries_.size()), opacity(boundaries_.size());
+  const Haze haze = fog.haze_along(ray);
+  haze_line(haze.sigma, haze.slope, boundaries_.data(), slices + 1, sigma.data(), opacity.data());
+
+  std::vector<Vec3> slice_glow(slices);
+  for (const Light& sun : fog.lights()) {
+    if (!sun.is_sun()) continue;
+    const Illumination light = sun.illuminate({});
+    const Vec3 radiance = light.irradiance * fog.phase(dot(ray.direction, light.direction));
+    const auto is_lit = [&](double distance) {
+      return !is_shadowed(fog.geometry(), ray.at(distance), light);
+    };
+    const auto dimming = [&](int k) {
+      const double depth =
+          fog.sun_depth(sigma[k], light.direction) +
+          fog.depth_in_volumes({ray.at(boundaries_[k]), light.direction}, kInfinity, std::nullopt);
+      return depth == 0 ? 1 : maths::exp(-depth);
+    };
+    bool was_lit = is_lit(0);
+    double was_dimming = dimming(0);
+    for (int k = 0; k < slices; ++k) {
+      const bool now_lit = is_lit(boundaries_[k + 1]);
+      const double now_dimming = dimming(k + 1);
+      double lit_share = now_lit ? 1 : 0;
+      if (now_lit != was_lit) {
+        const double edge = find_shadow_edge(
+            [&](double t) { return is_lit(mix(boundaries_[k], boundaries_[k + 1], t)) == was_lit; });
+        lit_share = was_lit ? edge : 1 - edge;
+      }
+      slice_glow[k] += radiance * (lit_share * (was_dimming + now_dimming) / 2);
+      was_lit = now_lit;
+      was_dimming = now_dimming;
+    }
+  }
+
+  Vec3 sum;
+  for (int k = 0; k < slices; ++k) {
+    sum += slice_glow[k] * std::max(opacity[k + 1] - opacity[k], 0.0);
+    const Vec3 mean = min(sum / std::max(opacity[k + 1], 1e-300), Vec3::all(1e37));
+    cells[k] = {float(mean.x), float(mean.y), float(mean.z)};
+  }
+  return slices;
+}
+
+FroxelReading FroxelGrid::read(PixelPoint pixel, double reach) const {
+  constexpr float kAgreement = 0.92F;  // the dimmest column over the brightest
+  const double x = pixel.x * columns_a_pixel_, y = pixel.y * rows_a_pixel_;
+  const int i = std::min(int(x), columns_ - 2), j = std::min(int(y), rows_ - 2);
+  const size_t first = size_t(j) * columns_ + i;
+  const std::array around{first, first + 1, first + columns_, first + columns_ + 1};
+
+  int boundary = slices_;
+  for (const size_t column : around) boundary = std::min(boundary, filled_[column]);
+  while (boundary > 0 && boundaries_[boundary] > reach) --boundary;
+
+  for (int retreat = 2; boundary > 0; boundary -= retreat, retreat *= 2) {
+    std::array<Vec3, 4> glow;
+    double dimmest = kInfinity, brightest = 0;
+    for (size_t c = 0; c < 4; ++c) {
+      const auto [r, g, b] = cells_[around[c] * slices_ + boundary - 1];
+      glow[c] = {r, g, b};
+      dimmest = std::min(dimmest, luminance(glow[c]));
+      brightest = std::max(brightest, luminance(glow[c]));
+    }
+    if (dimmest < kAgreement * brightest) continue;
+    return {boundaries_[boundary], mix(mix(glow[0], glow[1], x - i), mix(glow[2], glow[3], x - i), y - j)};
+  }
+  return {};
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,40 @@
+#include "light/texels.h"
+
+namespace fieldbake {
+namespace {
+
+/// Every 8- and 16-bit code is in the table.
+double decode(float encoded) {
+  static const std::vector<float> kLinear = [] {
+    std::vector<float> table(65536);
+    for (size_t code = 0; code < table.size(); ++code)
+      table[code] = float(linear_from_srgb(double(code) / 65535));
+    return table;
+  }();
+  return kLinear[size_t(std::floor(encoded * 65535.0 + 0.5))];
+}
+
+int wrapped(double index, int count, Wrap wrap) {
+  if (index >= 0 && index < count) return int(index);
+  if (wrap == Wrap::kClamp) return index < 0 ? 0 : count - 1;
+  const int period = wrap == Wrap::kMirror ? 2 * count : count;
+  const int place = int(int64_t(std::clamp(index, -1e18, 1e18)) % period + period) % period;
+  return place < count ? place : period - 1 - place;
+}
+
+}  // namespace
+
+Vec3 filtered_color(const Image& image, double u, double v, std::array<Wrap, 2> wrap) {
+  const GridLayout& layout = image.grid.layout;
+  const double x = u * layout.size[0] - 0.5, y = v * layout.size[1] - 0.5;
+  const double left = std::floor(x), top = std::floor(y);
+  const auto texel = [&](double i, double j) {
+    const float* p = image.grid.at(wrapped(i, layout.size[0], wrap[0]), wrapped(j, layout.size[1], wrap[1]));
+    const auto channel = [&](int c) { return image.is_linear ? std::max<double>(p[c], 0) : decode(p[c]); };
+    return layout.channels < 3 ? Vec3::all(channel(0)) : Vec3{channel(0), channel(1), channel(2)};
+  };
+  return mix(mix(texel(left, top), texel(left + 1, top), x - left),
+             mix(texel(left, top + 1), texel(left + 1, top + 1), x - left), y - top);
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,39 @@
+#include "render/world.h"
+
+#include "field/compile.h"
+
+namespace fieldbake {
+namespace {
+
+std::vector<Light> lights_of(const SceneSnapshot& scene) {
+  std::vector<Light> lights;
+  for (const auto& [name, light] : scene.lights) {
+    if (light.intensity * largest(light.color) > 0) lights.emplace_back(light);
+  }
+  return lights;
+}
+
+}  // namespace
+
+void check_world(const SceneSnapshot& scene, const Assets& assets) {
+  for (const auto& field : scene.fields) check_field(field.value, assets);
+  for (const auto& volume : scene.fog.volumes) {
+    if (volume.value.bake) require_volume(*volume.value.bake, assets);
+  }
+}
+
+World::World(const SceneSnapshot& scene, const Assets& assets)
+    : settings(scene.render),
+      camera(scene),
+      fields(scene.fields, assets),
+      geometry(scene.objects, assets),
+      materials(scene, assets),
+      environment(scene.environment, assets),
+      lights(lights_of(scene)),
+      fog(scene, assets, lights, geometry) {}
+
+void World::prepare_froxels(Rect pixels) {
+  if (FroxelGrid::serves(fog, camera)) froxels.emplace(fog, camera, settings, pixels);
+}
+
+}  // namespace fieldbake

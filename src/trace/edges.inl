@@ -1,0 +1,184 @@
+// Where a step first crosses an edge of a field, and Snell's law there.
+
+/// A level at a place along an arc, and its slope by the arc's own parameter.
+struct Sounding {
+  Floats t, value, slope;
+};
+
+HWY_INLINE Sounding select(Where where, const Sounding& yes, const Sounding& no) {
+  return {select(where, yes.t, no.t), select(where, yes.value, no.value), select(where, yes.slope, no.slope)};
+}
+
+/// An arc with what every edge test wants to know of it.
+struct Stride {
+  Arc arc;
+  Floats3 chord, first_velocity, last_velocity;
+
+  HWY_INLINE void complete() {
+    chord = arc.offset(1.0F);
+    first_velocity = arc.c[0] * arc.scale;
+    last_velocity = arc.heading(1.0F) * arc.scale;
+  }
+};
+
+/// Follows one level of one field along a stride.
+class EdgeSearch {
+ public:
+  HWY_INLINE EdgeSearch(const Stride& stride, const Stance& stance, Level level)
+      : stride_(stride), stance_(stance), field_(*stance.field), level_(level) {}
+
+  /// The first t at which the level is a little below `low` or above `high`; 2 where there is none.
+  HWY_INLINE Floats first_exit(Where lanes, Floats low, Floats high) const {
+    const Floats floor = low - slack_at(low), ceiling = high + slack_at(high);
+    const Sounding start = sound(0.0F, Floats3::zero(), stride_.first_velocity);
+    Sounding end = sound(1.0F, stride_.chord, stride_.last_velocity);
+
+    // The level may also leave and come back within the step, around its one turning point.
+    const Where dips = (start.slope < 0) & (end.slope > 0) & (low > -kEndless);
+    const Where peaks = (start.slope > 0) & (end.slope < 0) & (high < kEndless);
+    if (any(lanes & (dips | peaks))) {
+      seek_turn(lanes & (dips | peaks), select(dips, -1.0F, 1.0F), select(dips, floor, ceiling), start, end);
+    }
+    const Where sinks = end.value < floor, leaves = lanes & (sinks | (end.value > ceiling));
+    if (none(leaves)) return 2.0F;
+    Floats t;
+    solve(leaves, select(sinks, -1.0F, 1.0F), select(sinks, floor, ceiling),
+          slack_at(select(sinks, low, high)), start, end, t);
+    return select(leaves, t, 2.0F);
+  }
+
+ private:
+  static constexpr int kMostRounds = 40;
+
+  HWY_INLINE Floats slack_at(Floats edge) const { return abs(edge) * field_.slack_share + field_.slack; }
+
+  HWY_INLINE Sounding sound(Floats t, const Floats3& offset, const Floats3& velocity) const {
+    const LevelAt at = level_at(level_, field_, stance_.q + to_local(field_, offset));
+    return {t, at.value, dot(at.gradient, to_local(field_, velocity))};
+  }
+  HWY_INLINE Sounding sound(Floats t) const {
+    return sound(t, stride_.arc.offset(t), stride_.arc.heading(t) * stride_.arc.scale);
+  }
+
+  /// Moves `end` back to a point past `bound`, if the turn reaches one. `sign` is 1 for a peak.
+  HWY_NOINLINE void seek_turn(const Where& lanes, const Floats& sign, const Floats& bound,
+                              const Sounding& start, Sounding& end) const {
+    Sounding a = start, b = end;
+    Where seeking = lanes;
+    for (int round = 0; round < kMostRounds; ++round) {
+      // The tangents at a and b meet beyond the turn, so the turn cannot reach further than they do.
+      const Floats width = b.t - a.t, spread = 1 / (a.slope - b.slope);
+      const Floats meet = clamp((b.value - a.value - b.slope * width) * spread, 0.0F, width);
+      const Floats furthest = a.value + a.slope * (round == 0 ? width : meet);
+      seeking = seeking & (sign * (furthest - bound) > 0) & (width > 1e-6F * b.t);
+      if (none(seeking)) return;
+      // Where the slope passes zero is exact for a sphere, and where the tangents meet for a corner.
+      const Sounding middle = sound(a.t + (round % 2 == 0 ? a.slope * spread * width : meet));
+      const Where found = seeking & (sign * (middle.value - bound) > 0), rising = sign * middle.slope > 0;
+      end = select(found, middle, end);
+      a = select(rising, middle, a);
+      b = select(rising, b, middle);
+      seeking = seeking & !found;
+    }
+  }
+
+  /// Newton's method from a parabola's root, falling back on halving, until the level is at `target`.
+  HWY_NOINLINE void solve(const Where& lanes, const Floats& sign, const Floats& target, const Floats& slack,
+                          const Sounding& start, const Sounding& end, Floats& t) const {
+    const Floats gap = sign * (target - start.value), slope = sign * start.slope * end.t;
+    const Floats bow = sign * (end.value - start.value) - slope;
+    const Floats root = sqrt(max(slope * slope + 4 * bow * gap, 0.0F));
+    Floats before = 0.0F, after = end.t;
+    t = after * clamp(select(slope > 0, 2 * gap, root - slope) / select(slope > 0, slope + root, 2 * bow),
+                      0.0F, 1.0F);
+
+    // On a sphere's parabola, a short Newton step is known to land well without looking.
+    const Floats3 velocity = to_local(field_, stride_.first_velocity);
+    const Floats bowing = level_ == Level::kSphere ? 3 * dot(velocity, velocity) : kEndless;
+    Where solving = lanes;
+    for (int round = 0; round < kMostRounds && any(solving); ++round) {
+      const Sounding here = sound(t);
+      const Floats miss = here.value - target, change = miss / here.slope, next = t - change;
+      before = select(sign * miss > 0, before, t);
+      after = select(sign * miss > 0, t, after);
+      solving = solving & (abs(miss) > 0.5F * slack) & (after - before > 2e-7F * after);
+      const Where sound_step = (next >= before) & (next <= after) & (sign * here.slope > 0);
+      t = select(solving, select(sound_step, next, 0.5F * (before + after)), t);
+      solving = solving & !(sound_step & ((change * change * bowing < slack) | (abs(change) < 2e-7F * t)));
+    }
+  }
+
+  const Stride& stride_;
+  const Stance& stance_;
+  const FieldRecord& field_;
+  Level level_;
+};
+
+/// For lanes that are all outside the field.
+HWY_NOINLINE inline void cut_at_entry(const Stride& stride, const Stance& stance, const Where& lanes,
+                                      Floats& cut) {
+  const FieldRecord& field = *stance.field;
+  cut = min(cut, EdgeSearch(stride, stance, field.outline).first_exit(lanes, field.outer, kEndless));
+}
+
+HWY_NOINLINE inline void cut_at_planes(const Stride& stride, const Stance& stance, const Where& lanes,
+                                       Floats& cut) {
+  const FieldRecord& field = *stance.field;
+  // A box's force kinks where the nearest point passes from a face to an edge.
+  const bool is_box = field.outline == Level::kBoxDistance;
+  for (int axis = is_box ? 0 : 1; axis < (is_box ? 3 : 2); ++axis) {
+    Floats low = stance.low, high = stance.high;
+    if (is_box) {
+      const Floats side = stance.side[axis], half = field.half[axis];
+      low = select(side < 0, -kEndless, select(side > 0, half, -half));
+      high = select(side > 0, kEndless, select(side < 0, -half, half));
+    }
+    const Where felt = is_box ? lanes & (stance.outline.value > 0) : lanes;
+    cut = min(cut, EdgeSearch(stride, stance, Level(int(Level::kX) + axis)).first_exit(felt, low, high));
+  }
+}
+
+/// For a field that some lanes are in.
+HWY_INLINE void cut_at_edges(const Stride& stride, const Stance& stance, Where lanes, Floats& cut) {
+  const FieldRecord& field = *stance.field;
+  const bool banded = field.banding == field.outline;
+  const Floats low = select(stance.inside, banded ? stance.low : -kEndless, field.outer);
+  const Floats high = select(stance.inside, banded ? min(stance.high, field.outer) : field.outer, kEndless);
+  cut = min(cut, EdgeSearch(stride, stance, field.outline).first_exit(lanes, low, high));
+  if (!banded || field.outline == Level::kBoxDistance)
+    cut_at_planes(stride, stance, lanes & stance.inside, cut);
+}
+
+/// Knuth's two-sum keeps what the addition rounds away.
+HWY_INLINE Point operator+(const Point& p, const Floats3& offset) {
+  const Floats3 addend = p.rest + offset, sum = p.high + addend, taken = sum - p.high;
+  return {sum, (p.high - (sum - taken)) + (addend - taken)};
+}
+
+HWY_INLINE Point select(Where where, const Point& yes, const Point& no) {
+  return {select(where, yes.high, no.high), select(where, yes.rest, no.rest)};
+}
+
+/// Refracts the lanes that crossed the outline on their way from `start` to `p`, or reflects them back.
+HWY_NOINLINE inline void refract(const FieldRecord& field, const Where& lanes, const Point& start, Point& p,
+                                 Floats3& direction) {
+  const Floats3 q = to_local(field, p);
+  const LevelAt at = level_at(field.outline, field, q);
+  const Where inside = at.value <= field.outer;
+  const Where crossed =
+      lanes & (inside ^ (level_at(field.outline, field, to_local(field, start)).value <= field.outer));
+  if (none(crossed)) return;
+
+  const Floats3 gradient = force_to_world(field, at.gradient);
+  const Floats steepness = length(gradient), n = index_at_outline(field, q), ratio = select(inside, 1 / n, n);
+  const Floats3 onward = gradient * (select(inside, -1.0F, 1.0F) / steepness);
+  const Floats cos_in = dot(direction, onward),
+               cos_out2 = (1 - ratio * ratio) + ratio * ratio * cos_in * cos_in;
+  const Floats3 along = direction - onward * cos_in;
+  const Where reflects = cos_out2 < 0;
+  const Floats3 turned =
+      select(reflects, along - onward * abs(cos_in), along * ratio + onward * sqrt(max(cos_out2, 0.0F)));
+  direction = select(crossed, normalize(turned), direction);
+  const Floats overshoot = (abs(at.value - field.outer) + field.outer * field.slack_share) / steepness;
+  p = select(crossed & reflects, p + onward * -overshoot, p);
+}
