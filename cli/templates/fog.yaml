@@ -1,7 +1,7 @@
 # A low sun throws shafts of light between pillars, through mist that thins with height.
 # Try it with `fieldbake render FILE --preview --watch`.
-camera: {position: [1.5, 1.5, 11], look_at: [-0.5, 2.4, 0], fov: 42}
-render: {size: [800, 450], samples: 16, bounces: 1}
+camera: {position: [1.5, 1.5, 13], look_at: [-1, 3, 0], fov: 42}
+render: {size: [800, 450], samples: 12, bounces: 1}
 environment: {type: gradient, zenith: "#1d3356", horizon: "#5d6580", ground: "#202024"}
 lights:
   sun: {type: sun, direction: [0.55, -0.42, 1], color: "#ffc58a", intensity: 3.5}
@@ -21,7 +21,7 @@ fog:
   falloff: 0.25 # it thins to 1/e every 4 metres up
   anisotropy: 0.6 # brightest toward the sun
   ambient: [0.02, 0.03, 0.05]
-  distance: 22 # past this, the sky shows through
+  distance: 26 # past this, the sky shows through
 
 outputs:
   - {path: $scene.png}

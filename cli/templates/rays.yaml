@@ -3,12 +3,12 @@
 vars: {height: 3.5}
 
 camera: {position: [0, $height, 42], look_at: [0, 0, 0], up: [0.15, 1, 0], fov: 30}
-render: {size: [800, 450], samples: 8, bounces: 0}
+render: {size: [800, 450], samples: 6, bounces: 0}
 environment: {type: stars}
 
 # Any number of fields may overlap. `type: radial` makes one from a falloff curve of your own.
 fields:
-  hole: {type: schwarzschild, mass: 1}
+  hole: {type: schwarzschild, mass: 1, outer_radius: 60}
 
 # A bake is a grid computed before the picture. This one is the distance from the middle of the disk.
 bakes:
