@@ -48,6 +48,30 @@ class AdvectTest(BakeTest):
         assert_allclose(self.advect(X, still, duration=1, bounds={"min": [10, 0], "max": [20, 40]}),
                         10 + X / 4)
 
+    def test_a_tiling_source_comes_round(self):
+        source = np.random.default_rng(7).random((40, 40))
+        moved = self.bake({"type": "advect", "bake": "source", "by": "wind", "duration": 2, "trail": False},
+                          bakes={"source": self.file_bake("source", source, tile=True),
+                                 "wind": self.file_bake("wind", [[[25, -1.5]]] * 2, tile=True)})
+        assert_allclose(moved, np.roll(source, (-3, 50), (0, 1)), atol=1e-4)
+
+    def test_a_flat_wind_blows_along_its_plane_at_every_height(self):
+        source = np.zeros((6, 6, 6))
+        source[1, 1, 1] = 1
+        for plane, end in ("xz", [3, 1, 2]), ("xy", [1, 3, 2]):
+            moved = self.advect(source, np.full((6, 6, 2), [1, 2]), {"plane": plane}, duration=1, trail=False)
+            assert_array_equal(np.argwhere(moved > 1e-5), [end])
+
+    def test_the_bytes_are_the_same_on_every_cpu(self):
+        random = np.random.default_rng(8)
+        source = np.pad(random.normal(size=(4, 5, 6)), ((7, 8), (3, 9), (10, 11)))
+        for trail in True, False:
+            self.advect(source, random.normal(1, 3, (19, 17, 27, 3)), duration=3, trail=trail)
+            expected = self.read("field.npy")
+            for simd in self.instruction_sets():
+                self.run_program("bake", "scene.yaml", "-j", 1, "--simd", simd)
+                self.assertEqual(self.read("field.npy"), expected, simd)
+
     def test_a_gale_ends(self):
         plume = self.advect(np.ones((3, 3)), np.full((2, 2, 2), 1e30), {"tile": True}, duration=1e9)
         assert_array_equal(plume, 1)

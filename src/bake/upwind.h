@@ -1,0 +1,35 @@
+// Follows a wind backwards from many points at once, on lanes.
+#pragma once
+
+#include "core/grid.h"
+
+namespace fieldbake {
+
+/// A grid for lanes to read as `sample` does. Points are floats, measured from an anchor in the world.
+struct AnchoredGrid {
+  const float* values;
+  int dimensions, channels;
+  bool tiles;
+  std::array<int, 3> size;
+  std::array<int, 3> world_axis;       ///< that each of its own axes lies along
+  std::array<float, 3> scale, offset;  ///< from a point to cells, which run from 0 to `size`
+
+  /// The grid must have fewer than 2^31 values.
+  AnchoredGrid(const Grid& grid, Vec3 anchor);
+};
+
+struct Upwind {
+  AnchoredGrid source, wind;
+  int steps;  ///< of the classic Runge-Kutta method
+  float dt;
+  bool trail;
+  /// A trail stops once it can find nothing larger. For that: the source's largest value and, in its cells, a
+  /// box around all that is above 0 and one around every move that a step can make.
+  float peak;
+  Box support, drift;
+};
+
+/// Fills a row of `count` cells. It begins at `start`, half a cell before the first centre, and runs along x.
+void follow_upwind(const Upwind& upwind, Vec3 start, double cell_size, int count, float* row);
+
+}  // namespace fieldbake
