@@ -21,32 +21,40 @@ std::optional<Cell> cell_at(Vec3 p, const GridLayout& layout) {
   return cell;
 }
 
-Image read_mask(const InputPath& file, const BakeContext& context) {
-  const std::string_view bytes = context.bytes(file);
-  try {
-    return decode_image(bytes);
-  } catch (const Error& error) {
-    throw bad_input(file.place, file.path.string() + ": " + error.diagnostics().front().message);
-  }
-}
-
-std::function<bool(Cell)> mask_test(const Region& region, const GridLayout& layout,
-                                    const BakeContext& context) {
+/// 1 for the pixels that the region takes, and else 0.
+Grid taken_pixels(const Region& region, const Image& image) {
   const auto codes = [](Vec3 color, bool is_linear) {
-    const auto code = [&](double x) { return is_linear ? srgb_byte(x) : uint8_t(x * 255 + 0.5); };
+    const auto code = [&](double x) { return is_linear ? srgb_byte(x) : uint8_t(std::lround(x * 255)); };
     return std::array{code(color.x), code(color.y), code(color.z)};
   };
   const auto wanted = codes(region.color.value_or(Color()), true);
-  const auto mask = std::make_shared<const Image>(read_mask(*region.image, context));
-  const Vec3 pixels_a_cell = mask->grid.layout.counts() / layout.counts();
-  return [=, invert = region.invert, by_color = region.color.has_value()](Cell cell) {
-    const int channels = mask->grid.layout.channels;
-    const float* pixel = mask->grid.at(int((cell[0] + 0.5) * pixels_a_cell.x + kSlack),
-                                       int((cell[1] + 0.5) * pixels_a_cell.y + kSlack));
-    // A paint program leaves any colour under a transparent pixel.
-    if (channels % 2 == 0 && pixel[channels - 1] < 0.5F) return false;
+  const int channels = image.grid.layout.channels;
+  Grid taken(image.grid.layout.with_channels(1));
+  for (size_t at = 0; at < taken.values.size(); ++at) {
+    const float* pixel = &image.grid.values[at * channels];
     const Vec3 color = channels < 3 ? Vec3::all(pixel[0]) : Vec3{pixel[0], pixel[1], pixel[2]};
-    return (by_color ? codes(color, mask->is_linear) == wanted : luminance(color) > 0.5) != invert;
+    const bool matches = region.color ? codes(color, image.is_linear) == wanted : luminance(color) > 0.5;
+    // A paint program leaves any colour under a transparent pixel.
+    const bool is_transparent = channels % 2 == 0 && pixel[channels - 1] < 0.5F;
+    taken.values[at] = matches != region.invert && !is_transparent ? 1 : 0;
+  }
+  return taken;
+}
+
+std::function<bool(Cell)> mask_test(const Region& region, const InputPath& file, const GridLayout& layout,
+                                    const BakeContext& context) {
+  const Digest settings =
+      digest_of("mask").then(region.invert).then(bytes_of(std::array{region.color.value_or(Color(-1))}));
+  const GridPtr taken = context.decoded(file, settings, [&](std::string_view bytes) {
+    try {
+      return taken_pixels(region, decode_image(bytes));
+    } catch (const Error& error) {
+      throw bad_input(file.place, file.path.string() + ": " + error.diagnostics().front().message);
+    }
+  });
+  return [taken, pixels_a_cell = taken->layout.counts() / layout.counts()](Cell cell) {
+    return *taken->at(int((cell[0] + 0.5) * pixels_a_cell.x + kSlack),
+                      int((cell[1] + 0.5) * pixels_a_cell.y + kSlack)) > 0;
   };
 }
 
@@ -72,7 +80,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
   } else if (region.image) {
     if (layout.dimensions == 3) throw bad_input(region.image->place, "an 'image' region needs a 2D grid");
     high_ = layout.size;
-    inside_ = mask_test(region, layout, context);
+    inside_ = mask_test(region, *region.image, layout, context);
   } else {
     const Solid* solid = &context.solid(*region.object);
     // Wider than kSlack, since a mesh's corners are floats.
