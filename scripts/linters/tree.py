@@ -7,6 +7,7 @@ import pathlib
 import re
 import shlex
 import subprocess
+import tempfile
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 INCLUDE_FOLDERS = ["src", "tests"]
@@ -15,7 +16,11 @@ INCLUDE_FOLDERS = ["src", "tests"]
 class Tree:
     def __init__(self, root: pathlib.Path):
         self.root = root
-        listed = self.run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        # To an empty repository every file that is not ignored is new, even where the tree has no .git.
+        with tempfile.TemporaryDirectory() as empty:
+            self.run("git", "init", "--bare", empty)
+            listed = self.run("git", f"--git-dir={empty}", "--work-tree=.", "ls-files", "-z", "--others",
+                              "--exclude-standard")
         if listed.returncode != 0:
             raise SystemExit(listed.stdout)
         self.files = sorted({path for path in listed.stdout.split("\0") if (root / path).is_file()})

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import unittest.mock
 
@@ -20,7 +19,6 @@ TOOLS = ["git", "clang-format", "clang-tidy", "flake8", "mypy", "shellcheck"]
 class LintTest(ProgramTest):
     def setUp(self):
         super().setUp()
-        subprocess.run(["git", "init", "-q", self.folder], check=True)
         for name in [".clang-format", ".clang-tidy", ".flake8", ".gitignore"]:
             shutil.copy(ROOT / name, self.folder)
         self.enterContext(unittest.mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.folder / "build")))
