@@ -36,6 +36,8 @@ need(libcli11-dev CLI/CLI.hpp)
 need(libdeflate-dev libdeflate.h LIBRARY deflate)
 need(libembree-dev rtcore.h LIBRARY embree4 embree3 UNDER embree4 embree3)
 need(libfmt-dev fmt/format.h LIBRARY fmt)
+# fmt 12.2 declares fmt::format in fmt/core.h only on request.
+target_compile_definitions(fieldbake_dependencies INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need(libhwy-dev hwy/highway.h)
 need(libstb-dev stb_image_write.h UNDER stb)
