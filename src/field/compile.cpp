@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "simd/maths.h"
+
 namespace fieldbake {
 namespace {
 
-/// About sixteen float roundings.
-constexpr double kSlack = 1e-6;
+/// About ten float roundings.
+constexpr double kSlack = 6e-7;
 /// A radial field has no effect nearer than this.
 constexpr double kDeadRadius = 1e-6;
 
@@ -34,7 +36,7 @@ CompiledField place(const Placement& placement, Level outline, const Box& local,
   record.local_from_world = narrow(local_from_world);
   record.world_from_local_force = narrow(transpose(local_from_world));
   record.outline = record.banding = outline;
-  record.outer = 1;
+  record.outer = record.ease = record.strictness = 1;
   record.absorbing = -kEndless;
   record.slack_share = float(kSlack * largest(rounding_gain(placement, half)));
   field.bands = {{-kEndless, kEndless}};
@@ -69,7 +71,7 @@ Spherical place_sphere(const Placement& placement, Law law, double radius) {
 CompiledField smooth_lens(const Placement& placement, Law law, double radius) {
   Spherical sphere = place_sphere(placement, law, radius);
   sphere.field.record.a = 1 / sphere.level(radius);
-  sphere.field.record.least_reach = float(0.6 * radius * sphere.stretch);
+  sphere.field.record.least_reach = float(1.1 * radius * sphere.stretch);
   return sphere.field;
 }
 
@@ -78,6 +80,7 @@ CompiledField sink(const Placement& placement, Law law, double radius, double ca
   Spherical sphere = place_sphere(placement, law, radius);
   sphere.field.record.a = float(length * sphere.stretch);
   sphere.field.record.absorbing = sphere.field.bands.front().low = sphere.level(capture);
+  sphere.field.record.strictness = law == Law::kEaton ? 8 : 2;  // errors grow on the way round
   sphere.field.record.refracts = law == Law::kSchwarzschild;
   return sphere.field;
 }
@@ -145,6 +148,12 @@ CompiledField compile(const RadialField& radial, const Placement& placement, con
   record.a = float(constants.x);
   record.b = float(constants.y);
   record.c = float(constants.z);
+  // A step's error goes as the whole turn, times the fifth power of its length.
+  const double turn =
+      std::abs(radial.amplitude) * radial.outer_radius * square(largest(abs(placement.scale)));
+  record.ease = float(maths::pow(turn + 1e-9, -0.2));
+  // A fractional power has no Taylor series at the rim, which the estimate takes for granted.
+  if (record.law == Law::kPower && radial.a != 3 && radial.a < 4) record.strictness = radial.a < 1 ? 30 : 10;
   record.dead_radius = float(kDeadRadius * shape.stretch);
   record.inverse_square = radial.inverse_square;
   record.least_reach =

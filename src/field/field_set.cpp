@@ -47,7 +47,8 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
     const bool is_ball = record.outline == Level::kSphere;
     const double size = is_ball && !record.refracts ? 1 - record.slack_share / 2 : 1 + 4 * record.slack_share;
     hulls_.push_back({field.centre, Mat3::diagonal(Vec3::all(1 / size)) * field.unit_from_world,
-                      square(record.ball.radius * std::max(size, 1.0)), is_ball});
+                      square(record.ball.radius * std::max(size, 1.0)),
+                      record.is_round ? square(field.bounds.size().x / 2 * size) : 0, is_ball});
     boxes.push_back(Box::around(field.centre, field.bounds.size() * (0.5 * size + 1e-6)));
   }
   tree_ = Bvh(boxes, boxes.size() <= kFlatList ? kFlatList : 4);
@@ -59,25 +60,33 @@ FieldTable FieldSet::table() const {
   return {records_.data(), bands_.data(), nodes_.data(), tree_.items.data(), uint32_t(records_.size())};
 }
 
+inline Span FieldSet::Hull::span(const Ray& ray) const {
+  const Vec3 offset = ray.origin - centre;
+  const double middle = -dot(offset, ray.direction);
+  if (dot(offset, offset) * (1 - 1e-14) - square(middle) > radius2) return {1, 0};
+  if (exact2 > 0) {
+    const Vec3 miss = offset + ray.direction * middle;
+    const double room = exact2 - dot(miss, miss), half = std::sqrt(std::abs(room));
+    return room < 0 ? Span{1, 0} : Span{middle - half, middle + half};
+  }
+  const Ray unit{unit_from_world * offset, unit_from_world * ray.direction};
+  return is_ball ? unit_ball_span(unit) : SlabRay(unit).clip(Box::around({}, Vec3::all(1)), {0, kInfinity});
+}
+
 double FieldSet::first_contact(const Ray& ray, double reach) const {
-  if (empty()) return reach;
+  const auto meet = [&](const Hull& hull) {
+    const Span span = hull.span(ray);
+    if (!span.empty() && span.last >= 0) reach = std::clamp(span.first, 0.0, reach);
+    return reach == 0;
+  };
+  if (hulls_.size() <= kFlatList) return std::ranges::any_of(hulls_, meet) ? 0 : reach;
   const SlabRay slabs(ray);
   tree_.walk(
       ray.direction,
       [&](const Box& box) {
         return !slabs.clip(box, {0, reach}).empty();
       },
-      [&](uint32_t item) {
-        const Hull& hull = hulls_[item];
-        const Vec3 offset = ray.origin - hull.centre;
-        if (dot(offset, offset) * (1 - 1e-14) - square(dot(offset, ray.direction)) > hull.radius2)
-          return false;
-        const Ray unit{hull.unit_from_world * offset, hull.unit_from_world * ray.direction};
-        const Span span = hull.is_ball ? unit_ball_span(unit)
-                                       : SlabRay(unit).clip(Box::around({}, Vec3::all(1)), {0, reach});
-        if (!span.empty() && span.last >= 0) reach = std::clamp(span.first, 0.0, reach);
-        return reach == 0;
-      });
+      [&](uint32_t item) { return meet(hulls_[item]); });
   return reach;
 }
 

@@ -28,7 +28,10 @@ class FieldSet {
     Vec3 centre;
     Mat3 unit_from_world;
     double radius2;  ///< of a ball that holds it
+    double exact2;   ///< its radius squared if it is a plain sphere, and else 0
     bool is_ball;    ///< if not, it is the cube from -1 to 1
+
+    Span span(const Ray& ray) const;
   };
 
   std::vector<FieldRecord> records_;

@@ -68,6 +68,8 @@ struct FieldRecord {
   /// A step ends past an edge at level e by this share of |e|, plus `slack`, so that rounding cannot undo it.
   float slack_share, slack;
   float least_reach;  ///< in local units: no step is cut shorter than this on nearing the centre
+  float ease;         ///< over 1 where the field is weak, and steps may be longer
+  float strictness;   ///< over 1 where the error estimate is too hopeful, or errors grow afterwards
   Float3 half;        ///< of a radial field's box
 
   Law law;

@@ -1,8 +1,11 @@
 // The fields around a vector of points, and their summed acceleration.
 
+// Each builds on those before it.
+// clang-format off
+#include "field/fine.inl"
 #include "field/levels.inl"
-// The laws build on the levels.
 #include "field/laws.inl"
+// clang-format on
 
 /// Calls `visit(field's index)` for each field whose ball `touches` some lane, nearer branches first.
 template <class Touches, class Visit>
@@ -34,7 +37,7 @@ class Surroundings {
         stances_(static_cast<Stance*>(scratch)),
         indices_(reinterpret_cast<uint32_t*>(stances_ + table.field_count)) {}
 
-  HWY_INLINE void gather(const Point& p, Where lanes) {
+  HWY_INLINE void gather(const Fine3& p, Where lanes) {
     uint32_t candidates = 0;
     const auto holds = [&](const Ball& ball) HWY_ATTR {
       const Floats3 offset = p.high - Floats3::splat(ball.centre);

@@ -46,7 +46,7 @@ HWY_INLINE Floats3 eaton(float radius, const Floats3& q) {
 HWY_INLINE Floats3 schwarzschild(float half_mass, const Floats3& q) {
   const float m2 = half_mass * half_mass;
   const Floats r2 = max(dot(q, q), 1.1F * m2), r = sqrt(r2);
-  return q * (((2 * m2 - 4 * half_mass * r) / r2) / (r2 - m2));
+  return q * ((2 - 4 / half_mass * r) / (r2 * (r2 * (1 / m2) - 1)));
 }
 
 /// n^2 = n0^2 (1 - g^2 r^2), with lengths in radii.
@@ -146,20 +146,22 @@ HWY_INLINE Floats index_at_outline(const FieldRecord& field, const Floats3& q) {
          (field.law == Law::kSechRod ? 2 * fall / (1 + fall * fall) : sqrt(max(1 - gr * gr, 1e-12F)));
 }
 
-inline constexpr float kReachShare = 1.0F;
-
 /// The longest step along `direction` that cannot pass over some fine feature of the field.
-HWY_INLINE Floats safe_step(const Stance& stance, const Floats3& direction) {
+/// `boldness` is the share of its distance from a centre that a step may cover, at the ray's tolerance.
+HWY_INLINE Floats safe_step(const Stance& stance, const Floats3& direction, float boldness) {
   const FieldRecord& field = *stance.field;
   const Floats3 heading = to_local(field, direction);
-  if (field.outline == Level::kSphere || field.outline == Level::kBoxDistance) {
-    // Near a centre, or a box's edge, the force turns within the distance from it.
-    const bool is_box = field.outline == Level::kBoxDistance;
-    const Floats r = is_box ? stance.outline.value : sqrt(stance.outline.value);
-    Floats reach = max(kReachShare * r, field.least_reach);
-    if (is_box)
-      reach = select(dot(stance.side, stance.side) > 1, reach, 2 * field.ball.radius * length(heading));
-    return field.is_round ? reach : reach / length(heading);
+  // Near a centre, or a box's edge, the force turns within the distance from it.
+  const float share = std::min(boldness * field.ease, 1.0F);
+  if (field.outline == Level::kSphere) {
+    // What counts is that distance halfway along the step.
+    const Floats r = sqrt(stance.outline.value), speed = field.is_round ? 1.0F : length(heading);
+    const Floats outward = dot(stance.q, heading) / max(r, 1e-30F);
+    return max(r, field.least_reach) * share / (speed - 0.5F * share * outward);
+  }
+  if (field.outline == Level::kBoxDistance) {
+    const Floats near_edge = max(stance.outline.value, field.least_reach) * share / length(heading);
+    return select(dot(stance.side, stance.side) > 1, near_edge, 2 * field.ball.radius);
   }
   if (field.law != Law::kGrid) return 2 * field.ball.radius;
   const auto [nx, ny, nz] = field.cell_counts;

@@ -2,11 +2,6 @@
 
 using Where = Mask<float>;
 
-/// A world position as the sum of two floats, so that it is as fine 5 km out as at the origin.
-struct Point {
-  Floats3 high, rest;
-};
-
 HWY_INLINE Floats3 operator*(const Float3x3& m, const Floats3& v) {
   return {dot(Floats3::splat(m[0]), v), dot(Floats3::splat(m[1]), v), dot(Floats3::splat(m[2]), v)};
 }
@@ -15,7 +10,7 @@ HWY_INLINE Floats3 to_local(const FieldRecord& field, const Floats3& vector) {
   return field.is_round ? vector : field.local_from_world * vector;
 }
 
-HWY_INLINE Floats3 to_local(const FieldRecord& field, const Point& p) {
+HWY_INLINE Floats3 to_local(const FieldRecord& field, const Fine3& p) {
   return to_local(
       field, (p.high - Floats3::splat(field.ball.centre)) + (p.rest - Floats3::splat(field.centre_rest)));
 }
@@ -45,7 +40,7 @@ HWY_NOINLINE inline void angular_level(Level level, const Float3& half_sizes, co
     result = greatest_excess(q, Floats3::zero());
   } else if (level == Level::kUnitRod) {
     const Floats radius = sqrt(q.x * q.x + q.y * q.y), inverse = 1 / max(radius, 1e-30F);
-    result = {max(radius, abs(q.z)), select(radius > abs(q.z), {q.x * inverse, q.y * inverse, 0.0F},
+    result = {max(radius, abs(q.z)), select(radius > abs(q.z), Floats3{q.x * inverse, q.y * inverse, 0.0F},
                                             {0.0F, 0.0F, with_sign_of(q.z, 1)})};
   } else if (level == Level::kBoxDistance) {
     const Floats3 half = Floats3::splat(half_sizes);
@@ -109,7 +104,7 @@ HWY_INLINE void find_bands(const Band* bands, Stance& stance) {
 }
 
 /// All but the band.
-HWY_INLINE void take_stance(const FieldRecord& field, const Point& p, Where lanes, Stance& stance) {
+HWY_INLINE void take_stance(const FieldRecord& field, const Fine3& p, Where lanes, Stance& stance) {
   stance.field = &field;
   stance.q = to_local(field, p);
   stance.outline = level_at(field.outline, field, stance.q);

@@ -1,9 +1,5 @@
 // The tracer's loop: find the fields, try a step, cut it at the first edge, move.
 
-/// One step may be this share of the whole ray's tolerance off, by the estimate. The estimate is that of the
-/// fourth-order result, while the ray takes the fifth.
-inline constexpr float kStepShare = 0.5F;
-
 HWY_INLINE Floats load(const Packet::Row& row) { return Floats::load(row.data()); }
 HWY_INLINE Floats3 load(const Packet::Rows& rows) { return {load(rows[0]), load(rows[1]), load(rows[2])}; }
 HWY_INLINE void store(Floats value, Packet::Row& row) { value.store(row.data()); }
@@ -26,11 +22,12 @@ class Stepper {
 
     around_.gather(start_, flying());
     Where bent = first_lanes<float>(0);
-    Floats longest = left;
+    Floats longest = left, strictness = 1.0F;
     for (const Stance& stance : around_) {
       state = select(stance.inside & (stance.outline.value <= stance.field->absorbing), LaneState::kAbsorbed,
                      state);
-      longest = select(stance.inside, min(longest, safe_step(stance, direction)), longest);
+      longest = select(stance.inside, min(longest, safe_step(stance, direction, limits_.boldness)), longest);
+      strictness = max(strictness, zero_unless(stance.inside, stance.field->strictness));
       bent = bent | stance.inside;
     }
     state = select(flying() & (left <= 0), LaneState::kReachedEnd, state);
@@ -43,7 +40,7 @@ class Stepper {
     Arc& arc = stride_.arc;
     arc.scale = select(bent, min(longest, load(packet_.step)), clamp(past_all, 0.0F, left));
     arc.c = {direction, Floats3::zero(), Floats3::zero(), Floats3::zero(), Floats3::zero()};
-    const Where accepted = any(bent) ? flying() & try_bending(bent) : flying();
+    const Where accepted = any(bent) ? flying() & try_bending(bent, strictness) : flying();
 
     const Floats cut = first_edge(accepted, bent);
     state = select(accepted & !bent & (cut > 1), LaneState::kLeftFields, state);
@@ -62,11 +59,11 @@ class Stepper {
 
  private:
   /// Chooses the next step's length too. Returns the lanes whose error is small enough.
-  HWY_INLINE Where try_bending(Where bent) {
+  HWY_INLINE Where try_bending(Where bent, Floats strictness) {
     const Floats h = stride_.arc.scale, planned = load(packet_.step);
-    const Floats error = bend(around_, bent, stride_.arc) * (1 / (kStepShare * limits_.tolerance));
+    const Floats error = bend(around_, bent, stride_.arc) * strictness * (1 / limits_.error);
     const Where accepted = error <= 1;
-    const Floats next = h * clamp(0.85F / sqrt(sqrt(error)), 0.2F, 5.0F);
+    const Floats next = h * clamp(0.8F / sqrt(sqrt(error)), 0.2F, 5.0F);
     store(select(bent, next, planned), packet_.step);
     return accepted;
   }
@@ -110,14 +107,16 @@ class Stepper {
   HWY_INLINE void move(Where lanes, Floats share) {
     if (none(lanes)) return;
     const Arc& arc = stride_.arc;
-    Point p = select(lanes, start_ + arc.offset(share), start_);
-    Floats3 direction = select(lanes, normalize(arc.heading(share)), arc.c[0]);
+    const Fine3 heading{arc.c[0], load(packet_.direction_rest)};
+    Fine3 p = select(lanes, moved(start_, heading, arc.scale * share, arc.drift(share)), start_);
+    Fine3 direction = select(lanes, turned(heading, arc.turn(share)), heading);
     if (refracting_ > 1) std::sort(around_.spare(), around_.spare() + refracting_);
     for (uint32_t i = 0; i < refracting_; ++i)
       refract(table_.fields[around_.spare()[i]], lanes, start_, p, direction);
     store(p.high, packet_.position);
     store(p.rest, packet_.position_rest);
-    store(direction, packet_.direction);
+    store(direction.high, packet_.direction);
+    store(direction.rest, packet_.direction_rest);
   }
 
   HWY_INLINE void record(Floats share, Floats start_length) {
@@ -134,7 +133,7 @@ class Stepper {
   const StepLimits& limits_;
   Packet& packet_;
   Surroundings around_;
-  Point start_;
+  Fine3 start_;
   Stride stride_;
   uint32_t refracting_ = 0;  ///< fields near this step, listed in `around_.spare()`
 };

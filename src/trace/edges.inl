@@ -149,19 +149,9 @@ HWY_INLINE void cut_at_edges(const Stride& stride, const Stance& stance, Where l
     cut_at_planes(stride, stance, lanes & stance.inside, cut);
 }
 
-/// Knuth's two-sum keeps what the addition rounds away.
-HWY_INLINE Point operator+(const Point& p, const Floats3& offset) {
-  const Floats3 addend = p.rest + offset, sum = p.high + addend, taken = sum - p.high;
-  return {sum, (p.high - (sum - taken)) + (addend - taken)};
-}
-
-HWY_INLINE Point select(Where where, const Point& yes, const Point& no) {
-  return {select(where, yes.high, no.high), select(where, yes.rest, no.rest)};
-}
-
 /// Refracts the lanes that crossed the outline on their way from `start` to `p`, or reflects them back.
-HWY_NOINLINE inline void refract(const FieldRecord& field, const Where& lanes, const Point& start, Point& p,
-                                 Floats3& direction) {
+HWY_NOINLINE inline void refract(const FieldRecord& field, const Where& lanes, const Fine3& start, Fine3& p,
+                                 Fine3& heading) {
   const Floats3 q = to_local(field, p);
   const LevelAt at = level_at(field.outline, field, q);
   const Where inside = at.value <= field.outer;
@@ -169,16 +159,17 @@ HWY_NOINLINE inline void refract(const FieldRecord& field, const Where& lanes, c
       lanes & (inside ^ (level_at(field.outline, field, to_local(field, start)).value <= field.outer));
   if (none(crossed)) return;
 
-  const Floats3 gradient = force_to_world(field, at.gradient);
+  const Floats3 direction = heading.high, gradient = force_to_world(field, at.gradient);
   const Floats steepness = length(gradient), n = index_at_outline(field, q), ratio = select(inside, 1 / n, n);
   const Floats3 onward = gradient * (select(inside, -1.0F, 1.0F) / steepness);
   const Floats cos_in = dot(direction, onward),
                cos_out2 = (1 - ratio * ratio) + ratio * ratio * cos_in * cos_in;
   const Floats3 along = direction - onward * cos_in;
   const Where reflects = cos_out2 < 0;
-  const Floats3 turned =
-      select(reflects, along - onward * abs(cos_in), along * ratio + onward * sqrt(max(cos_out2, 0.0F)));
-  direction = select(crossed, normalize(turned), direction);
+  const Floats cos_out = select(reflects, -abs(cos_in), sqrt(max(cos_out2, 0.0F)));
+  heading = select(crossed,
+                   turned(heading, along * zero_unless(!reflects, ratio - 1) + onward * (cos_out - cos_in)),
+                   heading);
   const Floats overshoot = (abs(at.value - field.outer) + field.outer * field.slack_share) / steepness;
   p = select(crossed & reflects, p + onward * -overshoot, p);
 }

@@ -18,8 +18,8 @@ struct alignas(64) Packet {
   using Rows = std::array<Row, 3>;
 
   Row state;
-  Rows position, position_rest;  ///< their sum is the position
-  Rows direction;
+  Rows position, position_rest;  ///< each vector is the sum of its two parts
+  Rows direction, direction_rest;
   Row length, reach;  ///< arc length so far, and at most
   Row step;           ///< the next one to try
   Row steps;
@@ -35,7 +35,8 @@ struct alignas(64) Packet {
 };
 
 struct StepLimits {
-  float tolerance;  ///< radians, for the whole ray
+  float error;     ///< radians in one step, by the estimate
+  float boldness;  ///< the share of its distance from a field's centre that a step may cover
   float most_steps;
 };
 

@@ -56,13 +56,16 @@ struct Arc {
   Floats scale;
   std::array<Floats3, 5> c;
 
-  HWY_INLINE Floats3 offset(Floats t) const {
-    return (c[0] + (c[1] + (c[2] + (c[3] + c[4] * t) * t) * t) * t) * (scale * t);
+  /// How far it has left its first line, and how far it has turned.
+  HWY_INLINE Floats3 drift(Floats t) const {
+    return (c[1] + (c[2] + (c[3] + c[4] * t) * t) * t) * (scale * t * t);
   }
+  HWY_INLINE Floats3 turn(Floats t) const {
+    return (c[1] + (c[2] + (c[3] + c[4] * (1.25F * t)) * (4.0F / 3 * t)) * (1.5F * t)) * (2 * t);
+  }
+  HWY_INLINE Floats3 offset(Floats t) const { return c[0] * (scale * t) + drift(t); }
   /// Of nearly unit length.
-  HWY_INLINE Floats3 heading(Floats t) const {
-    return c[0] + (c[1] + (c[2] + (c[3] + c[4] * (1.25F * t)) * (4.0F / 3 * t)) * (1.5F * t)) * (2 * t);
-  }
+  HWY_INLINE Floats3 heading(Floats t) const { return c[0] + turn(t); }
   /// No less than its distance from its chord, since each t^k strays from t by only so much.
   HWY_INLINE Floats sagitta() const {
     return 1.29F * scale *

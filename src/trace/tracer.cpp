@@ -3,12 +3,20 @@
 #include <bit>
 #include <utility>
 
+#include "simd/maths.h"
 #include "trace/stretch.h"
 
 namespace fieldbake {
 namespace {
 
 Vec3 lane_of(const Packet::Rows& rows, int lane) { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
+
+/// Both factors are fitted, so that random fields keep well within the tolerance in the fewest steps.
+/// Steps sized by the distance from a centre are seldom rejected, and the estimate guards the rest.
+StepLimits limits_for(const TraceSettings& settings) {
+  return {float(0.25 * settings.tolerance), float(0.58 * maths::pow(settings.tolerance / 1e-4, 0.2)),
+          float(settings.most_steps)};
+}
 
 template <class Visit>
 void for_each_lane(uint32_t lanes, const Visit& visit) {
@@ -28,7 +36,7 @@ void Tracer::trace(std::span<const Flight> flights, std::span<Arrival> arrivals,
   arrivals_ = arrivals;
   paths_ = paths;
   const FieldTable table = fields_.table();
-  const StepLimits limits{float(settings_.tolerance), float(settings_.most_steps)};
+  const StepLimits limits = limits_for(settings_);
   const int lanes = lane_count();
   // Neighbours that board together meet the same fields at the same steps, so lanes are refilled in groups.
   const int stragglers = lanes / 4;
@@ -77,6 +85,7 @@ void Tracer::board(int lane, size_t ray) {
     packet_.position[axis][lane] = float(start[axis]);
     packet_.position_rest[axis][lane] = float(start[axis] - float(start[axis]));
     packet_.direction[axis][lane] = float(line.direction[axis]);
+    packet_.direction_rest[axis][lane] = float(line.direction[axis] - float(line.direction[axis]));
   }
   packet_.state[lane] = LaneState::kFlying;
   packet_.length[lane] = packet_.steps[lane] = 0;
@@ -150,7 +159,8 @@ void Tracer::land(int lane) {
     if (!paths_.empty()) paths_[ray].resize(1);
     return close_path(ray);
   }
-  const Ray line{position_in(lane), normalize(lane_of(packet_.direction, lane))};
+  const Ray line{position_in(lane),
+                 normalize(lane_of(packet_.direction, lane) + lane_of(packet_.direction_rest, lane))};
   const double length =
       state == LaneState::kReachedEnd ? flight.reach : arrival.straight + packet_.length[lane];
   arrival.steps = int(packet_.steps[lane]);
