@@ -1,5 +1,6 @@
 #include "geometry/mesh.h"
 
+#include "geometry/clearance_map.h"
 #include "geometry/triangle_tree.h"
 
 namespace fieldbake {
@@ -99,6 +100,11 @@ bool Mesh::encloses(Vec3 p) const {
     if (is_oriented_ ? winding != 0 : winding % 2 != 0) ++votes;
   }
   return votes >= 2;
+}
+
+const ClearanceMap& Mesh::clearances() const {
+  std::call_once(mapped_, [&] { clearances_ = std::make_unique<ClearanceMap>(*this); });
+  return *clearances_;
 }
 
 }  // namespace fieldbake

@@ -1,11 +1,14 @@
 // A model's triangles, ready for rays and distance queries in the model's own coordinates.
 #pragma once
 
+#include <mutex>
+
 #include "formats/model.h"
 #include "geometry/body.h"
 
 namespace fieldbake {
 
+class ClearanceMap;
 class TriangleTree;
 
 /// Embree only finds candidates. Its own hits differ between instruction sets and leak at shared edges,
@@ -29,11 +32,16 @@ class Mesh {
   /// Whether the triangles surround `p`. Closed parts may overlap, and small holes are outvoted.
   bool encloses(Vec3 p) const;
 
+  /// Made when first asked for, since only bent rays need it.
+  const ClearanceMap& clearances() const;
+
  private:
   Model model_;
   Box bounds_;
   bool is_oriented_ = false;  ///< closed, with all triangles wound the same way
   std::unique_ptr<TriangleTree> tree_;
+  mutable std::once_flag mapped_;
+  mutable std::unique_ptr<ClearanceMap> clearances_;
 };
 
 }  // namespace fieldbake

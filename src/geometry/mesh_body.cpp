@@ -1,6 +1,7 @@
 #include "geometry/mesh_body.h"
 
 #include "core/bvh.h"
+#include "geometry/clearance_map.h"
 #include "geometry/distances.h"
 #include "geometry/mesh.h"
 
@@ -45,17 +46,31 @@ class MeshBody final : public Body {
       const Vec3 uv = blend(model.uvs, model.uvs_of(hit.triangle), p, hit);
       return {uv.x, uv.y};
     }
-    // Across the bounds, from the side that the triangle faces most.
+    // Across the bounds, upright from the side that the triangle faces most, as on a box.
     const Vec3 across = (to_local(p) - mesh_.bounds().min) / max(mesh_.bounds().size(), Vec3::all(kShortest));
-    const int facing = largest_axis(abs(area_vector(mesh_.corners(hit.triangle))));
-    return {facing == 0 ? across.z : across.x, facing == 1 ? across.z : 1 - across.y};
+    const Vec3 area = area_vector(mesh_.corners(hit.triangle));
+    const int axis = largest_axis(abs(area));
+    const auto seen = [&](double share) { return area[axis] > 0 ? share : 1 - share; };
+    if (axis == 1) return {across.x, seen(across.z)};
+    return {seen(axis == 0 ? 1 - across.z : across.x), 1 - across.y};
   }
 
-  double clearance(Vec3 p) const override { return distance(mesh_.bounds(), to_local(p)) * smallest(scale_); }
+  double clearance(Vec3 p) const override {
+    const Vec3 local = to_local(p);
+    const double to_bounds = distance(mesh_.bounds(), local);
+    if (to_bounds > largest(mesh_.bounds().size())) return to_bounds * smallest(scale_);
+    return std::sqrt(square(to_bounds) + square(mesh_.clearances().clearance(local))) * smallest(scale_);
+  }
 
   bool is_near(Vec3 from, Vec3 to, double margin) const override {
-    const Vec3 a = to_local(from), b = to_local(to);
-    return !SlabRay({a, b - a}).clip(mesh_.bounds().grown(margin / smallest(scale_)), {0, 1}).empty();
+    const Vec3 start = to_local(from);
+    const Ray segment{start, to_local(to) - start};
+    const double slack = margin / smallest(scale_);
+    const Span inside = SlabRay(segment).clip(mesh_.bounds().grown(slack), {0, 1});
+    if (inside.empty()) return false;
+    const double half = (inside.last - inside.first) / 2;
+    return mesh_.clearances().clearance(segment.at(inside.first + half)) <=
+           half * length(segment.direction) + slack;
   }
 
   Nearest nearest(Vec3 p) const override {
