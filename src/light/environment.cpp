@@ -11,6 +11,26 @@ namespace fieldbake {
 namespace {
 
 constexpr std::array kSkyWrap{Wrap::kRepeat, Wrap::kClamp};
+constexpr int kMostColumns = 1024;
+
+struct Share {
+  double texel, weight;
+};
+
+/// Along one axis, how much of each texel's tent filter falls in each cell.
+std::vector<std::vector<Share>> footprints(int texels, int cells) {
+  const auto tent_up_to = [](double x) {
+    x = std::clamp(x, -1.0, 1.0);
+    return x - x * std::abs(x) / 2;
+  };
+  std::vector<std::vector<Share>> shares(cells);
+  for (int cell = 0; cell < cells; ++cell) {
+    const double from = double(cell) * texels / cells - 0.5, to = (cell + 1.0) * texels / cells - 0.5;
+    for (int texel = int(std::floor(from)); texel < to + 1; ++texel)
+      shares[cell].push_back({double(texel), tent_up_to(to - texel) - tent_up_to(from - texel)});
+  }
+  return shares;
+}
 
 double distance_from_axis(Vec3 d) { return std::sqrt(d.x * d.x + d.z * d.z); }
 
@@ -48,20 +68,21 @@ Vec3 Environment::radiance(Vec3 direction) const {
 /// Only what stands above the mean is aimed at, since plain bounces find the rest (Karlík et al., "MIS
 /// Compensation", 2019). So an even sky adds no noise at all.
 void Environment::find_bright_parts() {
-  constexpr int kWidest = 1024;
   const GridLayout& layout = image_->grid.layout;
-  const int looks = 2 * ((layout.size[0] + kWidest - 1) / kWidest);  // along each side of a cell
-  columns_ = std::min(layout.size[0], kWidest);
-  rows_ = std::min(layout.size[1], kWidest / 2);
+  columns_ = std::min(layout.size[0], kMostColumns);
+  rows_ = std::min(layout.size[1], kMostColumns / 2);
+  const auto across = footprints(layout.size[0], columns_), down = footprints(layout.size[1], rows_);
   std::vector<double> brightness(size_t(columns_) * rows_), areas(rows_);
   parallel_for(rows_, 8, [&](size_t begin, size_t end) {
     for (size_t j = begin; j < end; ++j) {
       areas[j] = maths::sin_cos_turns((double(j) + 0.5) / rows_ / 2).sin;
-      for (int i = 0; i < columns_ * looks; ++i) {
-        for (int k = 0; k < looks; ++k) {
-          const Vec3 color = filtered_color(*image_, (i + 0.5) / looks / columns_,
-                                            (double(j) + (k + 0.5) / looks) / rows_, kSkyWrap);
-          brightness[j * columns_ + i / looks] += luminance(color);
+      for (const Share& row : down[j]) {
+        for (int i = 0; i < columns_; ++i) {
+          for (const Share& column : across[i]) {
+            brightness[j * columns_ + i] +=
+                row.weight * column.weight *
+                luminance(texel_color(*image_, column.texel, row.texel, kSkyWrap));
+          }
         }
       }
     }
