@@ -1,5 +1,7 @@
 #include "bake/upwind.h"
 
+#include <cstring>
+
 #define FIELDBAKE_KERNEL "bake/upwind.cpp"
 #include "simd/dispatch.h"
 
@@ -9,8 +11,11 @@ namespace {
 
 /// Within the range of `floor`.
 constexpr float kFarthest = 0x1p21F;
-/// A step that crosses more of the source's cells than this looks at only some of them.
+/// A chord that crosses more of the source's cells than this looks at only some of them.
 constexpr int kMostLooks = 8;
+
+/// A cell's first channels, read in one load.
+using Quad = float __attribute__((vector_size(kQuadFloats * sizeof(float))));
 
 HWY_INLINE Floats3 in_cells(const AnchoredGrid& grid, const Floats3& p) {
   const auto along = [&](int axis)
@@ -35,6 +40,11 @@ HWY_INLINE Between between(const AnchoredGrid& grid, Floats at, int count, int s
           (at >= 0.0F) & (at <= size)};
 }
 
+template <class Value, class Share>
+HWY_INLINE Value mixed(Value a, Value b, Share share) {
+  return a + (b - a) * share;
+}
+
 /// The cells around points that are given in cells.
 class Corners {
  public:
@@ -51,9 +61,48 @@ class Corners {
                        grid_.size[2] == 1 ? near : mixed(near, in_slice(values, z_.second), z_.share));
   }
 
- private:
-  static HWY_INLINE Floats mixed(Floats a, Floats b, Floats share) { return a + (b - a) * share; }
+  /// The first three channels; outside the bounds, the edge's. A load for each corner of each lane is several
+  /// times as fast as a gather for each corner of each channel.
+  template <int kSlices>
+  HWY_INLINE Floats3 sample_vector() const {
+    int32_t corner[kSlices][4][Floats::kCount];
+    for (int k = 0; k < kSlices; ++k) {
+      const Ints slice = k == 0 ? z_.first : z_.second;
+      (slice + y_.first + x_.first).store(corner[k][0]);
+      (slice + y_.first + x_.second).store(corner[k][1]);
+      (slice + y_.second + x_.first).store(corner[k][2]);
+      (slice + y_.second + x_.second).store(corner[k][3]);
+    }
+    float share[3][Floats::kCount], found[Floats::kCount * kQuadFloats];
+    x_.share.store(share[0]);
+    y_.share.store(share[1]);
+    z_.share.store(share[2]);
+    const float* values = grid_.values;
+    for (size_t lane = 0; lane < Floats::kCount; ++lane) {
+      const auto slice = [&](int k) HWY_ATTR __attribute__((always_inline)) {
+        const auto cell = [&](int n) HWY_ATTR {
+          Quad quad;
+          std::memcpy(&quad, values + corner[k][n][lane], sizeof quad);
+          return quad;
+        };
+        return mixed(mixed(cell(0), cell(1), share[0][lane]), mixed(cell(2), cell(3), share[0][lane]),
+                     share[1][lane]);
+      };
+      Quad quad = slice(0);
+      if constexpr (kSlices == 2) quad = mixed(quad, slice(1), share[2][lane]);
+      std::memcpy(found + lane * kQuadFloats, &quad, sizeof quad);
+    }
+    Floats x, y, z, unused;
+    hn::LoadInterleaved4(Floats::Tag(), found, x.raw, y.raw, z.raw, unused.raw);
+    return {x, y, z};
+  }
 
+  /// From a grid of the same layout, the corner with the lowest coordinates.
+  HWY_INLINE Floats lowest_in(const float* values) const {
+    return gather(values, x_.first + y_.first + z_.first);
+  }
+
+ private:
   HWY_INLINE Floats in_row(const float* values, Ints row) const {
     return mixed(gather(values, row + x_.first), gather(values, row + x_.second), x_.share);
   }
@@ -66,20 +115,53 @@ class Corners {
   Between x_, y_, z_;
 };
 
-Floats3 wind_at(const AnchoredGrid& wind, const Floats3& p) {
+HWY_INLINE Floats3 wind_at(const AnchoredGrid& wind, const Floats3& p) {
   const Corners corners(wind, in_cells(wind, p));
-  const Floats u = corners.sample(0), v = corners.sample(1);
-  if (wind.dimensions == 3) return {u, v, corners.sample(2)};
-  return wind.world_axis[1] == 1 ? Floats3{u, v, 0.0F} : Floats3{u, 0.0F, v};
+  if (wind.dimensions == 3) return corners.sample_vector<2>();
+  const Floats3 flat = corners.sample_vector<1>();
+  return wind.world_axis[1] == 1 ? Floats3{flat.x, flat.y, 0.0F} : Floats3{flat.x, 0.0F, flat.y};
 }
 
-Floats3 step_back(const Upwind& upwind, const Floats3& p) {
+/// Where a step back from `p` is halfway, by the method's own cubic, and where it ends.
+std::array<Floats3, 2> step_back(const Upwind& upwind, const Floats3& p) {
   const Floats3 k1 = wind_at(upwind.wind, p);
   const Floats3 k2 = wind_at(upwind.wind, p - k1 * (upwind.dt / 2));
   const Floats3 k3 = wind_at(upwind.wind, p - k2 * (upwind.dt / 2));
   const Floats3 k4 = wind_at(upwind.wind, p - k3 * upwind.dt);
-  return p - (k1 + (k2 + k3) * 2.0F + k4) * (upwind.dt / 6);
+  const Floats3 move = (k1 + (k2 + k3) * 2.0F + k4) * (upwind.dt / 6);
+  return {p - move * 0.5F - (k1 - k4) * (upwind.dt / 8), p - move};
 }
+
+/// The heads of paths. One that reaches the edge of the wind stays there.
+struct Walker {
+  const Box& windy;
+  Floats3 p;
+  Mask<float> going = is_windy(p);
+
+  HWY_INLINE Mask<float> is_windy(const Floats3& q) const {
+    const auto along = [&](int axis) HWY_ATTR {
+      return (q[axis] >= float(windy.min[axis])) & (q[axis] <= float(windy.max[axis]));
+    };
+    return along(0) & along(1) & along(2);
+  }
+
+  /// Returns the share of the way that each went.
+  HWY_INLINE Floats go_to(const Floats3& goal) {
+    Floats share = zero_unless(going, 1);
+    const Mask<float> leaves = going & !is_windy(goal);
+    going = going ^ leaves;
+    if (any(leaves)) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const Floats edge = clamp(goal[axis], float(windy.min[axis]), float(windy.max[axis]));
+        share = select(equal(edge, goal[axis]), share,
+                       clamp((edge - p[axis]) / (goal[axis] - p[axis]), 0, share));
+      }
+      p = select(leaves, mixed(p, goal, share), p);
+    }
+    p = select(going, goal, p);
+    return share;
+  }
+};
 
 Mask<float> may_reach_support(const Upwind& upwind, const Floats3& at, int steps) {
   const auto along = [&](int axis) HWY_ATTR {
@@ -89,48 +171,61 @@ Mask<float> may_reach_support(const Upwind& upwind, const Floats3& at, int steps
   return along(0) & along(1) & along(2);
 }
 
-/// The largest faded value along a chord, with `left` steps to go at its start. It looks at the end, and in
-/// each plane of the source's centres: its ridges lie there, so even one bright cell leaves an unbroken
-/// trail.
-Floats largest_on_chord(const Upwind& upwind, const Floats3& from, const Floats3& to, int left,
-                        Mask<float> wanted) {
-  const auto look = [&](Floats t) HWY_ATTR {
-    const Floats value = Corners(upwind.source, from + (to - from) * t).sample(0);
-    return value * ((float(left) - t) / float(upwind.steps));
-  };
-  Floats best = look(1.0F);
-  for (int axis = 0; axis < upwind.source.dimensions; ++axis) {
-    const Floats a = from[axis], b = to[axis];
+/// A point of a trail, in the source's cells.
+struct Waypoint {
+  Floats3 at;
+  Floats fade;
+  Floats ceiling;  ///< no faded value on the chord that ends here is larger
+};
+
+/// Raises `best` to the faded values where a chord crosses the planes of the source's centres. Its ridges lie
+/// there, so even one bright cell leaves an unbroken trail.
+Floats search_chord(const AnchoredGrid& source, const Waypoint& from, const Waypoint& to, Floats best) {
+  for (int axis = 0; axis < source.dimensions; ++axis) {
+    const Floats a = from.at[axis], b = to.at[axis];
     Floats plane = floor(clamp(min(a, b) + 0.5F, -kFarthest, kFarthest)) + 0.5F;
     for (int n = 0; n < kMostLooks; ++n, plane += 1.0F) {
-      const Mask<float> crosses = wanted & (plane < max(a, b));
+      const Mask<float> crosses = (to.ceiling > best) & (plane < max(a, b));
       if (none(crosses)) break;
-      best = select(crosses, max(look(clamp((plane - a) / (b - a), 0, 1)), best), best);
+      const Floats t = clamp((plane - a) / (b - a), 0, 1);
+      const Floats value = Corners(source, mixed(from.at, to.at, t)).sample(0);
+      best = select(crosses, max(value * mixed(from.fade, to.fade, t), best), best);
     }
   }
   return best;
 }
 
-Floats trail_from(const Upwind& upwind, Floats3 p) {
-  Floats3 at = in_cells(upwind.source, p);
-  Floats best = max(Corners(upwind.source, at).sample(0), 0.0F);
-  Mask<float> going = first_lanes<float>(Floats::kCount);
+/// Looks at the waypoints first: what they find spares most of the chords between them a search.
+Floats trail_from(const Upwind& upwind, Walker walker, Buffer<Waypoint>& path) {
+  const AnchoredGrid& source = upwind.source;
+  Waypoint last{in_cells(source, walker.p), 1.0F, 0.0F};
+  Floats best = max(Corners(source, last.at).sample(0), 0.0F);
+  path.assign(1, last);
   for (int left = upwind.steps; left > 0; --left) {
-    going = going & (best < upwind.peak * (float(left) / float(upwind.steps))) &
-            may_reach_support(upwind, at, left);
-    if (none(going)) break;
-    p = step_back(upwind, p);
-    const Floats3 next = in_cells(upwind.source, p);
-    if (const Mask<float> near = going & may_reach_support(upwind, at, 1); any(near)) {
-      best = select(near, max(largest_on_chord(upwind, at, next, left, near), best), best);
+    walker.going = walker.going & (best < last.fade * upwind.peak) & may_reach_support(upwind, last.at, left);
+    if (none(walker.going)) break;
+    float halves_left = float(2 * left);
+    for (const Floats3& goal : step_back(upwind, walker.p)) {
+      const Mask<float> moves = walker.going;
+      const Floats fade = (halves_left-- - walker.go_to(goal)) / float(2 * upwind.steps);
+      const Floats3 at = in_cells(source, walker.p);
+      const Floats nearby = Corners(source, (last.at + at) * 0.5F).lowest_in(upwind.ceilings.data());
+      last = {at, fade, zero_unless(moves, nearby * last.fade)};
+      path.push_back(last);
+      if (const Mask<float> may_win = last.ceiling > best; any(may_win)) {
+        best = select(may_win, max(Corners(source, at).sample(0) * fade, best), best);
+      }
     }
-    at = next;
+  }
+  for (size_t n = 1; n < path.size(); ++n) {
+    if (any(path[n].ceiling > best)) best = search_chord(source, path[n - 1], path[n], best);
   }
   return best;
 }
 
 void follow_row(const Upwind& upwind, Vec3 start, double cell_size, int count, float* row) {
   const int channels = upwind.source.channels;
+  Buffer<Waypoint> path;
   for (int first = 0; first < count; first += Floats::kCount) {
     const auto put = [&](int channel, Floats found) HWY_ATTR {
       float values[Floats::kCount];
@@ -140,13 +235,15 @@ void follow_row(const Upwind& upwind, Vec3 start, double cell_size, int count, f
       }
     };
     const Floats x = (to_floats(Ints::counting(first)) + 0.5F) * float(cell_size) + float(start.x);
-    Floats3 p{x, float(start.y), float(start.z)};
+    Walker walker{upwind.windy, {x, float(start.y), float(start.z)}};
     if (upwind.trail) {
-      put(0, trail_from(upwind, p));
+      put(0, trail_from(upwind, walker, path));
       continue;
     }
-    for (int step = 0; step < upwind.steps; ++step) p = step_back(upwind, p);
-    const Corners end(upwind.source, in_cells(upwind.source, p));
+    for (int step = 0; step < upwind.steps && any(walker.going); ++step) {
+      for (const Floats3& goal : step_back(upwind, walker.p)) walker.go_to(goal);
+    }
+    const Corners end(upwind.source, in_cells(upwind.source, walker.p));
     for (int channel = 0; channel < channels; ++channel) put(channel, end.sample(channel));
   }
 }

@@ -5,6 +5,9 @@
 
 namespace fieldbake {
 
+/// How many floats one read of the wind takes, from the start of any cell.
+inline constexpr int kQuadFloats = 4;
+
 /// A grid for lanes to read as `sample` does. Points are floats, measured from an anchor in the world.
 struct AnchoredGrid {
   const float* values;
@@ -19,14 +22,19 @@ struct AnchoredGrid {
 };
 
 struct Upwind {
-  AnchoredGrid source, wind;
-  int steps;  ///< of the classic Runge-Kutta method
+  AnchoredGrid source;
+  AnchoredGrid wind;  ///< with room after its values for a whole read of the last cell
+  Box windy;          ///< a path ends where it leaves this
+  int steps;          ///< of the classic Runge-Kutta method
   float dt;
   bool trail;
   /// A trail stops once it can find nothing larger. For that: the source's largest value and, in its cells, a
   /// box around all that is above 0 and one around every move that a step can make.
   float peak;
   Box support, drift;
+  /// For each cell of the source, the largest value near it: on any half step whose middle lies between its
+  /// centre and the next ones up.
+  Buffer<float> ceilings;
 };
 
 /// Fills a row of `count` cells. It begins at `start`, half a cell before the first centre, and runs along x.
