@@ -3,30 +3,32 @@
 # rises as smoke, and bends the light behind it, while an evening sun stands in shafts between the trees.
 # `--frames 1-48` renders the two-second loop.
 camera: {position: [0.5, 1, 5], look_at: [-0.35, 1.15, 0], fov: 34}
-render: {size: [1280, 720], samples: 16, bounces: 1}
-environment: {type: gradient, zenith: [0.06, 0.12, 0.28], horizon: [0.1, 0.15, 0.22], ground: 0.02}
+render: {size: [960, 540], samples: 16, bounces: 0}
+environment: {type: gradient, zenith: 0, horizon: [0.02, 0.07, 0.1], ground: 0}
 lights:
-  sun: {type: sun, direction: [0.55, -0.3, 0.78], angle: 0.5, color: [1, 0.72, 0.4], intensity: 6}
-  fire: {type: point, position: [0, 0.62, 0], radius: 0.12, color: [1, 0.36, 0.08], intensity: 7}
+  sun: {type: sun, direction: [0.6, -0.6, 0.5], angle: 0.5, color: [1, 0.8, 0.5], intensity: 9}
+  fire: {type: point, position: [0, 0.8, 0.1], radius: 0.15, color: [1, 0.36, 0.08], intensity: 9}
 bakes:
-  wind: {type: curl, size: &cells [72, 120, 72], bounds: &air {min: [-0.9, 0, -0.9], max: [0.9, 3, 0.9]},
+  wind: {type: curl, size: &cells [60, 100, 60], bounds: &air {min: [-0.9, 0, -0.9], max: [0.9, 3, 0.9]},
          frequency: 2.2, octaves: 2, rms_speed: 0.62, flow: [0.06, 1, 0], evolve: 1, loop: 2}
   embers: {type: scalar, size: *cells, bounds: *air, decay_length: 0.12, tolerance: 1e-5,
            emitters: {coals: {position: [0, 0.05, 0], radius: 0.24, value: 1}}}
   heat: {type: advect, bake: embers, by: wind, duration: 1.25}
-  flame: {type: advect, bake: heat, by: wind, duration: 0.01, remap: {0.22: 0, 0.5: 1}}
+  flame: {type: advect, bake: heat, by: wind, duration: 0.02, remap: {0.25: 0, 0.45: 1}}
+  hot_air: {type: advect, bake: heat, by: wind, duration: 0.5, size: [16, 28, 8],
+            bounds: {min: [-0.7, 0.3, -0.35], max: [0.7, 2.6, 0.35]}}
   smoke: {type: advect, bake: embers, by: wind, duration: 4.5, remap: {0.22: 0, 0.55: 1, 0.75: 0}}
 fields:
-  haze: {type: grid, bake: heat, strength: -0.004}
+  haze: {type: grid, bake: hot_air, strength: -0.005}
 fog:
   density: 0.03
   falloff: 0.08
   anisotropy: 0.55
-  ambient: [0.02, 0.04, 0.06]
+  ambient: [0.025, 0.07, 0.1]
   distance: 45
   volumes:
     flame: {bake: flame, density: 7, albedo: 0,
-            emission: {bake: heat, ramp: {0.22: [1, 0.08, 0], 0.45: [4, 0.9, 0.05], 0.8: [9, 5, 1]}}}
+            emission: {bake: heat, ramp: {0.25: [0.9, 0.05, 0], 0.45: [2.2, 0.5, 0.02], 0.8: [4, 2.2, 0.3]}}}
     smoke: {bake: smoke, density: 3, albedo: 0.7, edge_fade: 0.15}
 materials:
   bark: {color: "#4a3524"}
@@ -34,6 +36,7 @@ materials:
 vars:
   tree: &tree {shape: cylinder, radius: 0.3, height: 40, material: bark}
   log: &log {shape: cylinder, radius: 0.055, height: 0.8, material: {color: "#22140c"}}
+  bough: &bough {shape: sphere, scale: [1.15, 0.2, 40], visible: false}
   stone: &stone {shape: sphere, scale: [0.17, 0.11, 0.13], material: stone}
 objects:
   ground: {shape: plane, material: {color: "#4b4430"}}
@@ -58,5 +61,10 @@ objects:
   tree8: {<<: *tree, position: [6, 0, -15], radius: 0.4}
   tree9: {<<: *tree, position: [-3.6, 0, -19], rotation: [0, 0, 2]}
   tree10: {<<: *tree, position: [-14, 0, -19], radius: 0.5}
-outputs:
-  - {path: campfire.##.png}
+  # The canopy only casts shadows: the sun comes through its gaps.
+  canopy_left: {shape: box, size: [60, 0.2, 90], position: [-42.6, 8, -15], visible: false}
+  canopy_right: {shape: box, size: [30, 0.2, 90], position: [11.2, 8, -15], visible: false}
+  bough1: {<<: *bough, position: [-11.9, 8, -12]}
+  bough2: {<<: *bough, position: [-9.2, 8, -10], rotation: [0, 1.5, 0]}
+  bough3: {<<: *bough, position: [-6.6, 8, -12], rotation: [0, -1, 0]}
+  bough4: {<<: *bough, position: [-4.4, 8, -10], scale: [0.8, 0.2, 40]}

@@ -14,15 +14,9 @@ Fog::Fog(const SceneSnapshot& scene, const Assets& assets, const std::vector<Lig
 }
 
 Haze Fog::haze_along(const Ray& ray) const {
-  if (settings_.falloff == 0 || settings_.density == 0) return {settings_.density};
+  if (settings_.falloff == 0) return {settings_.density};
   const double exponent = std::clamp(exponent_at(ray.origin), -Haze::kSteepest, Haze::kSteepest);
-  return {settings_.density * maths::exp(exponent), settings_.falloff * ray.direction.y};
-}
-
-double Fog::clear_stretch(const Ray& ray) const {
-  const double shortfall = -Haze::kSteepest - exponent_at(ray.origin),
-               rise = -settings_.falloff * ray.direction.y;
-  return shortfall <= 0 ? 0 : rise > 0 ? shortfall / rise : kInfinity;
+  return {settings_.density * maths::exp(exponent), slope_along(ray.direction)};
 }
 
 double Fog::sun_depth(double sigma, Vec3 to_sun) const {
@@ -52,7 +46,7 @@ double Fog::depth_in_volumes(const Ray& ray, double reach, std::optional<double>
 
 double Fog::let_through(Vec3 p, const Illumination& light, std::optional<double> jitter) const {
   const Ray ray{p, light.direction};
-  double depth = depth_in_volumes(ray, light.distance, jitter);
+  double depth = has_volumes() ? depth_in_volumes(ray, light.distance, jitter) : 0;
   if (light.distance == kInfinity) {
     if (settings_.dims_sun) depth += sun_depth(haze_along(ray).sigma, light.direction);
   } else if (const double clear = clear_stretch(ray); clear < light.distance) {

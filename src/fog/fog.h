@@ -32,7 +32,12 @@ class Fog {
   /// The endless fog along the ray, from its origin.
   Haze haze_along(const Ray& ray) const;
   /// How far the ray goes before the endless fog is thick enough for `haze_along` to tell.
-  double clear_stretch(const Ray& ray) const;
+  double clear_stretch(const Ray& ray) const {
+    const double shortfall = -Haze::kSteepest - exponent_at(ray.origin), rise = -slope_along(ray.direction);
+    return shortfall <= 0 ? 0 : rise > 0 ? shortfall / rise : kInfinity;
+  }
+  double exponent_at(Vec3 p) const { return -settings_.falloff * (p.y - settings_.base_height); }
+  double slope_along(Vec3 direction) const { return settings_.falloff * direction.y; }
 
   /// The share of the light that the fog lets through to `p`. With `jitter`, volumes take fewer steps.
   double let_through(Vec3 p, const Illumination& light, std::optional<double> jitter) const;
@@ -47,8 +52,6 @@ class Fog {
   Glow glow(const Light& light, const Ray& view, std::optional<double> jitter, double nearest = 0) const;
 
  private:
-  double exponent_at(Vec3 p) const { return -settings_.falloff * (p.y - settings_.base_height); }
-
   const FogSettings& settings_;
   const std::vector<Light>& lights_;
   const Geometry& geometry_;

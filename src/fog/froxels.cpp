@@ -108,7 +108,7 @@ int FroxelGrid::fill_column(const Fog& fog, const Ray& ray, Cell* cells) const {
 }
 
 FroxelReading FroxelGrid::read(PixelPoint pixel, double reach) const {
-  constexpr float kAgreement = 0.92F;  // the dimmest column over the brightest
+  constexpr double kAgreement = 0.85;  // the dimmest column over the brightest
   const double x = pixel.x * columns_a_pixel_, y = pixel.y * rows_a_pixel_;
   const int i = std::min(int(x), columns_ - 2), j = std::min(int(y), rows_ - 2);
   const size_t first = size_t(j) * columns_ + i;

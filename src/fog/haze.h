@@ -7,11 +7,13 @@
 namespace fieldbake {
 
 /// 1 - exp(-depth), without the cancellation in thin fog.
-inline double opacity_of(double depth) { return depth > 40 ? 1 : depth * maths::mean_decay(depth); }
+inline double opacity_of(double depth) {
+  return depth > 1e-4 ? 1 - maths::exp(-depth) : depth * (1 - depth / 2);
+}
 
-/// -ln(1 - x) / x, for x below 1.
-inline double log_ratio(double x) {
-  return std::abs(x) < 1e-3 ? 1 + x * (0.5 + x * (1.0 / 3 + x / 4)) : -maths::log(1 - x) / x;
+/// The inverse of `opacity_of`.
+inline double depth_of(double opacity) {
+  return std::abs(opacity) > 1e-4 ? -maths::log(1 - opacity) : opacity * (1 + opacity / 2);
 }
 
 struct Haze {
@@ -24,10 +26,13 @@ struct Haze {
     return slope == 0 ? sigma : sigma * maths::exp(-fall(distance));
   }
   double depth(double distance) const {
-    return slope == 0 ? sigma * distance : sigma * distance * maths::mean_decay(fall(distance));
+    const double x = fall(distance);
+    return std::abs(x) < 1e-4 ? sigma * distance * (1 - x / 2) : sigma * distance / x * (1 - maths::exp(-x));
   }
   /// The inverse of `depth`.
-  double distance_at(double depth) const { return depth / sigma * log_ratio(depth / sigma * slope); }
+  double distance_at(double depth) const {
+    return std::abs(slope) < 1e-30 ? depth * (1 / sigma) : depth_of(depth * (slope / sigma)) * (1 / slope);
+  }
 
  private:
   double fall(double distance) const { return std::max(slope * distance, -2 * kSteepest); }

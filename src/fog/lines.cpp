@@ -1,5 +1,7 @@
 #include "fog/lines.h"
 
+#include "fog/haze.h"
+
 #define FIELDBAKE_KERNEL "fog/lines.cpp"
 #include "simd/dispatch.h"
 
@@ -37,13 +39,33 @@ void sample_line(const Grid& grid, const Vec3& first, const Vec3& step, int coun
   }
 }
 
+HWY_INLINE Doubles haze_depth(Doubles sigma, Doubles slope, Doubles distance) {
+  return min(sigma * distance * mean_decay(max(slope * distance, -2 * Haze::kSteepest)), 1e6);
+}
+
+/// -ln(1 - x) / x.
+HWY_INLINE Doubles log_ratio(Doubles x) { return select(abs(x) > 1e-4, -log(1 - x) / x, 1 + 0.5 * x); }
+
 void haze_line(double sigma, double slope, const double* distances, int count, double* extinction,
                double* opacity) {
   for (int i = 0; i < count; i += Doubles::kCount) {
-    const Doubles distance = Doubles::load(distances + i), fall = max(slope * distance, -400.0);
-    const Doubles depth = min(sigma * distance * mean_decay(fall), 1e6);
-    min(sigma * exp(-fall), 1e100).store(extinction + i);
+    const Doubles distance = Doubles::load(distances + i), depth = haze_depth(sigma, slope, distance);
+    min(sigma * exp(min(-slope * distance, 2 * Haze::kSteepest)), 1e100).store(extinction + i);
     (depth * mean_decay(depth)).store(opacity + i);
+  }
+}
+
+void resolve_haze(double density, int count, bool with_points, HazeRays& rays) {
+  for (int i = 0; i < count; i += Doubles::kCount) {
+    const Doubles sigma = density * exp(min(Doubles::load(&rays.exponent[i]), Haze::kSteepest));
+    const Doubles slope = Doubles::load(&rays.slope[i]), length = Doubles::load(&rays.length[i]);
+    const Doubles depth = haze_depth(sigma, slope, length), transmittance = exp(-depth);
+    const Doubles opacity = select(depth > 1e-4, 1 - transmittance, depth * (1 - 0.5 * depth));
+    transmittance.store(&rays.transmittance[i]);
+    opacity.store(&rays.opacity[i]);
+    if (!with_points) continue;
+    const Doubles lost = opacity * Doubles::load(&rays.share[i]), if_even = lost * log_ratio(lost) / sigma;
+    clamp(if_even * log_ratio(if_even * slope), 0.0, length).store(&rays.point[i]);
   }
 }
 
@@ -60,6 +82,10 @@ void sample_line(const Grid& grid, Vec3 first, Vec3 step, int count, float* valu
 void haze_line(double sigma, double slope, const double* distances, int count, double* extinction,
                double* opacity) {
   FIELDBAKE_DISPATCH(haze_line)(sigma, slope, distances, count, extinction, opacity);
+}
+
+void resolve_haze(double density, int count, bool with_points, HazeRays& rays) {
+  FIELDBAKE_DISPATCH(resolve_haze)(density, count, with_points, rays);
 }
 
 }  // namespace fieldbake

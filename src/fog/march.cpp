@@ -48,26 +48,26 @@ Veil FogMarch::march(const Path& path, const MarchPlan& plan) {
   return veil;
 }
 
-/// Steps are even in the profile's weight, so that unshadowed sunlight is exact with any number of them.
 Vec3 FogMarch::sunlight(const MarchPlan& plan) const {
-  Vec3 sum;
-  double served = 0;
-  if (const Piece& nearest = profile_.pieces().front();
-      plan.column.grid && nearest.start == 0 && !nearest.in_volume) {
-    const FroxelReading reading =
-        plan.column.grid->read(plan.column.pixel, std::min(plan.column.straight, nearest.length));
-    const double opacity = opacity_of(nearest.haze.depth(reading.distance));
-    sum = nearest.albedo * reading.mean_glow * opacity;
-    served = opacity * largest(nearest.albedo);
-  }
+  const Piece& nearest = profile_.pieces().front();
+  if (!plan.column.grid || nearest.start > 0 || nearest.in_volume) return marched_sunlight(0, plan);
+  const FroxelReading reading =
+      plan.column.grid->read(plan.column.pixel, std::min(plan.column.straight, nearest.length));
+  const double opacity = opacity_of(nearest.haze.depth(reading.distance));
+  return nearest.albedo * reading.mean_glow * opacity +
+         marched_sunlight(opacity * largest(nearest.albedo), plan);
+}
 
+/// Steps are even in the profile's weight, so that unshadowed sunlight is exact with any number of them.
+Vec3 FogMarch::marched_sunlight(double served, const MarchPlan& plan) const {
   const double rest = profile_.weight() - served;
-  if (rest <= 1e-9 * served) return sum;
+  if (rest <= 1e-7 * served) return {};
   // Fixed steps keep their number, since a change in it would show as a line.
-  const int steps = !plan.jitter ? plan.steps : int(std::ceil(plan.steps * rest / profile_.weight() - 1e-9));
+  const int steps = plan.jitter && served > 0 ? 1 + int(plan.steps * rest / profile_.weight()) : plan.steps;
+  Vec3 sum;
   for (const Light& sun : fog_.lights()) {
     if (!sun.is_sun()) continue;
-    sum += rest * mean_glow(std::max(steps, 1), plan, [&](double x) {
+    sum += rest * mean_glow(steps, plan, [&](double x) {
              const Spot spot = profile_.at_weight(served + x * rest);
              const Glow glow = fog_.glow(sun, spot.view, shadow_jitter(plan, x));
              return Glow{glow.radiance * spot.tint, glow.is_lit};

@@ -31,7 +31,8 @@ struct MarchPlan {
 /// For one thread.
 class FogMarch {
  public:
-  static constexpr int kStepsAPixel = 96;
+  /// The lighting steps of each of a pixel's samples, which share them out.
+  static int steps_for(int samples) { return samples == 1 ? 96 : 1 + 47 / samples; }
 
   explicit FogMarch(const Fog& fog) : fog_(fog), profile_(fog) {}
 
@@ -49,6 +50,8 @@ class FogMarch {
   };
 
   Vec3 sunlight(const MarchPlan& plan) const;
+  /// Beyond the part of the profile's weight that is `served`.
+  Vec3 marched_sunlight(double served, const MarchPlan& plan) const;
   Vec3 lamplight(const Light& lamp, const MarchPlan& plan);
   /// Fills `sweeps_`, and returns the integral of 1 / distance^2 from the lamp along them.
   double sweep(const Light& lamp);

@@ -34,6 +34,7 @@ void Profile::straighten(const Path& path, double reach) {
 
 void Profile::add_leg(uint32_t leg) {
   const auto& [ray, start, length] = legs_[leg];
+  if (!fog_.has_volumes()) return add_haze(leg, 0, length);
   crossings_.clear();
   joints_.assign({0, length});
   for (const Volume& volume : fog_.volumes()) {
@@ -42,7 +43,6 @@ void Profile::add_leg(uint32_t leg) {
     crossings_.push_back({&volume, span});
     joints_.insert(joints_.end(), {span.first, span.last});
   }
-  if (crossings_.empty()) return add_haze(leg, 0, length);
 
   std::ranges::sort(joints_);
   for (size_t i = 0; i + 1 < joints_.size(); ++i) {
@@ -128,8 +128,7 @@ Spot Profile::at_weight(double weight) const {
       *(std::ranges::upper_bound(pieces_, std::max(weight, 0.0), {}, &Piece::weight_before) - 1);
   const double opacity =
       std::clamp((weight - piece.weight_before) / piece.weight(), 0.0, 1 - 1e-12) * piece.opacity;
-  const double depth = opacity * log_ratio(opacity),
-               into = std::min(piece.haze.distance_at(depth), piece.length);
+  const double depth = depth_of(opacity), into = std::min(piece.haze.distance_at(depth), piece.length);
   return spot_in(piece, into, std::max(piece.haze.sigma - piece.haze.slope * depth, 0.0) * (1 - opacity));
 }
 

@@ -52,12 +52,12 @@ void PathTracer::gather(std::span<CameraSample> samples) {
   walks_.resize(samples.size());
   for (uint32_t i = 0; i < samples.size(); ++i) walks_[i] = {i};
   while (true) {
+    if (!world_.fog.empty()) pass_through_fog(samples);
     size_t going = 0;
     for (size_t ray = 0; ray < walks_.size(); ++ray) {
       Walk& walk = walks_[ray];
       CameraSample& sample = samples[walk.sample];
       const Arrival& arrival = arrivals_[ray];
-      if (!world_.fog.empty()) pass_through_fog(ray, walk, sample);
       if (arrival.status == RayStatus::kEscaped && walk.depth() == 0 && world_.settings.transparent) {
         sample.alpha = 1 - walk.throughput.x;
       } else if (arrival.status == RayStatus::kEscaped) {
@@ -74,20 +74,31 @@ void PathTracer::gather(std::span<CameraSample> samples) {
   }
 }
 
-void PathTracer::pass_through_fog(size_t ray, Walk& walk, CameraSample& sample) {
-  const bool is_first = walk.depth() == 0;
-  // A pixel's samples share out its lighting steps. What a rough surface sees is blurred, and gets just one.
-  const bool is_blurred = walk.rough_bounces > 0;
-  MarchPlan plan{walk.length, is_blurred ? 1 : 1 + (FogMarch::kStepsAPixel - 1) / world_.settings.samples,
-                 is_blurred};
-  if (is_jittered_ || is_blurred) plan.jitter = sample.sampler.square(dimension(walk.depth(), kFog));
-  if (is_first && world_.froxels) plan.column = {&*world_.froxels, sample.pixel, arrivals_[ray].straight};
-
-  const Veil veil = fog_.march(paths_[ray], plan);
-  if (is_first) sample.inscatter = veil.inscatter;
-  sample.radiance += walk.throughput * veil.inscatter;
-  walk.throughput = walk.throughput * veil.transmittance;
-  walk.length += arrivals_[ray].length;
+void PathTracer::pass_through_fog(std::span<CameraSample> samples) {
+  const bool is_first = walks_.front().depth() == 0;
+  const int steps = FogMarch::steps_for(world_.settings.samples);
+  plans_.resize(walks_.size());
+  veils_.resize(walks_.size());
+  for (size_t ray = 0; ray < walks_.size(); ++ray) {
+    const Walk& walk = walks_[ray];
+    const CameraSample& sample = samples[walk.sample];
+    MarchPlan& plan = plans_[ray];
+    plan.length_before = walk.length;
+    plan.is_blurred = walk.rough_bounces > 0;
+    plan.steps = plan.is_blurred ? 1 : steps;
+    plan.jitter.reset();
+    if (is_jittered_ || plan.is_blurred) plan.jitter = sample.sampler.square(dimension(walk.depth(), kFog));
+    plan.column = {is_first && world_.froxels ? &*world_.froxels : nullptr, sample.pixel,
+                   arrivals_[ray].straight};
+  }
+  fog_.resolve(paths_, plans_, veils_);
+  for (size_t ray = 0; ray < walks_.size(); ++ray) {
+    Walk& walk = walks_[ray];
+    if (is_first) samples[walk.sample].inscatter = veils_[ray].inscatter;
+    samples[walk.sample].radiance += walk.throughput * veils_[ray].inscatter;
+    walk.throughput = walk.throughput * veils_[ray].transmittance;
+    walk.length += arrivals_[ray].length;
+  }
 }
 
 std::optional<Ray> PathTracer::meet_surface(const Arrival& arrival, Walk& walk, CameraSample& sample) const {

@@ -1,7 +1,7 @@
 // The path loop: light along camera rays and their bounces, a wave of rays at a time.
 #pragma once
 
-#include "fog/march.h"
+#include "fog/resolve.h"
 #include "render/world.h"
 
 namespace fieldbake {
@@ -18,6 +18,8 @@ struct CameraSample {
 /// For one thread.
 class PathTracer {
  public:
+  /// The most rays traced together: enough to keep the lanes full, and few enough to stay in the cache.
+  static constexpr size_t kWave = FogResolve::kMostRays;
   /// Dimensions of a Sampler that the camera takes.
   static constexpr uint32_t kPixelDimension = 0, kLensDimension = 1;
 
@@ -47,7 +49,7 @@ class PathTracer {
   };
 
   void trace();
-  void pass_through_fog(size_t ray, Walk& walk, CameraSample& sample);
+  void pass_through_fog(std::span<CameraSample> samples);
   /// Gives the next ray, if the walk goes on.
   std::optional<Ray> meet_surface(const Arrival& arrival, Walk& walk, CameraSample& sample) const;
   Vec3 direct_light(const Bsdf& bsdf, Vec3 origin, const Walk& walk, const Sampler& sampler) const;
@@ -56,11 +58,13 @@ class PathTracer {
   const World& world_;
   bool is_jittered_;
   Tracer tracer_;
-  FogMarch fog_;
+  FogResolve fog_;
   std::vector<Flight> flights_;
   std::vector<Arrival> arrivals_;
   std::vector<Path> paths_;
   std::vector<Walk> walks_;
+  std::vector<MarchPlan> plans_;
+  std::vector<Veil> veils_;
   size_t lost_rays_ = 0;
 };
 

@@ -6,9 +6,6 @@
 namespace fieldbake {
 namespace {
 
-/// Rays traced together: enough to keep the lanes full, and few enough to stay in the cache.
-constexpr size_t kWave = 256;
-
 struct Pixel {
   int x, y;
 };
@@ -43,7 +40,7 @@ class TileRenderer {
     for (const Pass pass : passes) {
       if (is_filtered(pass)) filtered_channels_ += channels_of(pass).size();
     }
-    samples_.reserve(kWave);
+    samples_.reserve(PathTracer::kWave);
   }
 
   size_t render() {
@@ -81,7 +78,7 @@ class TileRenderer {
         const Sampler sampler(pixel_seed, i);
         const Sample2 within = count > 1 ? sampler.square(PathTracer::kPixelDimension) : Sample2{};
         samples_.push_back({{x + within.u, y + within.v}, sampler});
-        if (samples_.size() == kWave) flush();
+        if (samples_.size() == PathTracer::kWave) flush();
       }
     }
     if (!samples_.empty()) flush();

@@ -27,18 +27,18 @@ constexpr std::array<T, kTerms> terms(int first, int step, int sign, bool factor
   return result;
 }
 
-/// Sums the even and odd powers apart, which halves the chain of dependent operations.
-template <class T, size_t kTerms>
-HWY_INLINE Lanes<T> polynomial(Lanes<T> x, const std::array<T, kTerms>& c) {
-  static_assert(kTerms % 2 == 0);
-  const Lanes<T> x2 = x * x;
-  Lanes<T> even = c[kTerms - 2], odd = c[kTerms - 1];
+/// Estrin's scheme: neighbouring terms pair up into a series in x^2, which keeps dependent chains short.
+template <class T, class Term, size_t kTerms>
+HWY_INLINE Lanes<T> polynomial(Lanes<T> x, const std::array<Term, kTerms>& c) {
+  if constexpr (kTerms == 1) {
+    return c[0];
+  } else {
+    std::array<Lanes<T>, (kTerms + 1) / 2> pairs;
+    pairs.back() = c.back();
 #pragma GCC unroll 16
-  for (int k = int{kTerms} - 4; k >= 0; k -= 2) {
-    even = even * x2 + c[k];
-    odd = odd * x2 + c[k + 1];
+    for (size_t k = 0; k < kTerms / 2; ++k) pairs[k] = c[2 * k] + c[2 * k + 1] * x;
+    return polynomial(x * x, pairs);
   }
-  return even + odd * x;
 }
 
 /// 2^n, for a whole n among the normal exponents.

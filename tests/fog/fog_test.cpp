@@ -182,6 +182,15 @@ TEST_CASE("the grid agrees with the march, and a field of no strength leaves no 
         Approx(mean_of(marched)).epsilon(0.01));
 }
 
+TEST_CASE("bounces see the same fog on lanes as on the march") {
+  // A far lamp adds no light, but takes every ray off the lanes.
+  std::vector<std::string> settings{"render.samples=64", "render.size=[24, 14]", "render.bounces=2",
+                                    "fog.ambient=0.1"};
+  const double resolved = mean_of(TestWorld(kColonnade, settings).render());
+  settings.emplace_back("lights.far={type: point, position: [0, 1e6, 0]}");
+  CHECK(mean_of(TestWorld(kColonnade, settings).render()) == Approx(resolved).epsilon(5e-3));
+}
+
 TEST_CASE("no light leaks into a shut room") {
   const int samples = GENERATE(1, 4);
   const Grid picture = TestWorld(fmt::format("render: {{size: [40, 30], samples: {}}}", samples) + R"(

@@ -36,7 +36,7 @@ TEST_CASE("lights give Lambert's radiance") {
         Approx(0.8 * reflects).epsilon(1e-3));
   CHECK(lit_floor("lights: {l: {type: point, position: [3, 4, 0], intensity: 50}}") ==
         Approx(2 * 0.8 * reflects));
-  CHECK(lit_floor("lights: {l: {type: point, position: [3, 4, 0], radius: 2}}", 1024) ==
+  CHECK(lit_floor("lights: {l: {type: point, position: [0, 4, 3], radius: 2}}", 1024) ==
         Approx(0.8 / 25 * reflects).epsilon(1e-3));
   const std::string spot = "lights: {l: {type: spot, position: [3, 4, 0], direction: [0, -1, 0], angle: ";
   CHECK(lit_floor(spot + "74}}") == Approx(0.8 / 25 * reflects));
