@@ -12,24 +12,22 @@ Vec3 widen(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 /// Neighbours compute a shared edge from the same numbers, so no ray slips between them.
 class ShearedRay {
  public:
-  explicit ShearedRay(const Ray& ray) : origin_(ray.origin) {
-    const int z = largest_axis(abs(ray.direction)), x = (z + 1) % 3, y = (z + 2) % 3;
-    const double inverse = 1 / ray.direction[z];
-    shear_.rows = {};
-    shear_.rows[0][x] = shear_.rows[1][y] = 1;
-    shear_.rows[0][z] = -ray.direction[x] * inverse;
-    shear_.rows[1][z] = -ray.direction[y] * inverse;
-    shear_.rows[2][z] = inverse;
-  }
+  explicit ShearedRay(const Ray& ray)
+      : z_(largest_axis(abs(ray.direction))),
+        x_((z_ + 1) % 3),
+        y_((z_ + 2) % 3),
+        origin_{ray.origin[x_], ray.origin[y_], ray.origin[z_]},
+        shear_(Vec3{ray.direction[x_], ray.direction[y_], 1} * (1 / ray.direction[z_])) {}
 
   struct Crossing {
     double distance = -1;  ///< not positive for a miss
     int side = 0;          ///< 1 or -1, by the face that was met
   };
 
-  Crossing cross(const std::array<Vec3, 3>& corners) const {
-    const Vec3 a = shear_ * (corners[0] - origin_), b = shear_ * (corners[1] - origin_);
-    const Vec3 c = shear_ * (corners[2] - origin_);
+  Crossing cross(const Model& model, uint32_t triangle) const {
+    const auto [i, j, k] = model.triangles[triangle];
+    const Vec3 a = sheared(model.positions[i]), b = sheared(model.positions[j]),
+               c = sheared(model.positions[k]);
     const Vec3 edges{c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x};
     const double area = edges.x + edges.y + edges.z;
     if ((smallest(edges) < 0 && largest(edges) > 0) || area == 0) return {};
@@ -37,8 +35,14 @@ class ShearedRay {
   }
 
  private:
-  Vec3 origin_;
-  Mat3 shear_;
+  /// Into the frame in which the ray runs up the z axis at unit speed.
+  Vec3 sheared(const std::array<float, 3>& corner) const {
+    const Vec3 p = Vec3{corner[x_], corner[y_], corner[z_]} - origin_;
+    return {p.x - shear_.x * p.z, p.y - shear_.y * p.z, shear_.z * p.z};
+  }
+
+  int z_, x_, y_;
+  Vec3 origin_, shear_;
 };
 
 }  // namespace
@@ -70,7 +74,7 @@ bool Mesh::intersect(const Ray& ray, Hit& hit, bool any) const {
   const ShearedRay sheared(ray);
   bool found = false;
   tree_->visit_along(ray, hit.distance, [&](uint32_t triangle) {
-    const double t = sheared.cross(corners(triangle)).distance;
+    const double t = sheared.cross(model_, triangle).distance;
     if (t > 0 && (t < hit.distance || (found && t == hit.distance && triangle < hit.triangle))) {
       hit.distance = t;
       hit.triangle = triangle;
@@ -93,7 +97,7 @@ bool Mesh::encloses(Vec3 p) const {
     const ShearedRay sheared({p, direction});
     int winding = 0;
     tree_->visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
-      const auto crossing = sheared.cross(corners(triangle));
+      const auto crossing = sheared.cross(model_, triangle);
       if (crossing.distance > 0) winding += crossing.side;
       return kInfinity;
     });
