@@ -33,20 +33,39 @@ double shortest_side(const GridLayout& layout) {
   return layout.dimensions == 3 ? smallest(h) : std::min(h.x, h.y);
 }
 
-/// Sets `peak` and `support`.
-void survey_source(const Grid& source, Upwind& upwind) {
+/// A box of cells, measured from the anchor. It has no end where the grid has none.
+Box in_world(const AnchoredGrid& grid, const Box& cells) {
+  Box box = Box::around({}, Vec3::all(kInfinity));
+  for (int axis = 0; axis < grid.dimensions && !grid.tiles; ++axis) {
+    box.min[grid.world_axis[axis]] = (cells.min[axis] - grid.offset[axis]) / grid.scale[axis];
+    box.max[grid.world_axis[axis]] = (cells.max[axis] - grid.offset[axis]) / grid.scale[axis];
+  }
+  return box;
+}
+
+FloatBox to_floats(const Box& box) {
+  return {{float(box.min.x), float(box.min.y), float(box.min.z)},
+          {float(box.max.x), float(box.max.y), float(box.max.z)}};
+}
+
+/// Sets `peak` and `in_reach`. Every move that a step can make lies in `drift`.
+void survey_source(const Grid& source, const Box& drift, Upwind& upwind) {
+  Box cells;
   const auto [nx, ny, nz] = source.layout.size;
   for (int k = 0; k < nz; ++k) {
     for (int j = 0; j < ny; ++j) {
       for (int i = 0; i < nx; ++i) {
         const float value = *source.at(i, j, k);
         if (value <= 0) continue;
-        upwind.support = merge(upwind.support, Box::around({i + 0.5, j + 0.5, k + 0.5}, Vec3::all(1)));
+        cells = merge(cells, Box::around({i + 0.5, j + 0.5, k + 0.5}, Vec3::all(1)));
         upwind.peak = std::max(upwind.peak, value);
       }
     }
   }
-  if (source.layout.tiles) upwind.support = Box::around({}, Vec3::all(kInfinity));
+  const Box support = in_world(upwind.source, cells);
+  for (int n = 0; n <= upwind.steps; ++n) {
+    upwind.in_reach.push_back(to_floats({support.min - drift.max * n, support.max - drift.min * n}));
+  }
 }
 
 /// Gives each cell the largest of itself and the cells `gap` away on either side along an axis.
@@ -70,10 +89,11 @@ void widen(const Grid& from, int axis, int gap, Grid& to) {
 }
 
 Buffer<float> ceilings_of(Grid source, const Box& drift) {
+  const Vec3 longest = source.layout.grid_from_world(max(drift.max, -drift.min)) / source.layout.cell_size();
   Grid wider(source.layout);
   for (int axis = 0; axis < source.layout.dimensions; ++axis) {
     // A half step covers at most 7/12 of the longest step. Its middle is up to a cell from the centre.
-    const double cells = std::max(drift.max[axis], -drift.min[axis]) * 7 / 24 + 1;
+    const double cells = longest[axis] * 7 / 24 + 1;
     const int reach = int(std::min<double>(source.layout.size[axis], std::ceil(cells)));
     for (int reached = 0; reached < reach;) {
       const int gap = std::min(reached + 1, reach - reached);
@@ -87,15 +107,10 @@ Buffer<float> ceilings_of(Grid source, const Box& drift) {
 
 /// A hair larger than the wind's bounds, so that a path that leaves them also leaves a source that shares
 /// them.
-Box windy_box(const AnchoredGrid& wind) {
-  Box box = Box::around({}, Vec3::all(kInfinity));
-  for (int axis = 0; axis < wind.dimensions && !wind.tiles; ++axis) {
-    const double low = -wind.offset[axis], high = low + wind.size[axis];
-    const double hair = 2e-6 * std::max(-low, high);
-    box.min[wind.world_axis[axis]] = (low - hair) / wind.scale[axis];
-    box.max[wind.world_axis[axis]] = (high + hair) / wind.scale[axis];
-  }
-  return box;
+FloatBox windy_box(const Grid& wind, Vec3 anchor) {
+  const Box box = in_world({wind, anchor}, {{}, wind.layout.counts()});
+  const Vec3 hair = max(-box.min, box.max) * 2e-6;
+  return to_floats({box.min - hair, box.max + hair});
 }
 
 Upwind prepare(const AdvectBake& advect, const Grid& source, const Grid& wind, Vec3 anchor) {
@@ -114,23 +129,49 @@ Upwind prepare(const AdvectBake& advect, const Grid& source, const Grid& wind, V
   const double stride = std::min(2 * shortest_side(wind.layout), 4 * shortest_side(source.layout));
   const double steps = std::clamp(std::ceil(speed * advect.duration / stride), 1.0, kMostSteps);
   const double dt = advect.duration / steps;
-  const auto cells_moved = [&](Vec3 velocity) {
-    Vec3 cells = source.layout.grid_from_world(velocity) * -dt / source.layout.cell_size();
-    if (source.layout.dimensions == 2) cells.z = 0;
-    return cells;
-  };
   Upwind upwind{.source = {source, anchor},
                 .wind = {wind, anchor},
+                .windy = windy_box(wind, anchor),
                 .steps = int(steps),
                 .dt = float(dt),
-                .trail = advect.trail,
-                .drift = {cells_moved(velocities.max), cells_moved(velocities.min)}};
-  upwind.windy = windy_box(upwind.wind);
+                .trail = advect.trail};
   if (advect.trail) {
-    survey_source(source, upwind);
-    upwind.ceilings = ceilings_of(source, upwind.drift);
+    const Box drift{velocities.max * -dt, velocities.min * -dt};
+    survey_source(source, drift, upwind);
+    upwind.ceilings = ceilings_of(source, drift);
   }
   return upwind;
+}
+
+/// Follows every cell's path. Points are measured from the grid's lowest corner.
+void fill(Grid& grid, const Upwind& upwind) {
+  using Cell = std::array<int, 3>;
+  const GridLayout& layout = grid.layout;
+  const Cell shape = layout.size[2] == 1 ? Cell{8, 8, 1} : Cell{4, 4, 4};
+  const auto bricks = [&](int axis) { return size_t(layout.size[axis] - 1) / shape[axis] + 1; };
+  const Vec3 h = layout.cell_size();
+  parallel_for(bricks(0) * bricks(1) * bricks(2), 8, [&](size_t begin, size_t end) {
+    std::vector<float> values(size_t(kBrickCells) * layout.channels);
+    for (size_t brick = begin; brick < end; ++brick) {
+      const std::array place{brick % bricks(0), brick / bricks(0) % bricks(1), brick / bricks(0) / bricks(1)};
+      std::array<Cell, kBrickCells> cells;
+      BrickPoints starts;
+      for (int n = 0; n < kBrickCells; ++n) {
+        // A brick that overhangs the grid repeats the last cell.
+        Cell& cell = cells[n] = {n % shape[0], n / shape[0] % shape[1], n / shape[0] / shape[1]};
+        for (int axis = 0; axis < 3; ++axis) {
+          cell[axis] = std::min(int(place[axis]) * shape[axis] + cell[axis], layout.size[axis] - 1);
+        }
+        const Vec3 start = layout.world_from_grid(Vec3{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5} * h);
+        for (int axis = 0; axis < 3; ++axis) starts[axis][n] = float(start[axis]);
+      }
+      follow_upwind(upwind, starts, values.data());
+      for (size_t n = 0; n < values.size(); ++n) {
+        const auto [i, j, k] = cells[n % kBrickCells];
+        grid.at(i, j, k)[n / kBrickCells] = values[n];
+      }
+    }
+  });
 }
 
 void require_finite(const BakeRef& ref, const Grid& grid) {
@@ -154,6 +195,11 @@ BakePlan plan(const AdvectBake& advect, const Bake& bake, const BakeContext& con
     if (double(context.layout(ref).values()) < kMostCells) continue;
     throw bad_input(ref.place, fmt::format("'{}' is over the limit of 2^31 values for a plume", ref.text));
   }
+  if (const Vec3 n = context.layout(advect.by).counts();
+      largest(n) > WindTable::kLongestSide || (n.x + 2) * (n.y + 2) * (n.z + 2) >= kMostCells) {
+    throw bad_input(advect.by.place,
+                    fmt::format("'{}' has too many cells for a plume's wind", advect.by.text));
+  }
   const GridLayout layout = layout_for(advect, bake, context);
   check_remap_and_modulate(bake, layout.channels, context);
   return {.parts = {{"", {layout}}}};
@@ -165,20 +211,7 @@ Baked run(const AdvectBake& advect, const Bake& bake, const PartNames&, const Ba
   require_finite(advect.by, wind);
 
   Grid grid(layout_for(advect, bake, context));
-  const GridLayout& layout = grid.layout;
-  const Vec3 h = layout.cell_size();
-  Upwind upwind = prepare(advect, source, wind, layout.world_from_grid(layout.bounds.min));
-  Buffer<float> padded_wind(wind.values.size() + kQuadFloats, 0);
-  std::copy(wind.values.begin(), wind.values.end(), padded_wind.begin());
-  upwind.wind.values = padded_wind.data();
-  parallel_for(size_t(layout.size[1]) * layout.size[2], 1 + 512 / layout.size[0],
-               [&](size_t begin, size_t end) {
-                 for (size_t row = begin; row < end; ++row) {
-                   const int j = int(row % layout.size[1]), k = int(row / layout.size[1]);
-                   const Vec3 start = layout.world_from_grid(Vec3{0, j + 0.5, k + 0.5} * h);
-                   follow_upwind(upwind, start, h.x, layout.size[0], grid.at(0, j, k));
-                 }
-               });
+  fill(grid, prepare(advect, source, wind, grid.layout.world_from_grid(grid.layout.bounds.min)));
   return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
 }
 

@@ -9,150 +9,30 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-/// Within the range of `floor`.
-constexpr float kFarthest = 0x1p21F;
+#include "bake/upwind_samples.inl"
+
 /// A chord that crosses more of the source's cells than this looks at only some of them.
 constexpr int kMostLooks = 8;
 
-/// A cell's first channels, read in one load.
-using Quad = float __attribute__((vector_size(kQuadFloats * sizeof(float))));
-
-HWY_INLINE Floats3 in_cells(const AnchoredGrid& grid, const Floats3& p) {
-  const auto along = [&](int axis)
-                         HWY_ATTR { return p[grid.world_axis[axis]] * grid.scale[axis] + grid.offset[axis]; };
-  return {along(0), along(1), along(2)};
+HWY_INLINE Mask<float> within(const FloatBox& box, const Floats3& p) {
+  return (p.x >= box.min[0]) & (p.x <= box.max[0]) & (p.y >= box.min[1]) & (p.y <= box.max[1]) &
+         (p.z >= box.min[2]) & (p.z <= box.max[2]);
 }
 
-/// The two cells around a coordinate on one axis, as offsets into the values, and the second one's share.
-struct Between {
-  Ints first, second;
-  Floats share;
-  Mask<float> inside;
-};
-
-HWY_INLINE Between between(const AnchoredGrid& grid, Floats at, int count, int stride) {
-  const float size = float(count);
-  if (grid.tiles) at = clamp(at - size * floor(clamp(at / size, -kFarthest, kFarthest)), 0, size);
-  const Floats shifted = clamp(at, 0, size) + 0.5F;
-  const Ints second = min(to_ints(shifted), count);
-  return {select(second > 0, second - 1, grid.tiles ? count - 1 : 0) * stride,
-          select(second < count, second, grid.tiles ? 0 : count - 1) * stride, shifted - to_floats(second),
-          (at >= 0.0F) & (at <= size)};
-}
-
-template <class Value, class Share>
-HWY_INLINE Value mixed(Value a, Value b, Share share) {
-  return a + (b - a) * share;
-}
-
-/// The cells around points that are given in cells.
-class Corners {
- public:
-  HWY_INLINE Corners(const AnchoredGrid& grid, const Floats3& at)
-      : grid_(grid),
-        x_(between(grid, at.x, grid.size[0], grid.channels)),
-        y_(between(grid, at.y, grid.size[1], grid.channels * grid.size[0])),
-        z_(between(grid, at.z, grid.size[2], grid.channels * grid.size[0] * grid.size[1])) {}
-
-  HWY_INLINE Floats sample(int channel) const {
-    const float* values = grid_.values + channel;
-    const Floats near = in_slice(values, z_.first);
-    return zero_unless(x_.inside & y_.inside & z_.inside,
-                       grid_.size[2] == 1 ? near : mixed(near, in_slice(values, z_.second), z_.share));
-  }
-
-  /// The first three channels; outside the bounds, the edge's. A load for each corner of each lane is several
-  /// times as fast as a gather for each corner of each channel.
-  template <int kSlices>
-  HWY_INLINE Floats3 sample_vector() const {
-    int32_t corner[kSlices][4][Floats::kCount];
-    for (int k = 0; k < kSlices; ++k) {
-      const Ints slice = k == 0 ? z_.first : z_.second;
-      (slice + y_.first + x_.first).store(corner[k][0]);
-      (slice + y_.first + x_.second).store(corner[k][1]);
-      (slice + y_.second + x_.first).store(corner[k][2]);
-      (slice + y_.second + x_.second).store(corner[k][3]);
-    }
-    float share[3][Floats::kCount], found[Floats::kCount * kQuadFloats];
-    x_.share.store(share[0]);
-    y_.share.store(share[1]);
-    z_.share.store(share[2]);
-    const float* values = grid_.values;
-    for (size_t lane = 0; lane < Floats::kCount; ++lane) {
-      const auto slice = [&](int k) HWY_ATTR __attribute__((always_inline)) {
-        const auto cell = [&](int n) HWY_ATTR {
-          Quad quad;
-          std::memcpy(&quad, values + corner[k][n][lane], sizeof quad);
-          return quad;
-        };
-        return mixed(mixed(cell(0), cell(1), share[0][lane]), mixed(cell(2), cell(3), share[0][lane]),
-                     share[1][lane]);
-      };
-      Quad quad = slice(0);
-      if constexpr (kSlices == 2) quad = mixed(quad, slice(1), share[2][lane]);
-      std::memcpy(found + lane * kQuadFloats, &quad, sizeof quad);
-    }
-    Floats x, y, z, unused;
-    hn::LoadInterleaved4(Floats::Tag(), found, x.raw, y.raw, z.raw, unused.raw);
-    return {x, y, z};
-  }
-
-  /// From a grid of the same layout, the corner with the lowest coordinates.
-  HWY_INLINE Floats lowest_in(const float* values) const {
-    return gather(values, x_.first + y_.first + z_.first);
-  }
-
- private:
-  HWY_INLINE Floats in_row(const float* values, Ints row) const {
-    return mixed(gather(values, row + x_.first), gather(values, row + x_.second), x_.share);
-  }
-
-  HWY_INLINE Floats in_slice(const float* values, Ints slice) const {
-    return mixed(in_row(values, slice + y_.first), in_row(values, slice + y_.second), y_.share);
-  }
-
-  const AnchoredGrid& grid_;
-  Between x_, y_, z_;
-};
-
-HWY_INLINE Floats3 wind_at(const AnchoredGrid& wind, const Floats3& p) {
-  const Corners corners(wind, in_cells(wind, p));
-  if (wind.dimensions == 3) return corners.sample_vector<2>();
-  const Floats3 flat = corners.sample_vector<1>();
-  return wind.world_axis[1] == 1 ? Floats3{flat.x, flat.y, 0.0F} : Floats3{flat.x, 0.0F, flat.y};
-}
-
-/// Where a step back from `p` is halfway, by the method's own cubic, and where it ends.
-std::array<Floats3, 2> step_back(const Upwind& upwind, const Floats3& p) {
-  const Floats3 k1 = wind_at(upwind.wind, p);
-  const Floats3 k2 = wind_at(upwind.wind, p - k1 * (upwind.dt / 2));
-  const Floats3 k3 = wind_at(upwind.wind, p - k2 * (upwind.dt / 2));
-  const Floats3 k4 = wind_at(upwind.wind, p - k3 * upwind.dt);
-  const Floats3 move = (k1 + (k2 + k3) * 2.0F + k4) * (upwind.dt / 6);
-  return {p - move * 0.5F - (k1 - k4) * (upwind.dt / 8), p - move};
-}
-
-/// The heads of paths. One that reaches the edge of the wind stays there.
+/// The heads of a vector's paths. One that reaches the edge of the wind stays there.
 struct Walker {
-  const Box& windy;
   Floats3 p;
-  Mask<float> going = is_windy(p);
-
-  HWY_INLINE Mask<float> is_windy(const Floats3& q) const {
-    const auto along = [&](int axis) HWY_ATTR {
-      return (q[axis] >= float(windy.min[axis])) & (q[axis] <= float(windy.max[axis]));
-    };
-    return along(0) & along(1) & along(2);
-  }
+  Mask<float> going;
+  int index;  ///< among the brick's vectors
 
   /// Returns the share of the way that each went.
-  HWY_INLINE Floats go_to(const Floats3& goal) {
+  HWY_INLINE Floats go_to(const Floats3& goal, const FloatBox& windy) {
     Floats share = zero_unless(going, 1);
-    const Mask<float> leaves = going & !is_windy(goal);
+    const Mask<float> leaves = going & !within(windy, goal);
     going = going ^ leaves;
     if (any(leaves)) {
       for (int axis = 0; axis < 3; ++axis) {
-        const Floats edge = clamp(goal[axis], float(windy.min[axis]), float(windy.max[axis]));
+        const Floats edge = clamp(goal[axis], windy.min[axis], windy.max[axis]);
         share = select(equal(edge, goal[axis]), share,
                        clamp((edge - p[axis]) / (goal[axis] - p[axis]), 0, share));
       }
@@ -163,89 +43,118 @@ struct Walker {
   }
 };
 
-Mask<float> may_reach_support(const Upwind& upwind, const Floats3& at, int steps) {
-  const auto along = [&](int axis) HWY_ATTR {
-    return (at[axis] <= float(upwind.support.max[axis] - upwind.drift.min[axis] * steps)) &
-           (at[axis] >= float(upwind.support.min[axis] - upwind.drift.max[axis] * steps));
-  };
-  return along(0) & along(1) & along(2);
+using Walkers = std::array<Walker, kVectors>;
+
+/// Where a step is halfway, by the method's own cubic, and where it ends.
+using Step = std::array<Floats3, 2>;
+
+/// Calls `take(walker, step, steps_left)` until the time is up or none is going. It reorders the walkers.
+template <class Take>
+HWY_INLINE void walk(const Upwind& upwind, Walkers& walkers, Take take) {
+  const float dt = upwind.dt;
+  size_t count = kVectors;
+  for (int left = upwind.steps; left > 0; --left) {
+    for (size_t n = count; n-- > 0;) {
+      if (none(walkers[n].going)) std::swap(walkers[n], walkers[--count]);
+    }
+    if (count == 0) return;
+    Floats3 k[4][kVectors];
+    for (int stage = 0; stage < 4; ++stage) {
+      for (size_t n = 0; n < count; ++n) {
+        k[stage][n] = stage == 0 ? walkers[n].p : walkers[n].p - k[stage - 1][n] * (stage == 3 ? dt : dt / 2);
+      }
+      to_winds(upwind.wind, {k[stage], count});
+    }
+    for (size_t n = 0; n < count; ++n) {
+      const Floats3 move = (k[0][n] + (k[1][n] + k[2][n]) * 2.0F + k[3][n]) * (dt / 6), p = walkers[n].p;
+      take(walkers[n], Step{p - move * 0.5F - (k[0][n] - k[3][n]) * (dt / 8), p - move}, left);
+    }
+  }
 }
 
-/// A point of a trail, in the source's cells.
-struct Waypoint {
-  Floats3 at;
-  Floats fade;
-  Floats ceiling;  ///< no faded value on the chord that ends here is larger
+/// Half a step of a trail, in the source's cells.
+struct Chord {
+  Floats3 from, to;
+  Floats first_fade, last_fade;
+  Floats ceiling;  ///< no faded value on it is larger
+  int walker;
 };
 
 /// Raises `best` to the faded values where a chord crosses the planes of the source's centres. Its ridges lie
 /// there, so even one bright cell leaves an unbroken trail.
-Floats search_chord(const AnchoredGrid& source, const Waypoint& from, const Waypoint& to, Floats best) {
+Floats search_chord(const AnchoredGrid& source, const Chord& chord, Floats best) {
   for (int axis = 0; axis < source.dimensions; ++axis) {
-    const Floats a = from.at[axis], b = to.at[axis];
+    const Floats a = chord.from[axis], b = chord.to[axis];
     Floats plane = floor(clamp(min(a, b) + 0.5F, -kFarthest, kFarthest)) + 0.5F;
     for (int n = 0; n < kMostLooks; ++n, plane += 1.0F) {
-      const Mask<float> crosses = (to.ceiling > best) & (plane < max(a, b));
+      const Mask<float> crosses = (chord.ceiling > best) & (plane < max(a, b));
       if (none(crosses)) break;
       const Floats t = clamp((plane - a) / (b - a), 0, 1);
-      const Floats value = Corners(source, mixed(from.at, to.at, t)).sample(0);
-      best = select(crosses, max(value * mixed(from.fade, to.fade, t), best), best);
+      const Floats value = Corners(source, mixed(chord.from, chord.to, t)).sample(0);
+      best = select(crosses, max(value * mixed(chord.first_fade, chord.last_fade, t), best), best);
     }
   }
   return best;
 }
 
-/// Looks at the waypoints first: what they find spares most of the chords between them a search.
-Floats trail_from(const Upwind& upwind, Walker walker, Buffer<Waypoint>& path) {
+/// Looks at the chords' ends first: what it finds there spares most of them a search.
+void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
   const AnchoredGrid& source = upwind.source;
-  Waypoint last{in_cells(source, walker.p), 1.0F, 0.0F};
-  Floats best = max(Corners(source, last.at).sample(0), 0.0F);
-  path.assign(1, last);
-  for (int left = upwind.steps; left > 0; --left) {
-    walker.going = walker.going & (best < last.fade * upwind.peak) & may_reach_support(upwind, last.at, left);
-    if (none(walker.going)) break;
+  Floats bests[kVectors];
+  for (const Walker& walker : walkers) {
+    bests[walker.index] = max(Corners(source, in_cells(source, walker.p)).sample(0), 0.0F);
+  }
+  Buffer<Chord> chords;  // std::vector would not align them
+  const float fade_per_half = 0.5F / float(upwind.steps);
+  walk(upwind, walkers, [&](Walker& walker, const Step& step, int left) HWY_ATTR {
+    Floats& best = bests[walker.index];
+    const Mask<float> near = within(upwind.in_reach[1], walker.p);
     float halves_left = float(2 * left);
-    for (const Floats3& goal : step_back(upwind, walker.p)) {
-      const Mask<float> moves = walker.going;
-      const Floats fade = (halves_left-- - walker.go_to(goal)) / float(2 * upwind.steps);
-      const Floats3 at = in_cells(source, walker.p);
-      const Floats nearby = Corners(source, (last.at + at) * 0.5F).lowest_in(upwind.ceilings.data());
-      last = {at, fade, zero_unless(moves, nearby * last.fade)};
-      path.push_back(last);
-      if (const Mask<float> may_win = last.ceiling > best; any(may_win)) {
-        best = select(may_win, max(Corners(source, at).sample(0) * fade, best), best);
-      }
+    for (const Floats3& goal : step) {
+      const Floats3 start = walker.p;
+      const Mask<float> looks = walker.going & near;
+      const Floats share = walker.go_to(goal, upwind.windy), first_fade = halves_left * fade_per_half;
+      const Floats last_fade = (halves_left-- - share) * fade_per_half;
+      if (none(looks)) continue;
+      const Floats3 from = in_cells(source, start), to = in_cells(source, walker.p);
+      const Floats nearby = Corners(source, (from + to) * 0.5F).lowest_in(upwind.ceilings.data());
+      const Floats ceiling = zero_unless(looks, nearby * first_fade);
+      if (none(ceiling > best)) continue;
+      best = select(ceiling > best, max(Corners(source, to).sample(0) * last_fade, best), best);
+      chords.push_back({from, to, first_fade, last_fade, ceiling, walker.index});
     }
+    walker.going = walker.going & (best < halves_left * fade_per_half * upwind.peak) &
+                   within(upwind.in_reach[left - 1], walker.p);
+  });
+  for (const Chord& chord : chords) {
+    Floats& best = bests[chord.walker];
+    if (any(chord.ceiling > best)) best = search_chord(source, chord, best);
   }
-  for (size_t n = 1; n < path.size(); ++n) {
-    if (any(path[n].ceiling > best)) best = search_chord(source, path[n - 1], path[n], best);
-  }
-  return best;
+  for (size_t n = 0; n < kVectors; ++n) bests[n].store(values + n * Floats::kCount);
 }
 
-void follow_row(const Upwind& upwind, Vec3 start, double cell_size, int count, float* row) {
-  const int channels = upwind.source.channels;
-  Buffer<Waypoint> path;
-  for (int first = 0; first < count; first += Floats::kCount) {
-    const auto put = [&](int channel, Floats found) HWY_ATTR {
-      float values[Floats::kCount];
-      found.store(values);
-      for (int i = first; i < count && i - first < Floats::kCount; ++i) {
-        row[size_t(i) * channels + channel] = values[i - first];
-      }
-    };
-    const Floats x = (to_floats(Ints::counting(first)) + 0.5F) * float(cell_size) + float(start.x);
-    Walker walker{upwind.windy, {x, float(start.y), float(start.z)}};
-    if (upwind.trail) {
-      put(0, trail_from(upwind, walker, path));
-      continue;
-    }
-    for (int step = 0; step < upwind.steps && any(walker.going); ++step) {
-      for (const Floats3& goal : step_back(upwind, walker.p)) walker.go_to(goal);
-    }
+void find_ends(const Upwind& upwind, Walkers& walkers, float* values) {
+  walk(upwind, walkers, [&](Walker& walker, const Step& step, int) HWY_ATTR {
+    for (const Floats3& goal : step) walker.go_to(goal, upwind.windy);
+  });
+  for (const Walker& walker : walkers) {
     const Corners end(upwind.source, in_cells(upwind.source, walker.p));
-    for (int channel = 0; channel < channels; ++channel) put(channel, end.sample(channel));
+    for (int channel = 0; channel < upwind.source.channels; ++channel) {
+      end.sample(channel).store(values + size_t(channel) * kBrickCells +
+                                size_t(walker.index) * Floats::kCount);
+    }
   }
+}
+
+void follow_brick(const Upwind& upwind, const BrickPoints& starts, float* values) {
+  Walkers walkers;
+  for (int n = 0; n < kVectors; ++n) {
+    const size_t first = size_t(n) * Floats::kCount;
+    const Floats3 p{Floats::load(&starts[0][first]), Floats::load(&starts[1][first]),
+                    Floats::load(&starts[2][first])};
+    walkers[n] = {p, within(upwind.windy, p), n};
+  }
+  (upwind.trail ? find_trails : find_ends)(upwind, walkers, values);
 }
 
 }  // namespace
@@ -272,8 +181,35 @@ AnchoredGrid::AnchoredGrid(const Grid& grid, Vec3 anchor)
   }
 }
 
-void follow_upwind(const Upwind& upwind, Vec3 start, double cell_size, int count, float* row) {
-  FIELDBAKE_DISPATCH(follow_row)(upwind, start, cell_size, count, row);
+WindTable::WindTable(const Grid& wind, Vec3 anchor) : tiles(wind.layout.tiles) {
+  const AnchoredGrid grid(wind, anchor);
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    size[grid.world_axis[axis]] = float(grid.size[axis]);
+    scale[grid.world_axis[axis]] = grid.scale[axis];
+    offset[grid.world_axis[axis]] = grid.offset[axis];
+  }
+  const int nx = grid.size[0] + 2, ny = grid.size[1] + 2, nz = grid.dimensions == 3 ? grid.size[2] + 2 : 1;
+  (grid.world_axis[1] == 1 ? row : slice) = nx;
+  if (grid.dimensions == 3) slice = nx * ny;
+
+  const auto inner = [&](int n, int axis) {
+    const int count = grid.size[axis];
+    return tiles ? (n - 1 + count) % count : std::clamp(n - 1, 0, count - 1);
+  };
+  values.assign(size_t(nx) * ny * nz * 4, 0);
+  float* cell = values.data();
+  for (int k = 0; k < nz; ++k) {
+    for (int j = 0; j < ny; ++j) {
+      for (int i = 0; i < nx; ++i, cell += 4) {
+        const float* velocity = wind.at(inner(i, 0), inner(j, 1), inner(k, 2));
+        for (int axis = 0; axis < grid.dimensions; ++axis) cell[grid.world_axis[axis]] = velocity[axis];
+      }
+    }
+  }
+}
+
+void follow_upwind(const Upwind& upwind, const BrickPoints& starts, float* values) {
+  FIELDBAKE_DISPATCH(follow_brick)(upwind, starts, values);
 }
 
 }  // namespace fieldbake

@@ -5,8 +5,13 @@
 
 namespace fieldbake {
 
-/// How many floats one read of the wind takes, from the start of any cell.
-inline constexpr int kQuadFloats = 4;
+/// Paths are followed a brick of neighbouring cells at a time: they read the same wind, and end together.
+inline constexpr int kBrickCells = 64;
+using BrickPoints = std::array<std::array<float, kBrickCells>, 3>;
+
+struct FloatBox {
+  std::array<float, 3> min, max;
+};
 
 /// A grid for lanes to read as `sample` does. Points are floats, measured from an anchor in the world.
 struct AnchoredGrid {
@@ -21,23 +26,39 @@ struct AnchoredGrid {
   AnchoredGrid(const Grid& grid, Vec3 anchor);
 };
 
+/// A wind along the world's axes, four floats to a cell, inside a border of cells that repeat its edge (or
+/// the opposite one, if it tiles). The eight cells around any point then lie at the same distances from the
+/// first.
+struct WindTable {
+  /// Up to this many cells on a side, a float holds the place of each centre.
+  static constexpr int kLongestSide = 1 << 22;
+
+  Buffer<float> values;
+  bool tiles;
+  int row = 0, slice = 0;  ///< cells to the next along y and z; 0 at right angles to a 2D wind
+  std::array<float, 3> size{1, 1, 1}, scale{}, offset{};  ///< as in AnchoredGrid
+
+  /// With its border, the wind must have fewer than 2^31 cells.
+  WindTable(const Grid& wind, Vec3 anchor);
+};
+
 struct Upwind {
   AnchoredGrid source;
-  AnchoredGrid wind;  ///< with room after its values for a whole read of the last cell
-  Box windy;          ///< a path ends where it leaves this
-  int steps;          ///< of the classic Runge-Kutta method
+  WindTable wind;
+  FloatBox windy;  ///< a path ends where it leaves this
+  int steps;       ///< of the classic Runge-Kutta method
   float dt;
   bool trail;
-  /// A trail stops once it can find nothing larger. For that: the source's largest value and, in its cells, a
-  /// box around all that is above 0 and one around every move that a step can make.
-  float peak;
-  Box support, drift;
-  /// For each cell of the source, the largest value near it: on any half step whose middle lies between its
-  /// centre and the next ones up.
+
+  // A trail skips whatever can give it nothing larger.
+  float peak;                      ///< the source's largest value
+  std::vector<FloatBox> in_reach;  ///< [n] holds every point within n steps of a value above 0
+  /// For each of the source's cells, the largest value on any half step whose middle has it as its lowest
+  /// corner.
   Buffer<float> ceilings;
 };
 
-/// Fills a row of `count` cells. It begins at `start`, half a cell before the first centre, and runs along x.
-void follow_upwind(const Upwind& upwind, Vec3 start, double cell_size, int count, float* row);
+/// Fills `values` with kBrickCells for each of the source's channels in turn.
+void follow_upwind(const Upwind& upwind, const BrickPoints& starts, float* values);
 
 }  // namespace fieldbake
