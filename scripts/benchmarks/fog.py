@@ -10,7 +10,7 @@ PACKAGES = ["openimageio-tools", "povray"]
 SCENE = SCENES / "shafts.yaml"
 SMALL, SHRINK = (320, 180), 4
 DIRECT = ["--set", "render.bounces=0"]
-STEPS = [60, 100, 150, 220, 330]
+STEPS = [100, 160, 250, 400]
 
 
 def error_gauge(bench: Bench) -> Callable[[str], float]:

@@ -27,8 +27,8 @@ sphere {
         color_map { #for (Y, 0, 64, 2) [Y / 64 rgb exp(-0.08 * Y)] #end }
         scale 64 translate -1e-3 * y
       }
-      // One random sample in each of many intervals: for its time, the least error of the three methods.
-      method 2 intervals Steps samples 1, 1
+      // Random samples in many intervals gave the least error for the time. POV-Ray fails past about 256.
+      method 2 intervals Steps / 2 samples 2, 2
     }
   }
 }
