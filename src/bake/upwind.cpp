@@ -1,6 +1,7 @@
 #include "bake/upwind.h"
 
 #include <cstring>
+#include <span>
 
 #define FIELDBAKE_KERNEL "bake/upwind.cpp"
 #include "simd/dispatch.h"
@@ -13,6 +14,8 @@ namespace {
 
 /// A chord that crosses more of the source's cells than this looks at only some of them.
 constexpr int kMostLooks = 8;
+/// In chords: how often a trail looks at the source while it is being followed.
+constexpr int kGlanceEvery = 4;
 
 HWY_INLINE Mask<float> within(const FloatBox& box, const Floats3& p) {
   return (p.x >= box.min[0]) & (p.x <= box.max[0]) & (p.y >= box.min[1]) & (p.y <= box.max[1]) &
@@ -80,24 +83,29 @@ struct Chord {
   int walker;
 };
 
+HWY_INLINE Floats look_at_end(const AnchoredGrid& source, const Chord& chord, Floats best) {
+  return select(chord.ceiling > best, max(Corners(source, chord.to).sample(0) * chord.last_fade, best), best);
+}
+
 /// Raises `best` to the faded values where a chord crosses the planes of the source's centres. Its ridges lie
 /// there, so even one bright cell leaves an unbroken trail.
-Floats search_chord(const AnchoredGrid& source, const Chord& chord, Floats best) {
-  for (int axis = 0; axis < source.dimensions; ++axis) {
-    const Floats a = chord.from[axis], b = chord.to[axis];
-    Floats plane = floor(clamp(min(a, b) + 0.5F, -kFarthest, kFarthest)) + 0.5F;
-    for (int n = 0; n < kMostLooks; ++n, plane += 1.0F) {
-      const Mask<float> crosses = (chord.ceiling > best) & (plane < max(a, b));
-      if (none(crosses)) break;
-      const Floats t = clamp((plane - a) / (b - a), 0, 1);
-      const Floats value = Corners(source, mixed(chord.from, chord.to, t)).sample(0);
-      best = select(crosses, max(value * mixed(chord.first_fade, chord.last_fade, t), best), best);
-    }
+template <int kAxis>
+HWY_INLINE Floats look_in_planes(const AnchoredGrid& source, const Chord& chord, Floats best) {
+  const Floats a = chord.from[kAxis], b = chord.to[kAxis];
+  Floats plane = floor(clamp(min(a, b) + 0.5F, -kFarthest, kFarthest)) + 0.5F;
+  for (int n = 0; n < kMostLooks; ++n, plane += 1.0F) {
+    const Mask<float> crosses = (chord.ceiling > best) & (plane < max(a, b));
+    if (none(crosses)) break;
+    const Floats t = clamp((plane - a) / (b - a), 0, 1);
+    Floats3 at = mixed(chord.from, chord.to, t);
+    (kAxis == 0 ? at.x : kAxis == 1 ? at.y : at.z) = plane;
+    const Floats value = Corners(source, at).sample_in_plane<kAxis>();
+    best = select(crosses, max(value * mixed(chord.first_fade, chord.last_fade, t), best), best);
   }
   return best;
 }
 
-/// Looks at the chords' ends first: what it finds there spares most of them a search.
+/// Looks at a few of the chords' ends first: what it finds there spares most of them a search.
 void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
   const AnchoredGrid& source = upwind.source;
   Floats bests[kVectors];
@@ -120,15 +128,19 @@ void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
       const Floats nearby = Corners(source, (from + to) * 0.5F).lowest_in(upwind.ceilings.data());
       const Floats ceiling = zero_unless(looks, nearby * first_fade);
       if (none(ceiling > best)) continue;
-      best = select(ceiling > best, max(Corners(source, to).sample(0) * last_fade, best), best);
       chords.push_back({from, to, first_fade, last_fade, ceiling, walker.index});
+      if (int(halves_left) % kGlanceEvery == 0) best = look_at_end(source, chords.back(), best);
     }
     walker.going = walker.going & (best < halves_left * fade_per_half * upwind.peak) &
                    within(upwind.in_reach[left - 1], walker.p);
   });
   for (const Chord& chord : chords) {
     Floats& best = bests[chord.walker];
-    if (any(chord.ceiling > best)) best = search_chord(source, chord, best);
+    if (none(chord.ceiling > best)) continue;
+    best = look_at_end(source, chord, best);
+    best = look_in_planes<0>(source, chord, best);
+    best = look_in_planes<1>(source, chord, best);
+    best = look_in_planes<2>(source, chord, best);
   }
   for (size_t n = 0; n < kVectors; ++n) bests[n].store(values + n * Floats::kCount);
 }

@@ -49,9 +49,17 @@ class Corners {
 
   HWY_INLINE Floats sample(int channel) const {
     const float* values = grid_.values + channel;
-    const Floats near = in_slice(values, z_.first);
-    return zero_unless(x_.inside & y_.inside & z_.inside,
-                       grid_.size[2] == 1 ? near : mixed(near, in_slice(values, z_.second), z_.share));
+    const Floats near = in_plane(values, x_, y_, z_.first);
+    return zero_unless(
+        inside(), grid_.size[2] == 1 ? near : mixed(near, in_plane(values, x_, y_, z_.second), z_.share));
+  }
+
+  /// The first channel, for points in a plane of centres across `kAxis`: half of the corners have no share.
+  template <int kAxis>
+  HWY_INLINE Floats sample_in_plane() const {
+    const Between& across = kAxis == 0 ? x_ : kAxis == 1 ? y_ : z_;
+    return zero_unless(inside(),
+                       in_plane(grid_.values, kAxis == 0 ? y_ : x_, kAxis == 2 ? y_ : z_, across.first));
   }
 
   /// From a grid of the same layout, the corner with the lowest coordinates.
@@ -60,12 +68,14 @@ class Corners {
   }
 
  private:
-  HWY_INLINE Floats in_row(const float* values, Ints row) const {
-    return mixed(gather(values, row + x_.first), gather(values, row + x_.second), x_.share);
+  HWY_INLINE Mask<float> inside() const { return x_.inside & y_.inside & z_.inside; }
+
+  static HWY_INLINE Floats in_row(const float* values, const Between& u, Ints row) {
+    return mixed(gather(values, row + u.first), gather(values, row + u.second), u.share);
   }
 
-  HWY_INLINE Floats in_slice(const float* values, Ints slice) const {
-    return mixed(in_row(values, slice + y_.first), in_row(values, slice + y_.second), y_.share);
+  static HWY_INLINE Floats in_plane(const float* values, const Between& u, const Between& v, Ints plane) {
+    return mixed(in_row(values, u, plane + v.first), in_row(values, u, plane + v.second), v.share);
   }
 
   const AnchoredGrid& grid_;

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.ndimage import map_coordinates
 
 from bake.scalar_model import BakeTest
 
@@ -40,6 +41,31 @@ class AdvectTest(BakeTest):
         path = (X - 20 + 1j * (Y - 20)) * np.exp(-1j * t)
         expected = (blob(path.real + 20, path.imag + 20) * (1 - t / 4)).max(axis=0)
         assert_allclose(self.advect(blob(X, Y), np.dstack([20 - Y, X - 20]), duration=4), expected, atol=4e-3)
+
+    def test_a_slanting_trail_misses_no_bright_cell(self):
+        source = np.random.default_rng(9).random((11, 13, 18)) ** 40
+        velocity = np.array([3, -2, 1])
+        wide = {"bounds": {"min": [-9] * 3, "max": [30] * 3}}
+        plume = self.advect(source, np.broadcast_to(velocity, (9, 9, 9, 3)), wide, duration=2)
+        cells, last = np.indices(source.shape).reshape(3, -1), np.array(source.shape)[:, None] - 1
+
+        def largest(times):
+            points = [(t, cells - velocity[::-1, None] * t) for t in times]
+            return np.max([map_coordinates(source, p, order=1, mode="nearest") * (1 - t / 2)
+                           * ((p >= -0.5001) & (p <= last + 0.5001)).all(axis=0) for t, p in points], axis=0)
+
+        crossings = np.union1d(np.arange(7) / 3, np.arange(5) / 2)
+        self.assertGreater((plume.ravel() - largest(crossings)).min(), -1e-5)
+        self.assertLess((plume.ravel() - largest(np.linspace(0, 2, 241))).max(), 2e-3)
+
+    def test_a_path_ends_at_the_edge_of_the_wind(self):
+        wind, narrow = np.full((2, 2, 2), [7, 0]), {"bounds": {"min": [10.2, 0], "max": [30, 40]}}
+        expected = np.where((X > 10.2) & (X < 30), np.maximum(X - 14, 10.2), X)
+        assert_allclose(self.advect(X, wind, narrow, duration=2, trail=False), expected, atol=1e-3)
+
+    def test_nothing_blows_in_from_outside(self):
+        moved = self.advect(np.ones((40, 40)), np.full((40, 40, 2), [7, -3]), duration=2, trail=False)
+        assert_array_equal(moved, (X > 14) & (Y < 34))
 
     def test_size_and_bounds_default_to_the_source(self):
         still = np.zeros((2, 2, 2))
