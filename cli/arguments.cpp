@@ -47,8 +47,7 @@ std::string examples_of(const Usage& usage) {
 void reject_unknown(const std::vector<std::string>& unknown, const Usage* usage,
                     const std::vector<Usage>& all) {
   std::vector<std::string> known;
-  for (const Usage& other : all) known.push_back(other.name);
-  if (usage) known.clear();
+  if (!usage) std::ranges::transform(all, std::back_inserter(known), &Usage::name);
   for (const Option& option : usage ? usage->options : std::vector<Option>{}) {
     for (const std::string_view name : split(option.names, ',')) known.emplace_back(name);
   }

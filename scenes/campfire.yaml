@@ -3,10 +3,9 @@
 # rises as smoke, and bends the light behind it, while an evening sun stands in shafts between the trees.
 # `--frames 1-48` renders the two-second loop.
 camera: {position: [0.5, 1, 5], look_at: [-0.35, 1.15, 0], fov: 34}
-render: {size: [960, 540], samples: 16, bounces: 0}
-environment: {type: gradient, zenith: 0, horizon: [0.02, 0.07, 0.1], ground: 0}
+render: {size: [960, 540], samples: 22, bounces: 0}
 lights:
-  sun: {type: sun, direction: [0.6, -0.6, 0.5], angle: 0.5, color: [1, 0.8, 0.5], intensity: 9}
+  sun: {type: sun, direction: [0.6, -0.6, 0.5], angle: 0.5, color: [1, 0.8, 0.5], intensity: 7}
   fire: {type: point, position: [0, 0.8, 0.1], radius: 0.15, color: [1, 0.36, 0.08], intensity: 9}
 bakes:
   wind: {type: curl, size: &cells [60, 100, 60], bounds: &air {min: [-0.9, 0, -0.9], max: [0.9, 3, 0.9]},
@@ -17,29 +16,32 @@ bakes:
   flame: {type: advect, bake: heat, by: wind, duration: 0.02, remap: {0.25: 0, 0.45: 1}}
   hot_air: {type: advect, bake: heat, by: wind, duration: 0.5, size: [16, 28, 8],
             bounds: {min: [-0.7, 0.3, -0.35], max: [0.7, 2.6, 0.35]}}
-  smoke: {type: advect, bake: embers, by: wind, duration: 4.5, remap: {0.22: 0, 0.55: 1, 0.75: 0}}
+  smoke: {type: advect, bake: embers, by: wind, duration: 4.5, remap: {0.15: 0, 0.55: 1, 0.75: 0}}
+  grain: {type: noise, size: [160, 32, 160], bounds: {min: [0, 0, 0], max: [2, 2, 2]}, tile: true,
+          frequency: [5, 1, 5], octaves: 4, gain: 0.7}
 fields:
   haze: {type: grid, bake: hot_air, strength: -0.005}
 fog:
   density: 0.03
   falloff: 0.08
   anisotropy: 0.55
-  ambient: [0.025, 0.07, 0.1]
-  distance: 45
+  ambient: [0.04, 0.11, 0.16]
+  distance: 32
+  froxels: [400, 225, 128]
   volumes:
     flame: {bake: flame, density: 7, albedo: 0,
             emission: {bake: heat, ramp: {0.25: [0.9, 0.05, 0], 0.45: [2.2, 0.5, 0.02], 0.8: [4, 2.2, 0.3]}}}
-    smoke: {bake: smoke, density: 3, albedo: 0.7, edge_fade: 0.15}
+    smoke: {bake: smoke, density: 4, albedo: 0.8, edge_fade: 0.15}
 materials:
-  bark: {color: "#4a3524"}
-  stone: {color: "#77736d"}
+  bark: {color: {bake: grain, space: object, ramp: {-0.4: "#2a1c12", 0.4: "#6b5038"}}}
+  stone: {color: {bake: grain, ramp: {-0.4: "#55524e", 0.4: "#918b82"}}}
 vars:
   tree: &tree {shape: cylinder, radius: 0.3, height: 40, material: bark}
   log: &log {shape: cylinder, radius: 0.055, height: 0.8, material: {color: "#22140c"}}
-  bough: &bough {shape: sphere, scale: [1.15, 0.2, 40], visible: false}
+  bough: &bough {shape: sphere, scale: [1.05, 0.2, 400], visible: false}
   stone: &stone {shape: sphere, scale: [0.17, 0.11, 0.13], material: stone}
 objects:
-  ground: {shape: plane, material: {color: "#4b4430"}}
+  ground: {shape: plane, material: {color: {bake: grain, ramp: {-0.35: "#2c2a1a", 0: "#4f5230", 0.35: "#7a6644"}}}}
   seat: {shape: cylinder, radius: 0.2, height: 1.9, position: [-1.8, 0.18, -0.5], rotation: [90, -38, 0], material: bark}
   log1: {<<: *log, position: [0.17, 0.2, 0.1], rotation: [0, 0, 58]}
   log2: {<<: *log, position: [-0.17, 0.2, 0.1], rotation: [0, 25, -58]}
@@ -62,9 +64,9 @@ objects:
   tree9: {<<: *tree, position: [-3.6, 0, -19], rotation: [0, 0, 2]}
   tree10: {<<: *tree, position: [-14, 0, -19], radius: 0.5}
   # The canopy only casts shadows: the sun comes through its gaps.
-  canopy_left: {shape: box, size: [60, 0.2, 90], position: [-42.6, 8, -15], visible: false}
-  canopy_right: {shape: box, size: [30, 0.2, 90], position: [11.2, 8, -15], visible: false}
-  bough1: {<<: *bough, position: [-11.9, 8, -12]}
-  bough2: {<<: *bough, position: [-9.2, 8, -10], rotation: [0, 1.5, 0]}
-  bough3: {<<: *bough, position: [-6.6, 8, -12], rotation: [0, -1, 0]}
-  bough4: {<<: *bough, position: [-4.4, 8, -10], scale: [0.8, 0.2, 40]}
+  canopy_left: {shape: box, size: [2000, 0.2, 4000], position: [-1016.6, 12, 0], visible: false}
+  canopy_right: {shape: box, size: [2000, 0.2, 4000], position: [992.2, 12, 0], visible: false}
+  bough1: {<<: *bough, position: [-15.7, 12, -15]}
+  bough2: {<<: *bough, position: [-13.2, 12, -13]}
+  bough3: {<<: *bough, position: [-10.6, 12, -15]}
+  bough4: {<<: *bough, position: [-8.4, 12, -13], scale: [0.8, 0.2, 400]}

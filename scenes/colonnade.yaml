@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # A low sun stands in shafts between pillars, and a lamp glows in the same air.
 camera: {position: [3.6, 1.6, 13], look_at: [-1.6, 3, 0], fov: 46}
-render: {size: [960, 540], samples: 32, bounces: 0}
+render: {size: [960, 540], samples: 64, bounces: 0}
 environment: {color: [0.1, 0.14, 0.24]}
 lights:
   sun: {type: sun, direction: [0.75, -0.6, 0.3], angle: 0.5, color: [1, 0.75, 0.45], intensity: 14}

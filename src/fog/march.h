@@ -32,7 +32,7 @@ struct MarchPlan {
 class FogMarch {
  public:
   /// The lighting steps of each of a pixel's samples, which share them out.
-  static int steps_for(int samples) { return samples == 1 ? 96 : 1 + 47 / samples; }
+  static int steps_for(int samples) { return samples == 1 ? 96 : 1 + 63 / samples; }
 
   explicit FogMarch(const Fog& fog) : fog_(fog), profile_(fog) {}
 

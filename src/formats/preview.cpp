@@ -20,7 +20,7 @@ GridLayout canvas_for(const GridLayout& layout) {
   const Vec3 pixels = least * std::ceil(kComfortableSide / largest(least));
   if (largest(pixels) > kLongestPictureSide) return layout;
   GridLayout canvas = layout;
-  canvas.size = {int(pixels.x + 0.5), int(pixels.y + 0.5), 1};
+  canvas.size = {int(std::round(pixels.x)), int(std::round(pixels.y)), 1};
   return canvas;
 }
 

@@ -104,7 +104,8 @@ class Scanner {
     if (at_ > 0 && peek(-1) == '$' && text_[at_] == '{') {
       Place dollar = here();
       --dollar.column;
-      result_.errors.push_back({dollar, "between brackets, ${...} needs quotes around it, as in \"${seed}\""});
+      result_.errors.push_back(
+          {dollar, "between brackets, ${...} needs quotes around it, as in \"${seed}\""});
     }
     open_.push_back(here());
     check_nesting(int(open_.size()), open_.back());
@@ -131,7 +132,8 @@ class Scanner {
     const size_t line_end = inside.find('\n');
     token_may_start_ = false;
     if (last >= text_.size() ||
-        (line_end != kNone && std::ranges::any_of(split(inside.substr(line_end), '\n'), looks_like_structure))) {
+        (line_end != kNone &&
+         std::ranges::any_of(split(inside.substr(line_end), '\n'), looks_like_structure))) {
       result_.errors.push_back({here(), "this quote is never closed"});
       at_ = text_.size();
       return;

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/text.h"
-#include "load/scalars.h"
 #include "load/key_check.h"
+#include "load/scalars.h"
 
 namespace fieldbake {
 namespace {
@@ -25,9 +25,9 @@ bool suits(const Node& node, const Slot& slot) {
         return !mapping || is_keyed(node);
       },
       [&](const slot::Keyed&) { return !mapping || is_keyed(node); },
-      [&](const slot::List&) { return node.kind == Node::kList; }, [&](const slot::Group&) { return mapping; },
-      [&](const slot::ByName&) { return mapping; }, [&](const slot::ByNumber&) { return mapping; },
-      [&](const auto&) { return scalar; });
+      [&](const slot::List&) { return node.kind == Node::kList; },
+      [&](const slot::Group&) { return mapping; }, [&](const slot::ByName&) { return mapping; },
+      [&](const slot::ByNumber&) { return mapping; }, [&](const auto&) { return scalar; });
 }
 
 class MappingReview final : public Review {
@@ -50,7 +50,8 @@ class Reader {
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
-    return attempt(node, [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
+    return attempt(node,
+                   [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
   }
 
   Reading result;
@@ -94,7 +95,8 @@ class Reader {
   /// One value, at this reader's time if it or any of its numbers is keyed.
   Tuple read_tuple(const Node& node, const NumberForm& form, const Key& key) {
     if (node.kind == Node::kMapping && is_keyed(node)) {
-      if (form.whole) throw bad_input(node.place, fmt::format("'{}' is a count and cannot be keyed", key.name));
+      if (form.whole)
+        throw bad_input(node.place, fmt::format("'{}' is a count and cannot be keyed", key.name));
       const Track track = read_track(node, form, key);
       return track.keys.empty() ? Tuple{} : track.at(time_);
     }
@@ -208,7 +210,8 @@ class Reader {
   }
 
   void read_into(const slot::Either& slot, const Node& node, const Key& key) {
-    const auto chosen = std::ranges::find_if(slot.alternatives, [&](const auto& make) { return suits(node, make()); });
+    const auto chosen =
+        std::ranges::find_if(slot.alternatives, [&](const auto& make) { return suits(node, make()); });
     read(node, chosen == slot.alternatives.end() ? slot.alternatives.front()() : (*chosen)(), key);
   }
 

@@ -31,7 +31,8 @@ std::string hint_for(std::string_view text) {
   const std::string lower = lowercase(text.substr(std::min(text.find_first_not_of("+-."), text.size())));
   if (lower == "nan" || lower == "inf" || lower == "infinity") return "; numbers must be finite";
   if (all_numbers(text, ',')) {
-    const bool one_tight_comma = std::ranges::count(text, ',') == 1 && text.find(' ') == std::string_view::npos;
+    const bool one_tight_comma =
+        std::ranges::count(text, ',') == 1 && text.find(' ') == std::string_view::npos;
     return one_tight_comma ? "; write a decimal point, not a decimal comma" : "; a list goes in [brackets]";
   }
   if (all_numbers(text, ' ') || all_numbers(text, ';')) return "; a list needs commas between its numbers";
@@ -43,7 +44,8 @@ std::string hint_for(std::string_view text) {
 void check_for_unquoted_color(const Node& node) {
   const std::string_view line = node.place.line_text();
   const size_t hash = line.find('#');
-  if (node.kind == Node::kEmpty && hash != std::string_view::npos && starts_with_hex_color(line.substr(hash))) {
+  if (node.kind == Node::kEmpty && hash != std::string_view::npos &&
+      starts_with_hex_color(line.substr(hash))) {
     throw bad_input({node.place.source, node.place.line, int(hash) + 1}, kUnquotedColor);
   }
 }
@@ -61,8 +63,9 @@ Error mismatch(const Node& node, std::string_view key, std::string_view wanted) 
   check_for_unquoted_color(node);
   const std::string found = node.kind == Node::kList      ? fmt::format("a list of {}", node.items.size())
                             : node.kind == Node::kMapping ? "a mapping"
-                            : node.text.empty()           ? "empty"
-                                                : fmt::format("'{}'{}", node.text.substr(0, 200), hint_for(node.text));
+                            : node.text.empty()
+                                ? "empty"
+                                : fmt::format("'{}'{}", node.text.substr(0, 200), hint_for(node.text));
   return bad_input(node.place, fmt::format("'{}' needs {}, but is {}", key, wanted, found));
 }
 
@@ -93,11 +96,13 @@ size_t read_choice(const Node& node, std::string_view key, const std::vector<std
 
 double read_number(const Node& node, std::string_view key, bool whole, const Limits& limits) {
   const std::optional<double> number = parse_number(trim(node.text));
-  if (!number || (whole && *number != std::floor(*number))) throw mismatch(node, key, describe({.whole = whole}));
+  if (!number || (whole && *number != std::floor(*number)))
+    throw mismatch(node, key, describe({.whole = whole}));
   if (*number < limits.low || *number > limits.high || (limits.open_low && *number == limits.low) ||
       (limits.open_high && *number == limits.high)) {
     const std::string range = std::abs(*number) > Limits::kWidest ? "within 1e+30 of 0" : describe(limits);
-    throw bad_input(node.place, fmt::format("'{}' is out of range: it must be {}, but is {}", key, range, node.text));
+    throw bad_input(node.place,
+                    fmt::format("'{}' is out of range: it must be {}, but is {}", key, range, node.text));
   }
   return *number + 0.0;  // without the sign of a zero
 }
@@ -122,8 +127,10 @@ std::string describe(const NumberForm& form) {
   const std::string noun = form.whole ? "whole number" : "number";
   if (form.most == 1) return "a " + noun;
   const int fewest = std::max(form.fewest, 2);
-  const std::string count = fewest == form.most ? fmt::format("{}", fewest) : fmt::format("{} or {}", fewest, form.most);
-  return fmt::format("{}a list of {} {}s", form.spreads || form.fewest == 1 ? "a number or " : "", count, noun);
+  const std::string count =
+      fewest == form.most ? fmt::format("{}", fewest) : fmt::format("{} or {}", fewest, form.most);
+  return fmt::format("{}a list of {} {}s", form.spreads || form.fewest == 1 ? "a number or " : "", count,
+                     noun);
 }
 
 std::string describe(const Limits& limits) {

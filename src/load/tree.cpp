@@ -68,8 +68,8 @@ NodePtr with_value(const NodePtr& root, std::span<const Name> path, const NodePt
   if (copy.kind == Node::kList) {
     const double index = parse_number(key.text).value_or(-1);
     if (index < 0 || index >= double(copy.items.size()) || index != std::floor(index)) {
-      throw bad_input(key.place, fmt::format("'{}' is no index in a list of {}, which counts from 0", key.text,
-                                             copy.items.size()));
+      throw bad_input(key.place, fmt::format("'{}' is no index in a list of {}, which counts from 0",
+                                             key.text, copy.items.size()));
     }
     NodePtr& item = copy.items[size_t(index)];
     item = with_value(item, path.subspan(1), value);

@@ -7,7 +7,8 @@
 namespace fieldbake {
 namespace {
 
-constexpr std::string_view kNameCharacters = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+constexpr std::string_view kNameCharacters =
+    "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// One use of a variable. Its length is 0 where the dollar is only a dollar.
 struct Use {
@@ -76,13 +77,13 @@ NodePtr Variables::expand_text(const Node& scalar) {
     if (use.length == scalar.text.size() && use.padding.empty()) {
       if (value->kind != Node::kScalar) return value;
     } else if (value->kind != Node::kScalar) {
-      return broken(scalar.place, fmt::format("'{}' is not a word or a number, so it cannot be part of a text",
-                                              use.name));
+      return broken(scalar.place,
+                    fmt::format("'{}' is not a word or a number, so it cannot be part of a text", use.name));
     }
     const auto text = use.padding.empty() ? value->text : zero_padded(value->text, use.padding);
     if (!text) {
-      return broken(scalar.place, fmt::format("padding needs a whole number and a width, as in ${{{}:02}}",
-                                              use.name));
+      return broken(scalar.place,
+                    fmt::format("padding needs a whole number and a width, as in ${{{}:02}}", use.name));
     }
     result += *text;
   }

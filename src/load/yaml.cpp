@@ -44,7 +44,8 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
-    if (found == anchors_.end()) throw bad_input(place_of(mark), "this alias is inside its own anchor: a cycle");
+    if (found == anchors_.end())
+      throw bad_input(place_of(mark), "this alias is inside its own anchor: a cycle");
     add(found->second, YAML::NullAnchor);
   }
 
@@ -83,7 +84,8 @@ class TreeBuilder : public YAML::EventHandler {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
     if (open_.empty()) {
       if (node->kind == Node::kEmpty) return;
-      if (root_) throw bad_input(node->place, "a second YAML document starts here, and a file holds one scene");
+      if (root_)
+        throw bad_input(node->place, "a second YAML document starts here, and a file holds one scene");
       root_ = node;
     } else if (Collection& parent = open_.back(); parent.node.kind == Node::kList) {
       parent.node.items.push_back(node);
@@ -118,9 +120,9 @@ class TreeBuilder : public YAML::EventHandler {
       parent.node.members[found->second] = member;
       parent.inherited[found->second] = false;
     } else if (!inherited) {
-      errors_.push_back({member.key.place, fmt::format("repeated key '{}'; it is already on line {}",
-                                                       member.key.text,
-                                                       parent.node.members[found->second].key.place.line)});
+      errors_.push_back(
+          {member.key.place, fmt::format("repeated key '{}'; it is already on line {}", member.key.text,
+                                         parent.node.members[found->second].key.place.line)});
     }
   }
 

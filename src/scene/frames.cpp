@@ -23,7 +23,8 @@ size_t printf_length(std::string_view text) {
 
 std::vector<int> parse_range(std::string_view text) {
   const auto wrong = [&](std::string_view cause) {
-    return bad_input(fmt::format("'{}' is not a range like 1-48, 1-47x2 or 3,7: {}", text.substr(0, 80), cause));
+    return bad_input(
+        fmt::format("'{}' is not a range like 1-48, 1-47x2 or 3,7: {}", text.substr(0, 80), cause));
   };
   const auto whole = [&](std::string_view digits) {
     const std::optional<double> number = parse_number(trim(digits));
@@ -43,7 +44,8 @@ std::vector<int> parse_range(std::string_view text) {
     const int step = times == std::string_view::npos ? 1 : whole(part.substr(times + 1));
     if (last < first) throw wrong("it runs backward");
     if (step == 0) throw wrong("its step is 0");
-    if (numbers.size() + (last - first) / step >= kMostNumbers) throw wrong("it is over the limit of a million");
+    if (numbers.size() + (last - first) / step >= kMostNumbers)
+      throw wrong("it is over the limit of a million");
     for (int number = first; number <= last; number += step) numbers.push_back(number);
   }
   std::ranges::sort(numbers);

@@ -12,7 +12,10 @@ void Pattern::describe(Keys& keys) {
   keys.add("ramp", ramp, "Colours by the bake's value, or by its length if it holds vectors.").at_least(0);
   keys.add("space", space, "Where a checker or a bake is looked up.");
   keys.add("image", image, "Laid on by the mesh's UVs or across the shape; sRGB unless EXR or HDR.");
-  keys.add("repeat", repeat, "How often the image fits along U and V.").count(2, 2).spreads().within(-1e6, 1e6);
+  keys.add("repeat", repeat, "How often the image fits along U and V.")
+      .count(2, 2)
+      .spreads()
+      .within(-1e6, 1e6);
   keys.add_rule([this](Review& review) {
     if (int(review.has("checker")) + int(bake.has_value()) + int(image.has_value()) != 1) {
       return review.reject("", "a texture needs exactly one of 'checker', 'bake' and 'image'");

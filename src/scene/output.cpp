@@ -66,7 +66,8 @@ GridOptions Output::file_options() const {
 }
 
 void Output::describe(Keys& keys) {
-  keys.add("path", path, "In the output folder. The extension picks the format; `####` or `%04d` is the frame.")
+  keys.add("path", path,
+           "In the output folder. The extension picks the format; `####` or `%04d` is the frame.")
       .required();
   keys.add("bake", bake, "Writes this bake in place of a picture.");
   keys.add("passes", passes, "What a picture holds; a PNG takes one.").by_default("[color]");

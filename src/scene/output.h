@@ -12,8 +12,20 @@ namespace fieldbake {
 
 /// Those up to `kInscatter` are averaged over the pixel; the rest come from the ray through its centre.
 enum class Pass {
-  kColor, kAlbedo, kInscatter,
-  kDepth, kPosition, kNormal, kId, kDirection, kDeflection, kStmap, kShift, kTransmittance, kSteps, kStatus
+  kColor,
+  kAlbedo,
+  kInscatter,
+  kDepth,
+  kPosition,
+  kNormal,
+  kId,
+  kDirection,
+  kDeflection,
+  kStmap,
+  kShift,
+  kTransmittance,
+  kSteps,
+  kStatus
 };
 constexpr auto words(Pass) {
   return std::array{"color",     "albedo",     "inscatter", "depth", "position",      "normal", "id",

@@ -27,10 +27,11 @@ TEST_CASE("a scene means the same however it was typed or saved") {
       "---\n# caf\xE9 \x93quoted\x94\n" + clean + "...\n",
       "camera:\r\n  type: EquiRect\r\n  fov: 010 \t\r\nrender: {samples: 1e3, transparent: Yes}",
       "render: {transparent: on, samples: 1000.0}\ncamera: {fov: '10', type: equirect} # it's fine",
-      "{\n\t\"camera\":{\"type\":\"equirect\",\n\t\t\"fov\":10},\n\t\"render\": {\"samples\": 1000, "
-      "\"transparent\": true}\n}",
-      "vars: {base: &b {type: equirect, fov: 3}, n: 1, many: '${n}000'}\ncamera: {<<: *b, fov: "
-      "'${n:01}0'}\nrender: {samples: $many, transparent: true}",
+      "{\n\t\"camera\":{\"type\":\"equirect\",\n\t\t\"fov\":10},\n\t\"render\": " +
+          std::string(R"({"samples": 1000, "transparent": true}})"),
+      R"(vars: {base: &b {type: equirect, fov: 3}, n: 1, many: '${n}000'}
+camera: {<<: *b, fov: '${n:01}0'}
+render: {samples: $many, transparent: true})",
       "camera: {type: equirect, fov: {keys: {'-1': 5, 1: 15}}}\nrender: {samples: 1000, transparent: true}",
   };
   for (const std::string& form : forms) {

@@ -1,0 +1,2 @@
+include: [../../scenes/noise-loop.yaml]
+bakes: {ripples: {size: [32, 32]}}
