@@ -62,8 +62,8 @@ Vec3 FogMarch::sunlight(const MarchPlan& plan) const {
 Vec3 FogMarch::marched_sunlight(double served, const MarchPlan& plan) const {
   const double rest = profile_.weight() - served;
   if (rest <= 1e-7 * served) return {};
-  // Fixed steps keep their number, since a change in it would show as a line.
-  const int steps = plan.jitter && served > 0 ? 1 + int(plan.steps * rest / profile_.weight()) : plan.steps;
+  // Steps are as fine as on a whole march; fixed ones need a few more to find a shadow's edge between them.
+  const int steps = std::min((plan.jitter ? 1 : 4) + int(plan.steps * rest / profile_.weight()), plan.steps);
   Vec3 sum;
   for (const Light& sun : fog_.lights()) {
     if (!sun.is_sun()) continue;

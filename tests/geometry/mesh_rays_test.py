@@ -114,7 +114,7 @@ class MeshRaysTest(RenderTest):
 
     def test_a_white_furnace_stays_white_under_smooth_normals(self):
         self.write("coarse.obj", obj(ball_faces(2), smooth=True))
-        for material, least in [({"color": 1}, 1), ({"type": "glass"}, 0.95),
+        for material, least in [({"color": 1}, 1), ({"type": "glass"}, 0.999),
                                 ({"type": "pbr", "color": 1}, 0.8)]:
             with self.subTest(material):
                 color = self.render("color", camera=facing([1, 2, 5], 2), environment={"color": 1},
