@@ -92,8 +92,8 @@ Buffer<float> ceilings_of(Grid source, const Box& drift) {
   const Vec3 longest = source.layout.grid_from_world(max(drift.max, -drift.min)) / source.layout.cell_size();
   Grid wider(source.layout);
   for (int axis = 0; axis < source.layout.dimensions; ++axis) {
-    // A half step covers at most 7/12 of the longest step. Its middle is up to a cell from the centre.
-    const double cells = longest[axis] * 7 / 24 + 1;
+    // A half step covers at most 7/12 of the longest step. Its middle is up to half a cell from the centre.
+    const double cells = longest[axis] * 7 / 24 + 0.5;
     const int reach = int(std::min<double>(source.layout.size[axis], std::ceil(cells)));
     for (int reached = 0; reached < reach;) {
       const int gap = std::min(reached + 1, reach - reached);

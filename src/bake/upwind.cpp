@@ -125,7 +125,7 @@ void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
       const Floats last_fade = (halves_left-- - share) * fade_per_half;
       if (none(looks)) continue;
       const Floats3 from = in_cells(source, start), to = in_cells(source, walker.p);
-      const Floats nearby = Corners(source, (from + to) * 0.5F).lowest_in(upwind.ceilings.data());
+      const Floats nearby = nearest(source, upwind.ceilings.data(), (from + to) * 0.5F);
       const Floats ceiling = zero_unless(looks, nearby * first_fade);
       if (none(ceiling > best)) continue;
       chords.push_back({from, to, first_fade, last_fade, ceiling, walker.index});

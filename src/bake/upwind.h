@@ -53,8 +53,7 @@ struct Upwind {
   // A trail skips whatever can give it nothing larger.
   float peak;                      ///< the source's largest value
   std::vector<FloatBox> in_reach;  ///< [n] holds every point within n steps of a value above 0
-  /// For each of the source's cells, the largest value on any half step whose middle has it as its lowest
-  /// corner.
+  /// For each of the source's cells, the largest value on any half step whose middle lies in it.
   Buffer<float> ceilings;
 };
 

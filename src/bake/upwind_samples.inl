@@ -62,11 +62,6 @@ class Corners {
                        in_plane(grid_.values, kAxis == 0 ? y_ : x_, kAxis == 2 ? y_ : z_, across.first));
   }
 
-  /// From a grid of the same layout, the corner with the lowest coordinates.
-  HWY_INLINE Floats lowest_in(const float* values) const {
-    return gather(values, x_.first + y_.first + z_.first);
-  }
-
  private:
   HWY_INLINE Mask<float> inside() const { return x_.inside & y_.inside & z_.inside; }
 
@@ -81,6 +76,15 @@ class Corners {
   const AnchoredGrid& grid_;
   Between x_, y_, z_;
 };
+
+/// From values that are laid out as `grid` is, the cell that holds a point, or the nearest one.
+HWY_INLINE Floats nearest(const AnchoredGrid& grid, const float* values, const Floats3& at) {
+  const auto along = [&](int axis, Floats p) HWY_ATTR {
+    const float size = float(grid.size[axis]);
+    return min(to_ints(clamp(grid.tiles ? wrapped(p, size) : p, 0, size)), grid.size[axis] - 1);
+  };
+  return gather(values, along(0, at.x) + (along(1, at.y) + along(2, at.z) * grid.size[1]) * grid.size[0]);
+}
 
 /// Replaces points with the wind there; outside its bounds, the edge's. Two cells that lie side by side take
 /// one load, which is many times as fast as gathers. Each loop's turns are independent, so that they overlap.
