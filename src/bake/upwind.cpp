@@ -112,7 +112,9 @@ void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
   for (const Walker& walker : walkers) {
     bests[walker.index] = max(Corners(source, in_cells(source, walker.p)).sample(0), 0.0F);
   }
-  Buffer<Chord> chords;  // std::vector would not align them
+  // Kept from brick to brick, since growing it costs a tenth of the time. A std::vector would not align it.
+  thread_local Buffer<Chord> chords;
+  chords.clear();
   const float fade_per_half = 0.5F / float(upwind.steps);
   walk(upwind, walkers, [&](Walker& walker, const Step& step, int left) HWY_ATTR {
     Floats& best = bests[walker.index];
@@ -128,7 +130,7 @@ void find_trails(const Upwind& upwind, Walkers& walkers, float* values) {
       const Floats nearby = nearest(source, upwind.ceilings.data(), (from + to) * 0.5F);
       const Floats ceiling = zero_unless(looks, nearby * first_fade);
       if (none(ceiling > best)) continue;
-      chords.push_back({from, to, first_fade, last_fade, ceiling, walker.index});
+      chords.emplace_back() = {from, to, first_fade, last_fade, ceiling, walker.index};
       if (int(halves_left) % kGlanceEvery == 0) best = look_at_end(source, chords.back(), best);
     }
     walker.going = walker.going & (best < halves_left * fade_per_half * upwind.peak) &
