@@ -86,6 +86,14 @@ Invocation parse_arguments(int argc, char** argv, CommonOptions& common) {
         ->group("");
   }
 
+  // Options may come before their command too.
+  const auto is_command = [&](const char* word) {
+    return std::ranges::count(usages, word, &Usage::name) > 0;
+  };
+  char** const name = std::find_if(argv + 1, argv + argc, is_command);
+  if (name != argv + argc && argv[1][0] == '-' && argv[1] != std::string_view("--version"))
+    std::rotate(argv + 1, name, name + 1);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion&) {

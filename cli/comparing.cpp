@@ -4,6 +4,7 @@
 
 #include "console.h"
 #include "core/file.h"
+#include "core/file_names.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "diff/folders.h"

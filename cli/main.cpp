@@ -27,9 +27,8 @@ void choose_instruction_set(const std::string& name) {
                               join(choices)));
 }
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, CommonOptions& common) {
   handle_signals();
-  CommonOptions common;
   const Invocation invocation = parse_arguments(argc, argv, common);
   if (!invocation.command) return 0;
   console_mode() = {common.json, common.quiet, common.verbose};
@@ -40,14 +39,15 @@ int run(int argc, char** argv) {
 }
 
 int run_and_explain(int argc, char** argv) {
+  CommonOptions common;
   try {
-    const int code = run(argc, argv);
+    const int code = run(argc, argv, common);
     if (std::ferror(stdout) != 0) throw failure("cannot write to standard output");
     return code;
   } catch (...) {
     const Error error = current_error();
     print_error(error);
-    if (console_mode().json) print_json({{"ok", false}, {"errors", json_of(error)}});
+    if (common.json) print_json({{"ok", false}, {"errors", json_of(error)}});
     return int(error.fault());
   }
 }

@@ -12,6 +12,7 @@ class Query {
   Query(const SceneOptions& options, const std::string& scene);
 
   const Frame& frame() const { return *frame_; }
+  const std::filesystem::path& output_folder() const { return options_.output_folder; }
   /// Makes these ready in the frame.
   void bake(const std::vector<BakeRef>& refs);
   /// Makes ready whatever the fields refer to.

@@ -124,6 +124,7 @@ std::optional<std::string> or_environment(const std::optional<std::string>& give
 
 std::vector<Option> SceneOptions::query_options() {
   return {
+      {"-o,--output-dir", &output_folder_, "DIR", "The output folder, made if missing"},
       {"-D", &variables_, "NAME=VALUE", "Set a declared variable; VALUE is YAML"},
       {"--set", &settings_, "KEY=VALUE", "Set any key, such as render.samples=64"},
       {"--frames", &frames_, "RANGE", "Those frames: 1-48, 1-47x2 or 3,7"},
@@ -133,9 +134,7 @@ std::vector<Option> SceneOptions::query_options() {
 }
 
 std::vector<Option> SceneOptions::batch_options() {
-  std::vector<Option> options{
-      {"-o,--output-dir", &output_folder_, "DIR", "The output folder, made if missing"}};
-  for (Option& option : query_options()) options.push_back(std::move(option));
+  std::vector<Option> options = query_options();
   options.insert(
       options.end(),
       {

@@ -4,6 +4,7 @@
 #include "camera/camera.h"
 #include "console.h"
 #include "core/file.h"
+#include "core/file_names.h"
 #include "core/text.h"
 #include "json.h"
 #include "query.h"
@@ -87,14 +88,16 @@ class TraceCommand final : public Command {
 
  private:
   void save(Path path, const Arrival& end, const Query& query) const {
-    for (const std::filesystem::path& input : query.frame().loaded().inputs.paths()) {
-      std::error_code missing;
-      if (equivalent(input, *path_, missing))
+    const std::filesystem::path target = query.output_folder() / *path_;
+    std::vector<std::filesystem::path> inputs = query.frame().loaded().inputs.paths();
+    for (const InputPath& file : query.frame().snapshot().origin.files) inputs.push_back(file.path);
+    for (const std::filesystem::path& input : inputs) {
+      if (resolved(input) == resolved(target))
         throw bad_input(fmt::format("--path {} would overwrite an input", *path_));
     }
     std::erase_if(path, [&](const PathPoint& point) { return point.length >= end.length * (1 - 1e-6); });
     path.push_back({end.position, end.length});
-    write_bytes(*path_, extension_of(*path_) == ".csv" ? as_csv(path) : as_obj(path));
+    write_bytes(target, extension_of(*path_) == ".csv" ? as_csv(path) : as_obj(path));
   }
 
   static void report(const Arrival& end, const std::string& status, const SceneSnapshot& scene) {

@@ -7,6 +7,7 @@
 #include "comparing.h"
 #include "console.h"
 #include "core/file.h"
+#include "core/file_names.h"
 #include "diff/folders.h"
 #include "scene_options.h"
 #include "signals.h"
@@ -21,13 +22,10 @@ class PatientObserver final : public ConsoleObserver {
   void failed(const SceneRequest&, const Error&) override {}
 };
 
-/// As `$scene` gives it.
-std::string stem_of_scene(const fs::path& path) { return path == "-" ? "stdin" : path.stem().string(); }
-
 void require_distinct_stems(const std::vector<SceneRequest>& requests) {
   std::map<std::string, fs::path> scenes;
   for (const SceneRequest& request : requests) {
-    const auto& [stem, other] = *scenes.emplace(stem_of_scene(request.path), request.path).first;
+    const auto& [stem, other] = *scenes.emplace(stem_of(request.path), request.path).first;
     if (other == request.path) continue;
     throw bad_input(Place::of_file(request.path),
                     fmt::format("its goldens would share the folder '{}' with those of {}, "
@@ -38,7 +36,7 @@ void require_distinct_stems(const std::vector<SceneRequest>& requests) {
 
 /// From the golden folder, and from the folder of renders too.
 fs::path golden_name(const SceneRequest& request, const std::string& output) {
-  fs::path name = fs::path(stem_of_scene(request.path)) / fs::path(output).lexically_normal();
+  fs::path name = fs::path(stem_of(request.path)) / fs::path(output).lexically_normal();
   if (stays_within(output) && stays_within(name)) return name;
   throw bad_input(fmt::format("'{}' leads out of the output folder, so it can have no golden", output));
 }

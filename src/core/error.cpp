@@ -37,7 +37,17 @@ Place Place::of_file(const std::filesystem::path& path) {
 std::string_view Place::line_text() const {
   if (!source || line < 1) return {};
   std::string_view rest = source->text;
-  for (int i = 1; i < line; ++i) {
+  // Blocks that end before the line are only counted, which is far quicker in a file of millions of lines.
+  constexpr size_t kBlock = 4096;
+  int reached = 1;
+  while (rest.size() > kBlock) {
+    int breaks = 0;
+    for (size_t i = 0; i < kBlock; ++i) breaks += rest[i] == '\n' ? 1 : 0;
+    if (reached + breaks >= line) break;
+    reached += breaks;
+    rest.remove_prefix(kBlock);
+  }
+  for (; reached < line; ++reached) {
     const size_t end = rest.find('\n');
     if (end == std::string_view::npos) return {};
     rest.remove_prefix(end + 1);

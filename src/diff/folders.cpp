@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/file_names.h"
 #include "core/text.h"
 #include "formats/grid_file.h"
 
@@ -26,16 +27,6 @@ bool is_folder(const fs::path& path) {
 }
 
 }  // namespace
-
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : whole;
-}
-
-bool stays_within(const fs::path& path) {
-  return !path.empty() && path.is_relative() && *path.lexically_normal().begin() != "..";
-}
 
 std::set<fs::path> files_beneath(const fs::path& folder) {
   std::set<fs::path> files;

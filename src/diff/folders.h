@@ -7,12 +7,6 @@
 
 namespace fieldbake {
 
-/// One name for a file, however it was reached and whether or not it exists.
-std::filesystem::path resolved(const std::filesystem::path& path);
-
-/// Whether the path is relative, and leads to nothing above where it starts.
-bool stays_within(const std::filesystem::path& path);
-
 /// Every file beneath the folder, by its path from there; but not those of Git and of file managers.
 std::set<std::filesystem::path> files_beneath(const std::filesystem::path& folder);
 

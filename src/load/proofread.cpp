@@ -49,10 +49,15 @@ class Scanner {
   char peek(int offset) const { return at_ + offset < text_.size() ? text_[at_ + offset] : '\0'; }
 
   void start_line() {
-    if (!open_.empty()) return;
-    token_may_start_ = true;
+    if (open_.empty()) token_may_start_ = true;
     const size_t end = text_.find_first_not_of(" \t", line_start_);
     if (end == kNone || text_[end] == '\n' || text_[end] == '#') return;
+    const Place first{source_, line_, int(end - line_start_) + 1};
+    if (text_.substr(end).starts_with("```"))
+      result_.errors.push_back({first, "this is a Markdown code fence; remove the line"});
+    if (text_.substr(end).starts_with("// "))
+      result_.errors.push_back({first, "a comment starts with #, not with //"});
+    if (!open_.empty()) return;
     const size_t tab = text_.substr(line_start_, end - line_start_).find('\t');
     if (tab != kNone && text_[end] != '{') {
       result_.errors.push_back({{source_, line_, int(tab) + 1}, "a tab cannot indent YAML; use spaces"});
@@ -107,6 +112,7 @@ class Scanner {
       result_.errors.push_back(
           {dollar, "between brackets, ${...} needs quotes around it, as in \"${seed}\""});
     }
+    if (peek(1) != ']' && peek(1) != '}') ++values_;  // commas count all its values but the first
     open_.push_back(here());
     check_nesting(int(open_.size()), open_.back());
     token_may_start_ = true;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/file_names.h"
 #include "core/text.h"
 #include "load/names.h"
 #include "load/reader.h"
@@ -181,8 +182,7 @@ void check_version(const Node& root) {
 
 }  // namespace
 
-Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files)
-    : stem_(path == "-" ? "stdin" : path.stem().string()) {
+Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files) : stem_(stem_of(path)) {
   std::vector<Diagnostic> errors;
   const auto add = [&](const std::vector<Diagnostic>& more) {
     errors.insert(errors.end(), more.begin(), more.end());

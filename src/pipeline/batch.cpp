@@ -80,18 +80,24 @@ class Feeder {
     tasks.reserve(bakes.size());
     for (const auto& bake : bakes) tasks.push_back(bake.second);
 
-    const auto film = std::make_shared<GridPtr>();
+    const auto films = std::make_shared<Films>();
     TaskPtr picture;
     if (order->picture) {
-      picture = tasks.emplace_back(graph_.add(
-          tasks, [=] { *film = render_picture(order->frame, *order->picture, ledger, 1 - bake_share); }));
+      picture = tasks.emplace_back(graph_.add(tasks, [=] {
+        films->film = render_picture(order->frame, *order->picture, ledger, 1 - bake_share);
+        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, ledger, 0);
+      }));
     }
+    std::map<std::string, std::vector<TaskPtr>> deliveries;  // by bake
     for (const PlannedOutput& output : order->outputs) {
       if (batch_.options.shard) break;
       const TaskPtr source = output.settings.bake ? bakes.at(output.settings.bake->bake()) : picture;
       tasks.push_back(deliver(run, output, source,
-                              [order, &output, film] { return product_for(output, order->frame, *film); }));
+                              [order, &output, films] { return product_for(output, order->frame, *films); }));
+      if (output.settings.bake) deliveries[output.settings.bake->bake()].push_back(tasks.back());
     }
+    std::ranges::move(release_after(deliveries, order), std::back_inserter(tasks));
+    if (&run == &runs_.back() && run.next_frame + 1 == run.scene.frames.size()) bakes_ = {};
 
     const auto bytes = int64_t(order->bytes);
     ++frames_in_flight_;
@@ -102,6 +108,21 @@ class Feeder {
       --frames_in_flight_;
       feed();
     }));
+  }
+
+  /// Tasks that let go of each bake that only files need, once they have it.
+  std::vector<TaskPtr> release_after(std::map<std::string, std::vector<TaskPtr>>& deliveries,
+                                     const std::shared_ptr<WorkOrder>& order) {
+    for (const BakeRef& ref : order->frame.snapshot().picture_origin().refs) deliveries.erase(ref.bake());
+    for (const PlannedBake& bake : order->frame.bakes()) {
+      for (const BakeRef& ref : bake.settings->origin.refs) deliveries.erase(ref.bake());
+    }
+    std::vector<TaskPtr> releases;
+    for (PlannedBake& bake : order->frame.bakes()) {
+      if (deliveries.contains(bake.name))
+        releases.push_back(graph_.add(deliveries[bake.name], [order, &bake] { bake.result = nullptr; }));
+    }
+    return releases;
   }
 
   /// A task that writes the product, or sets it aside for its flipbook.

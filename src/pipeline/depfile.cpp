@@ -7,9 +7,12 @@ namespace {
 
 std::string escaped(const std::filesystem::path& path) {
   std::string text;
+  size_t backslashes = 0;
   for (const char c : path.string()) {
     if (c == '\n') throw bad_input(Place::of_file(path), "a depfile cannot hold a name with a line break");
+    if (c == ' ') text.append(backslashes, '\\');
     if (c == ' ' || c == '#' || c == ':') text += '\\';
+    backslashes = c == '\\' ? backslashes + 1 : 0;
     if (c == '$') text += '$';
     text += c;
   }
@@ -25,7 +28,9 @@ std::string make_rule(const std::vector<std::filesystem::path>& targets,
   for (const auto& target : targets) rule += (rule.empty() ? "" : " ") + escaped(target);
   rule += ':';
   for (const auto& input : inputs) rule += " \\\n  " + escaped(input);
-  return rule + '\n';
+  rule += '\n';
+  for (const auto& input : inputs) rule += escaped(input) + ":\n";
+  return rule;
 }
 
 }  // namespace fieldbake

@@ -7,7 +7,8 @@
 
 namespace fieldbake {
 
-/// "targets: inputs". Throws bad_input for a name with a line break, which no depfile can hold.
+/// "targets: inputs", then an empty rule for each input, without which Make would stop at one that has been
+/// deleted. Throws bad_input for a name with a line break, which no depfile can hold.
 std::string make_rule(const std::vector<std::filesystem::path>& targets,
                       const std::vector<std::filesystem::path>& inputs);
 

@@ -52,14 +52,17 @@ class Frame::Context final : public BakeContext {
 };
 
 Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
-    : loaded_(std::move(loaded)), snapshot_(loaded_->scene.at(time)) {}
+    : loaded_(std::move(loaded)), snapshot_(loaded_->scene.at(time)) {
+  for (const auto& [name, bake] : snapshot_->bakes) declared_[name.text] = &bake;
+}
 
 const PlannedBake& Frame::plan(const std::string& name) {
   if (by_name_.contains(name)) return bake(name);
-  const Bake& settings = *find(snapshot_->bakes, name);
+  const Bake& settings = *declared_.at(name);
   Digest key = key_of(settings.origin);
   for (const ObjectName& object : settings.origin.objects) {
-    bodies_[object.text] = make_body(*find(snapshot_->objects, object.text), *this);
+    std::unique_ptr<const Body>& body = bodies_[object.text];
+    if (!body) body = make_body(*find(snapshot_->objects, object.text), *this);
   }
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
@@ -100,7 +103,7 @@ Digest Frame::key_of(const Origin& origin) {
 }
 
 const PartPlan& Frame::want(const BakeRef& ref) {
-  if (!find(snapshot_->bakes, ref.bake())) {
+  if (!declared_.contains(ref.bake())) {
     throw bad_input(ref.place, fmt::format("there is no bake named '{}'{}", ref.bake(),
                                            did_you_mean(ref.bake(), names_in(snapshot_->bakes))));
   }

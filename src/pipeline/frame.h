@@ -71,6 +71,7 @@ class Frame final : public Assets {
 
   std::shared_ptr<LoadedScene> loaded_;
   std::shared_ptr<const SceneSnapshot> snapshot_;
+  std::map<std::string_view, const Bake*> declared_;
   std::deque<PlannedBake> bakes_;
   std::map<std::string, PlannedBake*> by_name_;
   std::map<std::string, std::unique_ptr<const Body>> bodies_;  ///< of the objects that bakes name

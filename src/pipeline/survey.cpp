@@ -4,19 +4,14 @@
 
 #include <unordered_map>
 
+#include "core/file_names.h"
 #include "core/parallel.h"
+#include "core/text.h"
 
 namespace fieldbake {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// One name for a file, however it was reached.
-std::string identity_of(const fs::path& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path.string() : resolved.string();
-}
 
 struct Target {
   std::string identity;
@@ -26,7 +21,8 @@ struct Target {
 
 struct Findings {
   SurveyedScene scene;
-  std::vector<fs::path> inputs;
+  std::vector<fs::path> inputs;  ///< that were read
+  std::vector<fs::path> named;   ///< by the scene, whether or not this run needs them
   std::vector<Target> targets;
   std::vector<Diagnostic> warnings;
   std::optional<Error> error;
@@ -35,22 +31,36 @@ struct Findings {
 void examine(const SceneRequest& request, const BatchOptions& options, Findings& found) {
   found.scene.loaded = load_scene(request, options);
   found.scene.frames = frames_of(found.scene.loaded->scene, options);
+  for (const InputPath& file : found.scene.loaded->scene.start().origin.files)
+    found.named.push_back(file.path);
   for (const int frame : found.scene.frames) {
     const bool is_first = frame == found.scene.frames.front();
     const WorkOrder order(found.scene.loaded, frame, found.scene.frames.size(), request, options);
     if (is_first) found.warnings = order.warnings;
     for (const PlannedOutput& output : order.outputs) {
       if (output.settings.flipbook && !is_first) continue;
-      found.targets.push_back({identity_of(output.path), output.path, output.settings.path.place});
+      found.targets.push_back({resolved(output.path), output.path, output.settings.path.place});
     }
   }
+  const Place& top = found.scene.loaded->scene.start().origin.place;
+  if (top.source && trim(top.source->text).empty()) found.warnings.push_back({{}, "this file is empty"});
   found.scene.output_count = found.targets.size();
+}
+
+/// So that an hour's render does not end at a folder that cannot be written.
+std::optional<Error> find_obstacle(const std::vector<Target>& targets) {
+  try {
+    for (const Target& target : targets) check_writable(target.path);
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  }
 }
 
 /// Files that are spoken for, each with the words for what has it.
 class Claims {
  public:
-  void add(const fs::path& path, const std::string& owner) { owners_.emplace(identity_of(path), owner); }
+  void add(const fs::path& path, const std::string& owner) { owners_.emplace(resolved(path), owner); }
 
   /// Claims the targets, and gives an error for those that were taken.
   std::optional<Error> claim(const std::vector<Target>& targets, const std::string& owner) {
@@ -116,12 +126,15 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
   for (const fs::path& path : options.other_inputs) claims.add(path, "an input");
   for (size_t i = 0; i < requests.size(); ++i) {
     claims.add(requests[i].path, "an input, the scene");
-    for (const fs::path& path : findings[i].inputs)
-      claims.add(path, "an input of " + requests[i].path.string());
+    for (const auto* paths : {&findings[i].inputs, &findings[i].named}) {
+      for (const fs::path& path : *paths) claims.add(path, "an input of " + requests[i].path.string());
+    }
   }
+  const bool writes = options.goal != Goal::kCheck && !options.shard;
   if (options.depfile) {
-    const auto error = claims.claim({{identity_of(*options.depfile), *options.depfile}}, "the depfile");
+    const auto error = claims.claim({{resolved(*options.depfile), *options.depfile}}, "the depfile");
     if (error) throw Error(*error);
+    if (writes) check_writable(*options.depfile);
   }
 
   std::vector<SurveyedScene> scenes;
@@ -132,6 +145,7 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
         request.variant.empty() ? "" : fmt::format(" with {}; put the variable in its path", request.variant);
     if (!found.error)
       found.error = claims.claim(found.targets, "another output of " + request.path.string() + hint);
+    if (!found.error && writes) found.error = find_obstacle(found.targets);
     const Ledger ledger(batch, request, reports[i]);
     for (const Diagnostic& warning : found.warnings) ledger.warn(warning);
     if (found.error) ledger.fail(*found.error);

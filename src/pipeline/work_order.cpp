@@ -7,6 +7,7 @@
 #include "formats/atlas.h"
 #include "formats/grid_file.h"
 #include "pipeline/picture.h"
+#include "render/develop.h"
 #include "render/world.h"
 
 namespace fieldbake {
@@ -120,6 +121,7 @@ class Planner {
   GridLayout file_layout(const Output& output, const GridLayout& frame) {
     if (!output.flipbook) return frame;
     if (frame.dimensions == 3) throw bad_input("a flipbook takes a picture or a 2D bake, and this one is 3D");
+    if (options_.shard) return frame;  // it packs nothing, and may have only some of the frames
     GridLayout stack = frame;
     stack.dimensions = 3;
     stack.size[2] = int(frame_count_);
@@ -141,7 +143,8 @@ class Planner {
       throw bad_input(fmt::format("'{}' goes to a .json file, one for each frame", settings.bake->text));
     if (extension == ".json") throw bad_input("only a scalar bake's '.receptors' go to a .json file");
 
-    const GridOptions options = settings.file_options();
+    GridOptions options = settings.file_options();
+    if (settings.flipbook) options.columns.reset();  // the flipbook has used them, whatever the format
     const GridLayout layout = file_layout(settings, *part.layout);
     for (std::string& warning : check_grid_output(extension, layout, options)) {
       order_.warnings.push_back({settings.path.place, std::move(warning)});
@@ -168,6 +171,7 @@ class Planner {
   void plan_picture_output(const Output& output) {
     if (options_.goal == Goal::kBakes && !options_.cache) return;
     passes_.insert(output.passes.begin(), output.passes.end());
+    if (options_.crop && fits_its_range(output)) uncropped_passes_.insert(output.passes.front());
     if (output.passes.front() == Pass::kShift) require_range(output);
     file_layout(output, GridLayout::image(picture_area().width, picture_area().height, 4));
   }
@@ -176,7 +180,7 @@ class Planner {
     const Origin origin = snapshot_.picture_origin();
     for (const BakeRef& ref : origin.refs) attempt(ref.place, [&] { frame_.layout(ref); });
     if (options_.goal != Goal::kBakes) {
-      for (const InputPath& file : origin.files) attempt(file.place, [&] { read_for_picture(file); });
+      read_for_picture(origin.files);
     }
     if (!errors_.empty()) return;
     check_world(snapshot_, frame_);
@@ -184,19 +188,30 @@ class Planner {
     for (const BakeRef& ref : origin.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;
 
-    order_.picture = {frame_.key_of(origin), {passes_.begin(), passes_.end()}, picture_area()};
-    add_memory(picture_bytes(snapshot_, *order_.picture), snapshot_.render.origin.place);
+    const auto planned = [&, key = frame_.key_of(origin)](const std::set<Pass>& passes, Rect area) {
+      PlannedPicture picture{key, {passes.begin(), passes.end()}, area};
+      add_memory(picture_bytes(snapshot_, picture), snapshot_.render.origin.place);
+      return picture;
+    };
+    order_.picture = planned(passes_, picture_area());
+    if (!uncropped_passes_.empty())
+      order_.uncropped =
+          planned(uncropped_passes_, {0, 0, snapshot_.render.width(), snapshot_.render.height()});
   }
 
-  void read_for_picture(const InputPath& file) {
-    const auto is_mesh = [&](const Entry<ObjectSettings>& object) {
-      const auto* mesh = std::get_if<MeshShape>(&object.value.shape);
-      return mesh && mesh->path.path == file.path;
-    };
-    if (std::ranges::any_of(snapshot_.objects, is_mesh)) {
-      frame_.mesh(file);
-    } else {
-      frame_.image(file);
+  void read_for_picture(const std::vector<InputPath>& files) {
+    std::set<std::filesystem::path> meshes;
+    for (const auto& object : snapshot_.objects) {
+      if (const auto* mesh = std::get_if<MeshShape>(&object.value.shape)) meshes.insert(mesh->path.path);
+    }
+    for (const InputPath& file : files) {
+      attempt(file.place, [&] {
+        if (meshes.contains(file.path)) {
+          frame_.mesh(file);
+        } else {
+          frame_.image(file);
+        }
+      });
     }
   }
 
@@ -208,7 +223,7 @@ class Planner {
   int frame_number_;
   size_t frame_count_;
   bool is_sequence_;
-  std::set<Pass> passes_;
+  std::set<Pass> passes_, uncropped_passes_;
   std::vector<Diagnostic> errors_;
   std::pair<double, Place> largest_use_;
 };

@@ -26,6 +26,8 @@ struct WorkOrder {
   Frame frame;
   std::vector<PlannedOutput> outputs;
   std::optional<PlannedPicture> picture;
+  /// Beside a crop: the whole frame, with only the passes to which a PNG fits its range.
+  std::optional<PlannedPicture> uncropped;
   double bytes = 0;  ///< of memory, estimated
   std::vector<Diagnostic> warnings;
 

@@ -6,9 +6,13 @@
 
 namespace fieldbake {
 
-Product product_for(const PlannedOutput& output, const Frame& frame, GridPtr film) {
+Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films) {
   const std::optional<BakeRef>& ref = output.settings.bake;
-  if (!ref) return {.grid = std::move(film), .is_transparent = frame.snapshot().render.transparent};
+  if (!ref) {
+    return {.grid = films.film,
+            .uncropped = fits_its_range(output.settings) ? films.uncropped : nullptr,
+            .is_transparent = frame.snapshot().render.transparent};
+  }
   const Baked& baked = *frame.bake(ref->bake()).result;
   if (!frame.part(*ref).layout) return {.report = baked.reports.at(ref->part())};
   return {.grid = baked.grids.at(ref->part()),
@@ -18,7 +22,7 @@ Product product_for(const PlannedOutput& output, const Frame& frame, GridPtr fil
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames) {
   Product packed = frames.front();
-  for (GridPtr Product::*member : {&Product::grid, &Product::walls}) {
+  for (GridPtr Product::*member : {&Product::grid, &Product::walls, &Product::uncropped}) {
     if (!(packed.*member)) continue;
     std::vector<GridPtr> grids;
     grids.reserve(frames.size());
@@ -30,7 +34,8 @@ Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& fra
 
 WrittenFile write_output(const PlannedOutput& output, const Product& product, const Ledger& ledger) {
   const Stopwatch watch;
-  const Output& settings = output.settings;
+  Output settings = output.settings;
+  if (product.uncropped) settings.options.range = default_range(*product.uncropped, settings.passes.front());
   WrittenFile file{.path = output.path, .name = output.name, .compare = settings.compare};
   const auto encode = [&](Sink sink) {
     if (!product.grid) {

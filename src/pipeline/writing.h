@@ -6,17 +6,24 @@
 
 namespace fieldbake {
 
+/// A frame's picture, with all passes.
+struct Films {
+  GridPtr film;
+  GridPtr uncropped;  ///< as in WorkOrder
+};
+
 /// What one frame gives to one output.
 struct Product {
   GridPtr grid;  ///< a bake, or the film with all passes
   GridPtr walls;
+  GridPtr uncropped;  ///< what a cropped PNG fits its range to
   std::string report;
   bool is_opacity = false;
   bool is_transparent = false;
 };
 
-/// Once the bakes, or the `film`, that the output needs are done.
-Product product_for(const PlannedOutput& output, const Frame& frame, GridPtr film);
+/// Once the bakes, or the `films`, that the output needs are done.
+Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films);
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames);
 

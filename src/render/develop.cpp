@@ -38,20 +38,22 @@ Interval span_of(const PassView& view, Pass pass) {
   return {low, high > low ? high : low + 1};
 }
 
-Interval default_range(const PassView& view, Pass pass) {
+/// About 0, so that no shift is mid-grey.
+Interval even_span_of(const PassView& view) {
+  double reach = 0;
+  for (size_t i = 0; i < view.pixels; ++i)
+    reach = std::max<double>({reach, std::abs(view[i][0]), std::abs(view[i][1])});
+  return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
+}
+
+std::optional<Interval> natural_range(Pass pass) {
   switch (pass) {
     case Pass::kStmap:
-    case Pass::kTransmittance: return {0, 1};
+    case Pass::kTransmittance: return Interval{0, 1};
     case Pass::kNormal:
-    case Pass::kDirection: return {-1, 1};
-    case Pass::kStatus: return {0, 3};
-    case Pass::kShift: {
-      double reach = 0;
-      for (size_t i = 0; i < view.pixels; ++i)
-        reach = std::max<double>({reach, std::abs(view[i][0]), std::abs(view[i][1])});
-      return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
-    }
-    default: return span_of(view, pass);
+    case Pass::kDirection: return Interval{-1, 1};
+    case Pass::kStatus: return Interval{0, 3};
+    default: return std::nullopt;
   }
 }
 
@@ -81,7 +83,7 @@ void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink s
 Interval encode_data(const Grid& film, const Output& output, Sink sink) {
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
-  const Interval range = output.options.range ? *output.options.range : default_range(view, pass);
+  const Interval range = output.options.range ? *output.options.range : default_range(film, pass);
   encode_pixels(film, 3, sink, [&](size_t pixel, uint8_t* bytes) {
     Vec3 shown;
     for (size_t c = 0; c < view.channels; ++c)
@@ -94,6 +96,17 @@ Interval encode_data(const Grid& film, const Output& output, Sink sink) {
 }
 
 }  // namespace
+
+bool fits_its_range(const Output& output) {
+  const Pass pass = output.passes.front();
+  return output.extension() == ".png" && !is_filtered(pass) && !output.options.range && !natural_range(pass);
+}
+
+Interval default_range(const Grid& film, Pass pass) {
+  if (const std::optional<Interval> range = natural_range(pass)) return *range;
+  const PassView view(film, pass);
+  return pass == Pass::kShift ? even_span_of(view) : span_of(view, pass);
+}
 
 std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink) {
   if (output.extension() == ".png") {

@@ -7,6 +7,11 @@
 
 namespace fieldbake {
 
+/// Whether the output is a PNG of data that takes its range from its own values.
+bool fits_its_range(const Output& output);
+/// The range that a PNG of this pass has unless it is given one.
+Interval default_range(const Grid& film, Pass pass);
+
 /// Encodes the output's passes as EXR or PNG. Returns the range that a PNG of data was given.
 std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink);
 
