@@ -6,12 +6,16 @@ import pathlib
 import subprocess
 import tempfile
 import textwrap
+import time
 import unittest
 
 import numpy as np
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FIELDBAKE", str(ROOT / "build" / "fieldbake"))
+
+for variable in ["FIELDBAKE_CACHE", "FIELDBAKE_CACHE_SIZE"]:
+    os.environ.pop(variable, None)
 
 
 class ProgramTest(unittest.TestCase):
@@ -36,6 +40,24 @@ class ProgramTest(unittest.TestCase):
                               text=True, timeout=300, **options)
         self.assertEqual(done.returncode, code, done.stderr)
         return done
+
+    def start_program(self, *arguments, **options):
+        """Starts fieldbake, which does not outlive the test."""
+        process = subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, **options)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "what was waited for never happened")
+            time.sleep(0.005)
+
+    def files_in(self, folder):
+        """The bytes of each file beneath the folder, by its path from there."""
+        top = self.folder / folder
+        return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
 
     def run_json(self, *arguments, **options):
         return json.loads(self.run_program(*arguments, "--json", **options).stdout)
