@@ -3,7 +3,7 @@
 # rises as smoke, and bends the light behind it, while an evening sun stands in shafts between the trees.
 # `--frames 1-48` renders the two-second loop.
 camera: {position: [0.5, 1, 5], look_at: [-0.35, 1.15, 0], fov: 34}
-render: {size: [960, 540], samples: 22, bounces: 0}
+render: {size: [960, 540], samples: 22, bounces: 0, max_distance: 200}
 lights:
   sun: {type: sun, direction: [0.6, -0.6, 0.5], angle: 0.5, color: [1, 0.8, 0.5], intensity: 7}
   fire: {type: point, position: [0, 0.8, 0.1], radius: 0.15, color: [1, 0.36, 0.08], intensity: 9}
@@ -64,8 +64,8 @@ objects:
   tree9: {<<: *tree, position: [-3.6, 0, -19], rotation: [0, 0, 2]}
   tree10: {<<: *tree, position: [-14, 0, -19], radius: 0.5}
   # The canopy only casts shadows: the sun comes through its gaps.
-  canopy_left: {shape: box, size: [2000, 0.2, 4000], position: [-1016.6, 12, 0], visible: false}
-  canopy_right: {shape: box, size: [2000, 0.2, 4000], position: [992.2, 12, 0], visible: false}
+  canopy_left: {shape: box, size: [400, 0.2, 800], position: [-216.6, 12, 0], visible: false}
+  canopy_right: {shape: box, size: [400, 0.2, 800], position: [192.2, 12, 0], visible: false}
   bough1: {<<: *bough, position: [-15.7, 12, -15]}
   bough2: {<<: *bough, position: [-13.2, 12, -13]}
   bough3: {<<: *bough, position: [-10.6, 12, -15]}

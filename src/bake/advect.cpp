@@ -202,7 +202,10 @@ BakePlan plan(const AdvectBake& advect, const Bake& bake, const BakeContext& con
   }
   const GridLayout layout = layout_for(advect, bake, context);
   check_remap_and_modulate(bake, layout.channels, context);
-  return {.parts = {{"", {layout}}}};
+  // The wind is copied at four floats a cell, and the source is summarised at up to two.
+  const double copies =
+      4 * double(context.layout(advect.by).cells()) + 2 * double(context.layout(advect.bake).cells());
+  return {.parts = {{"", {layout}}}, .working_bytes = copies * sizeof(float)};
 }
 
 Baked run(const AdvectBake& advect, const Bake& bake, const PartNames&, const BakeContext& context) {

@@ -124,7 +124,7 @@ Spherical place_radial(const RadialField& radial, const Placement& placement) {
   FieldRecord& record = box.field.record;
   record.half = narrow(radial.size / 2);
   record.outer = float(radial.outer_radius);
-  record.slack = record.slack_share * float(largest(radial.size) / 4);
+  record.slack = record.slack_share * float(largest(radial.size) / 4 + radial.outer_radius / 16);
   return box;
 }
 
@@ -235,6 +235,7 @@ CompiledField compile(const GridField& air, const Placement& placement, const As
   }
   CompiledField field = place(placement, Level::kUnitCube, grid.layout.bounds, grid.layout.bounds.size() / 2);
   field.record.law = Law::kGrid;
+  field.record.strictness = 4;  // the force kinks between cells
   field.record.a = float(air.base);
   field.record.b = float(air.strength);
   field.record.cells = grid.values.data();

@@ -167,3 +167,14 @@ HWY_INLINE Floats safe_step(const Stance& stance, const Floats3& direction, floa
   const auto [nx, ny, nz] = field.cell_counts;
   return 2 / max(abs(heading.x) * float(nx), max(abs(heading.y) * float(ny), abs(heading.z) * float(nz)));
 }
+
+/// How much smaller than usual a step's estimated error must be.
+HWY_INLINE Floats strictness_at(const Stance& stance, const Floats3& direction) {
+  const FieldRecord& field = *stance.field;
+  if (field.law < Law::kLuneburg || field.law > Law::kEaton) return field.strictness;
+  // A ray that runs along a lens's rim leaves at a graze, where a small error in depth moves its exit far.
+  const Floats3 heading = to_local(field, direction);
+  const Floats depth = 1 - stance.outline.value / field.outer, across = dot(stance.q, heading);
+  const Floats steepness2 = across * across / (field.outer * dot(heading, heading)) + 0.25F * depth * depth;
+  return field.strictness + 3 / (sqrt(steepness2) + 0.005F) * (1 - depth);
+}

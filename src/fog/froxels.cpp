@@ -19,6 +19,37 @@ std::vector<double> slice_boundaries(const Fog& fog, int slices) {
   return boundaries;
 }
 
+/// The share of each slice that is lit. Shadow is tested `phase` of the way through each, and wherever two
+/// tests differ, the edge between them is searched for.
+template <class IsLit>
+void find_lit_shares(const std::vector<double>& boundaries, double phase, const IsLit& is_lit,
+                     std::vector<double>& shares) {
+  const size_t slices = shares.size();
+  std::ranges::fill(shares, 0);
+  double from = 0;
+  bool was_lit = is_lit(from);
+  for (size_t k = 0; k <= slices; ++k) {
+    const double joint = boundaries[k], to = k < slices ? mix(joint, boundaries[k + 1], phase) : joint;
+    const bool now_lit = is_lit(to);
+    const double edge = now_lit == was_lit ? to : mix(from, to, find_shadow_edge([&](double t) {
+                                                        return is_lit(mix(from, to, t)) == was_lit;
+                                                      }));
+    const double first = was_lit ? from : edge, last = now_lit ? to : edge;
+    if (k > 0) shares[k - 1] += std::max(std::min(last, joint) - first, 0.0) / (joint - boundaries[k - 1]);
+    if (k < slices) shares[k] += std::max(last - std::max(first, joint), 0.0) / (boundaries[k + 1] - joint);
+    from = to;
+    was_lit = now_lit;
+  }
+}
+
+/// The sunlight that reaches a slice of optical depth `own`, as the eye weighs it, where the depth toward the
+/// sun runs evenly from `near` to `far`. In height fog that is exact.
+double mean_dimming(double near, double far, double own) {
+  if (near == 0 && far == 0) return 1;
+  return maths::exp(-std::min(near, far + own)) * maths::mean_decay(std::abs(far + own - near)) /
+         maths::mean_decay(own);
+}
+
 }  // namespace
 
 bool FroxelGrid::serves(const Fog& fog, const Camera& camera) {
@@ -50,51 +81,45 @@ FroxelGrid::FroxelGrid(const Fog& fog, const Camera& camera, const RenderSetting
       if (i + 1 < pixels.x * columns_a_pixel_ || i - 1 > (pixels.x + pixels.width) * columns_a_pixel_)
         continue;
       if (j + 1 < pixels.y * rows_a_pixel_ || j - 1 > (pixels.y + pixels.height) * rows_a_pixel_) continue;
-      filled_[column] =
-          fill_column(fog, camera.ray({i / columns_a_pixel_, j / rows_a_pixel_}), &cells_[column * slices_]);
+      // The four columns around any pixel test for shadow at four depths, so a thin shaft makes them
+      // disagree.
+      const double phase = (double(column % columns_ % 2 * 2 + row % 2) + 0.5) / 4;
+      filled_[column] = fill_column(fog, camera.ray({i / columns_a_pixel_, j / rows_a_pixel_}), phase,
+                                    &cells_[column * slices_]);
     }
   });
 }
 
-int FroxelGrid::fill_column(const Fog& fog, const Ray& ray, Cell* cells) const {
+int FroxelGrid::fill_column(const Fog& fog, const Ray& ray, double phase, Cell* cells) const {
   // What lies behind the column's own first surface may be another room, whose light must not leak.
   const double reach = fog.geometry().intersect(ray, kInfinity).distance * (1 - 1e-6);
   const int slices = int(std::ranges::upper_bound(std::span(boundaries_).subspan(1, slices_), reach) -
                          std::span(boundaries_).subspan(1).begin());
   if (slices == 0 || fog.clear_stretch(ray) > 0) return 0;
 
-  std::vector<double> sigma(boundaries_.size()), opacity(boundaries_.size());
+  std::vector<double> depth(boundaries_.size()), opacity(boundaries_.size()), lit(slices);
   const Haze haze = fog.haze_along(ray);
-  haze_line(haze.sigma, haze.slope, boundaries_.data(), slices + 1, sigma.data(), opacity.data());
+  haze_line(haze.sigma, haze.slope, boundaries_.data(), slices + 1, depth.data(), opacity.data());
 
   std::vector<Vec3> slice_glow(slices);
   for (const Light& sun : fog.lights()) {
     if (!sun.is_sun()) continue;
     const Illumination light = sun.illuminate({});
     const Vec3 radiance = light.irradiance * fog.phase(dot(ray.direction, light.direction));
-    const auto is_lit = [&](double distance) {
-      return !is_shadowed(fog.geometry(), ray.at(distance), light);
+    find_lit_shares(
+        boundaries_, phase,
+        [&](double distance) { return !is_shadowed(fog.geometry(), ray.at(distance), light); }, lit);
+    const auto depth_to_sun = [&](int k) {
+      const double sigma = std::max(haze.sigma - haze.slope * depth[k], 0.0);
+      return std::min(
+          1e6, fog.sun_depth(sigma, light.direction) +
+                   fog.depth_in_volumes({ray.at(boundaries_[k]), light.direction}, kInfinity, std::nullopt));
     };
-    const auto dimming = [&](int k) {
-      const double depth =
-          fog.sun_depth(sigma[k], light.direction) +
-          fog.depth_in_volumes({ray.at(boundaries_[k]), light.direction}, kInfinity, std::nullopt);
-      return depth == 0 ? 1 : maths::exp(-depth);
-    };
-    bool was_lit = is_lit(0);
-    double was_dimming = dimming(0);
+    double near = depth_to_sun(0);
     for (int k = 0; k < slices; ++k) {
-      const bool now_lit = is_lit(boundaries_[k + 1]);
-      const double now_dimming = dimming(k + 1);
-      double lit_share = now_lit ? 1 : 0;
-      if (now_lit != was_lit) {
-        const double edge = find_shadow_edge(
-            [&](double t) { return is_lit(mix(boundaries_[k], boundaries_[k + 1], t)) == was_lit; });
-        lit_share = was_lit ? edge : 1 - edge;
-      }
-      slice_glow[k] += radiance * (lit_share * (was_dimming + now_dimming) / 2);
-      was_lit = now_lit;
-      was_dimming = now_dimming;
+      const double far = depth_to_sun(k + 1);
+      slice_glow[k] += radiance * (lit[k] * mean_dimming(near, far, depth[k + 1] - depth[k]));
+      near = far;
     }
   }
 

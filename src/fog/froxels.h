@@ -29,7 +29,7 @@ class FroxelGrid {
   using Cell = std::array<float, 3>;
 
   /// Returns how many boundaries lie before the column's first surface.
-  int fill_column(const Fog& fog, const Ray& ray, Cell* cells) const;
+  int fill_column(const Fog& fog, const Ray& ray, double phase, Cell* cells) const;
 
   int columns_, rows_, slices_;
   double columns_a_pixel_, rows_a_pixel_;

@@ -46,11 +46,11 @@ HWY_INLINE Doubles haze_depth(Doubles sigma, Doubles slope, Doubles distance) {
 /// -ln(1 - x) / x.
 HWY_INLINE Doubles log_ratio(Doubles x) { return select(abs(x) > 1e-4, -log(1 - x) / x, 1 + 0.5 * x); }
 
-void haze_line(double sigma, double slope, const double* distances, int count, double* extinction,
+void haze_line(double sigma, double slope, const double* distances, int count, double* depths,
                double* opacity) {
   for (int i = 0; i < count; i += Doubles::kCount) {
     const Doubles distance = Doubles::load(distances + i), depth = haze_depth(sigma, slope, distance);
-    min(sigma * exp(min(-slope * distance, 2 * Haze::kSteepest)), 1e100).store(extinction + i);
+    depth.store(depths + i);
     (depth * mean_decay(depth)).store(opacity + i);
   }
 }
@@ -79,9 +79,9 @@ void sample_line(const Grid& grid, Vec3 first, Vec3 step, int count, float* valu
   FIELDBAKE_DISPATCH(sample_line)(grid, first, step, count, values);
 }
 
-void haze_line(double sigma, double slope, const double* distances, int count, double* extinction,
+void haze_line(double sigma, double slope, const double* distances, int count, double* depths,
                double* opacity) {
-  FIELDBAKE_DISPATCH(haze_line)(sigma, slope, distances, count, extinction, opacity);
+  FIELDBAKE_DISPATCH(haze_line)(sigma, slope, distances, count, depths, opacity);
 }
 
 void resolve_haze(double density, int count, bool with_points, HazeRays& rays) {

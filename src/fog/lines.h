@@ -10,9 +10,9 @@ namespace fieldbake {
 /// Negative values count as 0.
 void sample_line(const Grid& grid, Vec3 first, Vec3 step, int count, float* values);
 
-/// At each distance into a haze whose extinction is sigma x exp(-slope x distance): that extinction, and
+/// At each distance into a haze whose extinction is sigma x exp(-slope x distance): the optical depth, and
 /// the share of light that has been lost so far.
-void haze_line(double sigma, double slope, const double* distances, int count, double* extinction,
+void haze_line(double sigma, double slope, const double* distances, int count, double* depths,
                double* opacity);
 
 /// Straight rays through the endless fog, a column for each quantity.

@@ -87,7 +87,7 @@ double FogMarch::sweep(const Light& lamp) {
     if (!(span.first < span.last)) continue;
     const double closest = dot(lamp.position() - ray.origin, ray.direction);
     // A ray right through a lamp of no size would be infinitely bright, so a lamp is never nearer than this.
-    const double least = std::max(0.5 * lamp.radius(), 1e-4 * std::abs(closest) + 1e-9);
+    const double least = std::max(0.5 * lamp.radius(), 1e-6 * std::abs(closest) + 1e-9);
     const double miss = std::max(fieldbake::length(ray.at(closest) - lamp.position()), least);
     const double first_angle = maths::atan2(span.first - closest, miss);
     sweeps_.push_back({start + closest, miss, first_angle, measure, {start + span.first, start + span.last}});

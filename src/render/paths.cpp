@@ -111,9 +111,10 @@ std::optional<Ray> PathTracer::meet_surface(const Arrival& arrival, Walk& walk, 
 
   // At a graze, the curve's direction and its chord's may lie on two sides of the surface.
   const bool agree = dot(arrival.direction, point.normal) * dot(arrival.approach, point.normal) > 0;
-  const Bsdf bsdf(
-      finish, agree ? -arrival.direction : -arrival.approach, point.normal,
-      finish.kind == Finish::kGlass && walk.specular_bounces >= 6 ? point.normal : point.shading_normal);
+  // Smoothed normals can reflect a ray inside glass for ever, and true ones let it out.
+  const bool is_trapped = finish.kind == Finish::kGlass && walk.specular_bounces >= 6;
+  const Bsdf bsdf(finish, agree ? -arrival.direction : -arrival.approach, point.normal,
+                  is_trapped ? point.normal : point.shading_normal);
   const Vec3 origin = lift_off(arrival, bsdf.facing());
   if (bsdf.is_rough()) sample.radiance += walk.throughput * direct_light(bsdf, origin, walk, sample.sampler);
 

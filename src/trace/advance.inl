@@ -27,7 +27,7 @@ class Stepper {
       state = select(stance.inside & (stance.outline.value <= stance.field->absorbing), LaneState::kAbsorbed,
                      state);
       longest = select(stance.inside, min(longest, safe_step(stance, direction, limits_.boldness)), longest);
-      strictness = max(strictness, zero_unless(stance.inside, stance.field->strictness));
+      strictness = max(strictness, zero_unless(stance.inside, strictness_at(stance, direction)));
       bent = bent | stance.inside;
     }
     state = select(flying() & (left <= 0), LaneState::kReachedEnd, state);
@@ -110,9 +110,8 @@ class Stepper {
     const Fine3 heading{arc.c[0], load(packet_.direction_rest)};
     Fine3 p = select(lanes, moved(start_, heading, arc.scale * share, arc.drift(share)), start_);
     Fine3 direction = select(lanes, turned(heading, arc.turn(share)), heading);
-    if (refracting_ > 1) std::sort(around_.spare(), around_.spare() + refracting_);
-    for (uint32_t i = 0; i < refracting_; ++i)
-      refract(table_.fields[around_.spare()[i]], lanes, start_, p, direction);
+    end_ = p;
+    if (refracting_ > 0) refract(table_, {around_.spare(), refracting_}, lanes, start_, p, direction);
     store(p.high, packet_.position);
     store(p.rest, packet_.position_rest);
     store(direction.high, packet_.direction);
@@ -123,6 +122,8 @@ class Stepper {
     Packet::Step& last = packet_.last;
     store(start_.high, last.start);
     store(start_.rest, last.start_rest);
+    store(end_.high, last.end);
+    store(end_.rest, last.end_rest);
     for (size_t i = 0; i < last.coefficients.size(); ++i) store(stride_.arc.c[i], last.coefficients[i]);
     store(stride_.arc.scale, last.scale);
     store(share, last.share);
@@ -133,7 +134,7 @@ class Stepper {
   const StepLimits& limits_;
   Packet& packet_;
   Surroundings around_;
-  Fine3 start_;
+  Fine3 start_, end_;  ///< of the step, before any reflection moves it
   Stride stride_;
   uint32_t refracting_ = 0;  ///< fields near this step, listed in `around_.spare()`
 };

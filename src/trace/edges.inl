@@ -1,4 +1,4 @@
-// Where a step first crosses an edge of a field, and Snell's law there.
+// Where a step first crosses an edge of a field.
 
 /// A level at a place along an arc, and its slope by the arc's own parameter.
 struct Sounding {
@@ -147,29 +147,4 @@ HWY_INLINE void cut_at_edges(const Stride& stride, const Stance& stance, Where l
   cut = min(cut, EdgeSearch(stride, stance, field.outline).first_exit(lanes, low, high));
   if (!banded || field.outline == Level::kBoxDistance)
     cut_at_planes(stride, stance, lanes & stance.inside, cut);
-}
-
-/// Refracts the lanes that crossed the outline on their way from `start` to `p`, or reflects them back.
-HWY_NOINLINE inline void refract(const FieldRecord& field, const Where& lanes, const Fine3& start, Fine3& p,
-                                 Fine3& heading) {
-  const Floats3 q = to_local(field, p);
-  const LevelAt at = level_at(field.outline, field, q);
-  const Where inside = at.value <= field.outer;
-  const Where crossed =
-      lanes & (inside ^ (level_at(field.outline, field, to_local(field, start)).value <= field.outer));
-  if (none(crossed)) return;
-
-  const Floats3 direction = heading.high, gradient = force_to_world(field, at.gradient);
-  const Floats steepness = length(gradient), n = index_at_outline(field, q), ratio = select(inside, 1 / n, n);
-  const Floats3 onward = gradient * (select(inside, -1.0F, 1.0F) / steepness);
-  const Floats cos_in = dot(direction, onward),
-               cos_out2 = (1 - ratio * ratio) + ratio * ratio * cos_in * cos_in;
-  const Floats3 along = direction - onward * cos_in;
-  const Where reflects = cos_out2 < 0;
-  const Floats cos_out = select(reflects, -abs(cos_in), sqrt(max(cos_out2, 0.0F)));
-  heading = select(crossed,
-                   turned(heading, along * zero_unless(!reflects, ratio - 1) + onward * (cos_out - cos_in)),
-                   heading);
-  const Floats overshoot = (abs(at.value - field.outer) + field.outer * field.slack_share) / steepness;
-  p = select(crossed & reflects, p + onward * -overshoot, p);
 }

@@ -1,6 +1,7 @@
 #include "trace/packet.h"
 
 #include <bit>
+#include <span>
 
 #include "core/bvh.h"
 
@@ -14,6 +15,7 @@ namespace fieldbake::HWY_NAMESPACE {
 #include "field/fields.inl"
 #include "trace/runge_kutta.inl"
 #include "trace/edges.inl"
+#include "trace/snell.inl"
 #include "trace/advance.inl"
 // clang-format on
 

@@ -28,7 +28,7 @@ struct alignas(64) Packet {
   /// The last step, for the lanes that `advance` reports as moved. From its start, it is the curve
   /// scale x t (c0 + c1 t + ... + c4 t^4), for t from 0 to `share`.
   struct Step {
-    Rows start, start_rest;
+    Rows start, start_rest, end, end_rest;
     std::array<Rows, 5> coefficients;
     Row scale, share, start_length;
   } last;

@@ -98,14 +98,10 @@ void Tracer::board(int lane, size_t ray) {
   if (!paths_.empty() && flown > 0) paths_[ray].push_back({start, flown});
 }
 
-Vec3 Tracer::position_in(int lane) const {
-  return lane_of(packet_.position, lane) + lane_of(packet_.position_rest, lane);
-}
-
 void Tracer::inspect(int lane) {
   const Packet::Step& last = packet_.last;
   Stretch curve{lane_of(last.start, lane) + lane_of(last.start_rest, lane),
-                position_in(lane),
+                lane_of(last.end, lane) + lane_of(last.end_rest, lane),
                 {},
                 last.scale[lane],
                 last.share[lane]};
@@ -159,7 +155,7 @@ void Tracer::land(int lane) {
     if (!paths_.empty()) paths_[ray].resize(1);
     return close_path(ray);
   }
-  const Ray line{position_in(lane),
+  const Ray line{lane_of(packet_.position, lane) + lane_of(packet_.position_rest, lane),
                  normalize(lane_of(packet_.direction, lane) + lane_of(packet_.direction_rest, lane))};
   const double length =
       state == LaneState::kReachedEnd ? flight.reach : arrival.straight + packet_.length[lane];

@@ -57,7 +57,6 @@ class Tracer {
   /// The rest of a ray that bends no more.
   void fly_straight(size_t ray, const Ray& line, double length_so_far, double reach);
   void close_path(size_t ray);
-  Vec3 position_in(int lane) const;
 
   const FieldSet& fields_;
   const Geometry& geometry_;

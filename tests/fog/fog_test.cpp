@@ -182,6 +182,42 @@ TEST_CASE("the grid agrees with the march, and a field of no strength leaves no 
         Approx(mean_of(marched)).epsilon(0.01));
 }
 
+TEST_CASE("the grid finds a thin shaft, and a sun dimmed within one slice") {
+  const std::string slit = R"(
+camera: {position: [0, 1.7, 0], look_at: [0, 1.7, -1], fov: 20}
+render: {size: [64, 36], samples: 16, bounces: 0}
+lights: {s: {type: sun, direction: [0, -1, 0]}}
+objects:
+  near: {shape: plane, size: [100, 100], position: [0, 50, 35]}
+  far: {shape: plane, size: [100, 100], position: [0, 50, -65.4]}
+  wall: {shape: box, size: [100, 100, 1], position: [0, 0, -30]}
+fog: {density: 0.02})";
+  CHECK(mean_of(TestWorld(slit).render({Pass::kInscatter})) ==
+        Approx(0.02 * 0.4 * std::exp(-0.02 * 15.2) / (4 * kPi)).epsilon(0.03));
+
+  // Looking down into endless height fog, the inscatter is p / (1 - m / ms).
+  TestWorld deep(R"(
+camera: {position: [0, 200, 0], look_at: [0, 0, -400], fov: 30}
+render: {size: [16, 9], samples: 1}
+lights: {s: {type: sun, direction: [0, -0.28, 0.96]}}
+fog: {density: 0.2, falloff: 0.5, dims_sun: true})");
+  const Grid picture = deep.render();
+  for (int y = 0; y < 9; ++y) {
+    CHECK(*picture.at(3, y) ==
+          Approx(1 / (4 * kPi * (1 - deep->camera.ray({3.5, y + 0.5}).direction.y / 0.28))).epsilon(3e-3));
+  }
+}
+
+TEST_CASE("a lamp just off the ray is as right at 2 km as at 20 m") {
+  for (const double distance : {20.0, 2000.0}) {
+    const double sigma = 1e-4 / distance;
+    TestWorld world(one_ray(
+        0, fmt::format("lights: {{l: {{type: point, position: [0.1, 2, -{}]}}}}\nfog: {{density: {}}}",
+                       distance, sigma)));
+    CHECK(world.centre() == Approx(sigma / (4 * 0.1)).epsilon(5e-3));
+  }
+}
+
 TEST_CASE("bounces see the same fog on lanes as on the march") {
   // A far lamp adds no light, but takes every ray off the lanes.
   std::vector<std::string> settings{"render.samples=64", "render.size=[24, 14]", "render.bounces=2",

@@ -116,6 +116,36 @@ TEST_CASE("a plain rod obeys Snell's law and guides light") {
   CHECK(std::abs(end.direction.x) == Approx(std::sin(0.5)).margin(1e-5));
 }
 
+TEST_CASE("abutting rods pass a ray on, and a surface on a rod's edge is hit before it reflects") {
+  const std::string rod = "type: rod, radius: 1, length: 10, n0: 1.6, g: 0";
+  const TestWorld joined(fmt::format("fields: {{a: {{{0}}}, b: {{{0}, position: [0, 0, 10]}}}}", rod));
+  CHECK(angle_between(joined.trace({-0.5, 0, 4.5}, {1, 0, 1}, 1.4).direction, {1, 0, 1}) < 1e-6);
+  const TestWorld cased("fields: {a: {" + rod +
+                        "}}\nobjects: {case: {shape: cylinder, height: 10, rotation: [90, 0, 0]}}");
+  CHECK(length(cased.trace({0, 0, -4}, {0.3, 0, 1}).position - Vec3{1, 0, -2.0 / 3}) < 1e-5);
+}
+
+TEST_CASE("a fisheye keeps the tolerance out to its rim") {
+  const double tolerance = GENERATE(1e-3, 1e-4, 1e-5);
+  const TestWorld world("fields: {f: {type: fisheye}}", {fmt::format("render.tolerance={}", tolerance)});
+  std::vector<double> errors;
+  for (int i = 0; i < 1000; ++i) {
+    const double b = std::sqrt((i + 0.5) / 1000);  // evenly over the lens's disk
+    const Vec3 along{1, 0, 0}, entry{-std::sqrt(1 - b * b), b, 0};
+    errors.push_back(angle_between(world.trace({-2, b, 0}, along).direction, entry * (2 * entry.x) - along));
+  }
+  std::ranges::sort(errors);
+  CHECK(errors[500] < tolerance);
+  CHECK(errors[990] < 10 * tolerance);
+}
+
+TEST_CASE("a box field of no size is a sphere field") {
+  const TestWorld world(
+      "fields: {w: {type: radial, shape: box, size: 0, metric: gordon, amplitude: 0.5, outer_radius: 2}}");
+  CHECK(angle_between(world.trace({-5, 0.42, 0.56}, {1, 0, 0}).direction, {1, 0, 0}) ==
+        Approx(0.6508246).margin(1e-4));
+}
+
 TEST_CASE("a grid field bends rays as its baked gradient says") {
   // The distance from the plane y = 0 is y, so n = 1.0003 + 1e-4 y, and n cos(elevation) is constant.
   const std::string scene = R"(
