@@ -26,6 +26,16 @@ void check_uses(const std::vector<Use>& uses, const Table<Settings>& table, std:
   }
 }
 
+/// Found here so that it comes with the file's other errors. The pipeline finds the less plain collisions.
+void check_repeated_paths(const std::vector<Output>& outputs, std::vector<Diagnostic>& errors) {
+  std::set<std::filesystem::path> seen;
+  for (const Output& output : outputs) {
+    const Name& path = output.path;
+    if (path.text.empty() || seen.insert(path.text).second) continue;
+    errors.push_back({path.place, fmt::format("the output '{}' would overwrite another output", path.text)});
+  }
+}
+
 /// A depth-first walk along the refs between bakes.
 class CycleFinder {
  public:
@@ -73,6 +83,7 @@ std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
     if (name.text.find('.') == std::string::npos) continue;
     errors.push_back({name.place, "a bake's name cannot hold a dot, since dots set off its parts"});
   }
+  if (snapshot.outputs) check_repeated_paths(*snapshot.outputs, errors);
   const CycleFinder finder(snapshot.bakes, errors);
   return errors;
 }

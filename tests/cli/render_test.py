@@ -49,13 +49,14 @@ class CommandsTest(ProgramTest):
         self.assertEqual((scene["cached"], scene["computed"]), (2, 6))
 
     def test_check_tells_all_and_writes_nothing(self):
-        self.write("bad.yaml", "camera: {fvo: 3}\nbakes:\n  é: {type: file, path: gone.png}\n")
+        self.write("bad.yaml", "camera: {fvo: 3}\nbakes:\n  é: {type: file, path: gone.png}\n"
+                               "outputs: [{path: a.exr}, {path: a.exr}]")
         before = self.files_in(".")
         good, bad = self.run_json("check", "yard.yaml", "bad.yaml", "-o", "out", "--cache", "c",
                                   code=2)["scenes"]
         self.assertEqual(good, {"scene": "yard.yaml", "ok": True, "errors": []})
         self.assertEqual([(error["file"], error["line"], error["column"]) for error in bad["errors"]],
-                         [("bad.yaml", 1, 10), ("bad.yaml", 3, 25)])
+                         [("bad.yaml", 1, 10), ("bad.yaml", 3, 25), ("bad.yaml", 4, 33)])
         self.assertEqual(self.files_in("."), before)
         self.assertFalse((self.folder / "out").exists())
 
