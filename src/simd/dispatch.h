@@ -17,6 +17,8 @@
 // This header has no include guard: it is read again for each instruction set.
 
 #ifndef FIELDBAKE_DISPATCH
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -25,6 +27,12 @@
 #include <type_traits>
 
 #include "simd/instruction_set.h"
+
+// Checked at every access and inlined whole, a kernel would take many minutes to compile.
+#if HWY_IS_ASAN
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#endif
 
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_NEON | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
