@@ -64,7 +64,7 @@ class SlabRay {
         inverse_{invert(ray.direction.x), invert(ray.direction.y), invert(ray.direction.z)} {}
 
   /// The part of `within` that lies in the box.
-  Span clip(const Box& box, Span within) const {
+  [[gnu::always_inline]] Span clip(const Box& box, Span within) const {
     const Vec3 a = (box.min - origin_) * inverse_, b = (box.max - origin_) * inverse_;
     return {std::max(within.first, largest(min(a, b))), std::min(within.last, smallest(max(a, b)))};
   }

@@ -60,7 +60,7 @@ FieldTable FieldSet::table() const {
   return {records_.data(), bands_.data(), nodes_.data(), tree_.items.data(), uint32_t(records_.size())};
 }
 
-inline Span FieldSet::Hull::span(const Ray& ray) const {
+[[gnu::always_inline]] inline Span FieldSet::Hull::span(const Ray& ray) const {
   const Vec3 offset = ray.origin - centre;
   const double middle = -dot(offset, ray.direction);
   if (dot(offset, offset) * (1 - 1e-14) - square(middle) > radius2) return {1, 0};

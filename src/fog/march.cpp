@@ -110,7 +110,9 @@ Vec3 FogMarch::lamplight(const Light& lamp, const MarchPlan& plan) {
     const Glow glow = fog_.glow(lamp, spot.view, shadow_jitter(plan, x), sweep.miss);
     return Glow{glow.radiance * spot.tint * (spot.scattering / (by_angle + by_weight)), glow.is_lit};
   };
-  const int steps = is_split ? (plan.steps + 1) / 2 : plan.steps;
+  // A lamp's glow is smoother than sun shafts are, so jittered samples spend fewer steps on it.
+  const int in_all = plan.jitter ? (plan.steps + 2) / 3 : plan.steps,
+            steps = is_split ? (in_all + 1) / 2 : in_all;
   const Vec3 by_angle = mean_glow(steps, plan, [&](double x) {
     const Sweep& sweep = *(std::ranges::upper_bound(sweeps_, x * measure, {}, &Sweep::measure_before) - 1);
     const double angle = sweep.first_angle + (x * measure - sweep.measure_before) * sweep.miss;

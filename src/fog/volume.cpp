@@ -37,6 +37,12 @@ Volume::Volume(const VolumeSettings& settings, const Assets& assets)
       bounds_(grid_ ? grid_->layout.bounds
                     : Box::around({}, is_sphere_ ? Vec3::all(settings.radius) : settings.size / 2)),
       filled_(grid_ ? filled_part(*grid_) : bounds_) {
+  if (smallest(filled_.size()) >= 0) {
+    const Box world = settings.placement.world_bounds(filled_);
+    centre_ = world.centre();
+    radius2_ = dot(world.size(), world.size()) / 3.99;
+  }
+
   // A step for each cell of the finest grid, and enough of them across a coarse grid or a fading edge.
   const auto follow = [&](Vec3 rate) {
     steps_a_unit_ = max(steps_a_unit_, max(rate, Vec3::all(16) / bounds_.size()));
@@ -58,7 +64,12 @@ Volume::Volume(const VolumeSettings& settings, const Assets& assets)
 }
 
 Span Volume::span(const Ray& ray, Span within) const {
-  if (smallest(filled_.size()) < 0) return {1, 0};
+  // Most rays pass far off, or head away.
+  const Vec3 to_centre = centre_ - ray.origin;
+  const Vec3 miss =
+      to_centre -
+      ray.direction * std::min(std::max(dot(to_centre, ray.direction), within.first), within.last);
+  if (!(dot(miss, miss) <= radius2_)) return {1, 0};
   const Ray local{to_local(ray.origin), local_from_world_ * ray.direction};
   if (!is_sphere_) return SlabRay(local).clip(filled_, within);
   const Span ball = unit_ball_span({local.origin / settings_.radius, local.direction / settings_.radius});

@@ -43,6 +43,8 @@ class Volume {
   const Grid* grid_;
   bool is_sphere_;
   Box bounds_, filled_;  ///< local; the second holds all that is not empty
+  Vec3 centre_;          ///< of a ball in the world that holds `filled_`
+  double radius2_ = -1;  ///< negative if nothing is filled
   Tint albedo_, emission_;
   Vec3 steps_a_unit_;  ///< along each local axis
 };

@@ -8,11 +8,12 @@ namespace {
 
 /// Evenly over a cone about `axis`, scaled so that a surface facing the axis gets `irradiance` on average.
 Illumination from_cone(Vec3 axis, double sin_rim, Sample2 sample, Vec3 irradiance) {
+  if (sample.u == 0.5 && sample.v == 0.5) return {axis, kInfinity, irradiance};
   const double depth = square(sin_rim) / (1 + std::sqrt(1 - square(sin_rim)));  // 1 - cos
   const Vec3 disk = on_disk(sample);
   const double drop = depth * dot(disk, disk), widen = std::sqrt(depth * (2 - drop));
   return {Basis(axis).to_world({disk.x * widen, disk.y * widen, 1 - drop}), kInfinity,
-          drop == 0 ? irradiance : irradiance / (1 - depth / 2)};
+          irradiance / (1 - depth / 2)};
 }
 
 }  // namespace
