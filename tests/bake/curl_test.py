@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 
 from support.bakes import BakeTest, centres, cube, curl, divergence, interior, rms, speed
-from support.program import PROGRAM
+from support.program import PROGRAM, measures_memory
 
 KINDS = "perlin", "simplex", "value"
 DERIVATIVES = "analytic", "central", "grid"
@@ -134,6 +134,7 @@ class CurlTest(BakeTest):
         for name in self.instruction_sets():
             self.assertTrue(bits("--simd", name, "--threads", 1) == expected, name)
 
+    @measures_memory
     def test_takes_little_more_memory_than_the_volume(self):
         for derivative in "analytic", "grid":
             settings = {"type": "curl", "size": [256] * 3, "derivative": derivative, "rms_speed": 1}

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from support.examples import noise, write_examples
-from support.program import PROGRAM, ProgramTest
+from support.program import PROGRAM, ProgramTest, measures_memory
 
 NAMED = noise("[{path: $scene.npy, bake: n}]")
 
@@ -66,6 +66,7 @@ class BatchTest(ProgramTest):
                               cwd=self.folder, capture_output=True, text=True, check=True)
         return int(done.stderr)
 
+    @measures_memory
     def test_memory_does_not_grow_with_scenes_frames_or_bakes(self):
         bake = "type: noise, size: [64, 64, 64], evolve: 1"  # 1 MB
         self.write("one.yaml", f"vars: {{n: 1}}\nbakes: {{b: {{{bake}, seed: $n}}}}\n"
@@ -78,6 +79,7 @@ class BatchTest(ProgramTest):
 
 
 class LimitsTest(ProgramTest):
+    @measures_memory
     def test_each_limit_is_named_before_memory_is_taken(self):
         aliases = "vars:\n  a0: &a0 [1, 1]\n" + "".join(f"  a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n"
                                                         for i in range(40))

@@ -17,6 +17,9 @@ PROGRAM = os.environ.get("FIELDBAKE", str(ROOT / "build" / "fieldbake"))
 for variable in ["FIELDBAKE_CACHE", "FIELDBAKE_CACHE_SIZE"]:
     os.environ.pop(variable, None)
 
+# A sanitizer's own memory would drown the program's.
+measures_memory = unittest.skipIf("FIELDBAKE_SANITIZED" in os.environ, "built with sanitizers")
+
 
 class ProgramTest(unittest.TestCase):
     def setUp(self):
