@@ -26,7 +26,8 @@ struct Sample2 {
 class Sampler {
  public:
   Sampler() = default;
-  Sampler(uint64_t pixel_seed, uint32_t sample) : seed_(pixel_seed), reversed_sample_(reverse(sample)) {}
+  Sampler(uint64_t pixel_seed, uint32_t sample)
+      : seed_(pixel_seed), sample_(sample), reversed_sample_(reverse(sample)) {}
 
   Sample2 square(uint32_t dimension) const {
     const uint64_t seed = scramble(seed_ + dimension);
@@ -39,6 +40,14 @@ class Sampler {
     second ^= second >> 8 & 0x00FF00FF;
     second ^= second >> 16;
     return {to_unit(permute(index, uint32_t(seed >> 32))), to_unit(permute(second, uint32_t(seed >> 16)))};
+  }
+
+  /// Cheaper, and evenly spaced in u: van der Corput's sequence and the golden ratio's, shifted at random.
+  /// Dimensions drawn this way are alike, so they suit only terms that add up and do not multiply.
+  Sample2 lattice(uint32_t dimension) const {
+    const uint64_t shift = scramble(seed_ + dimension);
+    return {(reversed_sample_ + uint32_t(shift) + 0.5) * 0x1p-32,
+            (sample_ * 0x9E3779B9U + uint32_t(shift >> 32) + 0.5) * 0x1p-32};
   }
 
  private:
@@ -61,7 +70,7 @@ class Sampler {
   static double to_unit(uint32_t reversed) { return (reverse(reversed) + 0.5) * 0x1p-32; }
 
   uint64_t seed_ = 0;
-  uint32_t reversed_sample_ = 0;
+  uint32_t sample_ = 0, reversed_sample_ = 0;
 };
 
 }  // namespace fieldbake

@@ -60,7 +60,7 @@ bool FroxelGrid::serves(const Fog& fog, const Camera& camera) {
 double FroxelGrid::bytes(const FogSettings& settings) {
   const auto [columns, rows, slices] = settings.froxels.values;
   return settings.method == FogMethod::kFroxel && settings.density > 0
-             ? columns * rows * slices * sizeof(Cell)
+             ? columns * rows * slices * (sizeof(Cell) + sizeof(uint16_t))
              : 0;
 }
 
@@ -73,6 +73,7 @@ FroxelGrid::FroxelGrid(const Fog& fog, const Camera& camera, const RenderSetting
       rows_a_pixel_(double(rows_ - 1) / render.height()),
       boundaries_(slice_boundaries(fog, slices_)),
       cells_(size_t(columns_) * rows_ * slices_),
+      agreed_(cells_.size()),
       filled_(size_t(columns_) * rows_) {
   parallel_for(filled_.size(), 64, [&](size_t begin, size_t end) {
     for (size_t column = begin; column < end; ++column) {
@@ -87,6 +88,9 @@ FroxelGrid::FroxelGrid(const Fog& fog, const Camera& camera, const RenderSetting
       filled_[column] = fill_column(fog, camera.ray({i / columns_a_pixel_, j / rows_a_pixel_}), phase,
                                     &cells_[column * slices_]);
     }
+  });
+  parallel_for(filled_.size() - columns_ - 1, 256, [&](size_t begin, size_t end) {
+    for (size_t first = begin; first < end; ++first) find_agreement(first);
   });
 }
 
@@ -132,30 +136,43 @@ int FroxelGrid::fill_column(const Fog& fog, const Ray& ray, double phase, Cell* 
   return slices;
 }
 
+std::array<size_t, 4> FroxelGrid::columns_around(size_t first) const {
+  return {first, first + 1, first + columns_, first + columns_ + 1};
+}
+
+void FroxelGrid::find_agreement(size_t first) {
+  constexpr float kAgreement = 0.85F;  // the dimmest column over the brightest
+  const std::array around = columns_around(first);
+  int filled = slices_;
+  for (const size_t column : around) filled = std::min(filled, filled_[column]);
+  uint16_t agreed = 0;
+  for (int k = 0; k < slices_; ++k) {
+    std::array<float, 4> glow{};
+    for (size_t c = 0; c < 4 && k < filled; ++c) {
+      const auto [r, g, b] = cells_[around[c] * slices_ + k];
+      glow[c] = r + g + b;
+    }
+    if (k < filled && std::ranges::min(glow) >= kAgreement * std::ranges::max(glow)) agreed = k + 1;
+    agreed_[first * slices_ + k] = agreed;
+  }
+}
+
 FroxelReading FroxelGrid::read(PixelPoint pixel, double reach) const {
-  constexpr double kAgreement = 0.85;  // the dimmest column over the brightest
   const double x = pixel.x * columns_a_pixel_, y = pixel.y * rows_a_pixel_;
   const int i = std::min(int(x), columns_ - 2), j = std::min(int(y), rows_ - 2);
   const size_t first = size_t(j) * columns_ + i;
-  const std::array around{first, first + 1, first + columns_, first + columns_ + 1};
 
-  int boundary = slices_;
-  for (const size_t column : around) boundary = std::min(boundary, filled_[column]);
+  int boundary = agreed_[(first + 1) * slices_ - 1];
   while (boundary > 0 && boundaries_[boundary] > reach) --boundary;
+  if (boundary > 0) boundary = agreed_[first * slices_ + boundary - 1];
+  if (boundary == 0) return {};
 
-  for (int retreat = 2; boundary > 0; boundary -= retreat, retreat *= 2) {
-    std::array<Vec3, 4> glow;
-    double dimmest = kInfinity, brightest = 0;
-    for (size_t c = 0; c < 4; ++c) {
-      const auto [r, g, b] = cells_[around[c] * slices_ + boundary - 1];
-      glow[c] = {r, g, b};
-      dimmest = std::min(dimmest, luminance(glow[c]));
-      brightest = std::max(brightest, luminance(glow[c]));
-    }
-    if (dimmest < kAgreement * brightest) continue;
-    return {boundaries_[boundary], mix(mix(glow[0], glow[1], x - i), mix(glow[2], glow[3], x - i), y - j)};
-  }
-  return {};
+  const std::array around = columns_around(first);
+  const auto glow = [&](int corner) {
+    const auto [r, g, b] = cells_[around[corner] * slices_ + boundary - 1];
+    return Vec3{r, g, b};
+  };
+  return {boundaries_[boundary], mix(mix(glow(0), glow(1), x - i), mix(glow(2), glow(3), x - i), y - j)};
 }
 
 }  // namespace fieldbake

@@ -30,11 +30,15 @@ class FroxelGrid {
 
   /// Returns how many boundaries lie before the column's first surface.
   int fill_column(const Fog& fog, const Ray& ray, double phase, Cell* cells) const;
+  /// The four columns around a pixel are named by the first of them.
+  std::array<size_t, 4> columns_around(size_t first) const;
+  void find_agreement(size_t first);
 
   int columns_, rows_, slices_;
   double columns_a_pixel_, rows_a_pixel_;
   std::vector<double> boundaries_;  ///< from 0, along the ray; padded for lanes
   Buffer<Cell> cells_;              ///< for each column, at the far boundary of each slice
+  Buffer<uint16_t> agreed_;         ///< likewise: the last boundary so far at which the four columns agree
   std::vector<int> filled_;         ///< for each column
 };
 

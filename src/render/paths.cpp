@@ -87,7 +87,7 @@ void PathTracer::pass_through_fog(std::span<CameraSample> samples) {
     plan.is_blurred = walk.rough_bounces > 0;
     plan.steps = plan.is_blurred ? 1 : steps;
     plan.jitter.reset();
-    if (is_jittered_ || plan.is_blurred) plan.jitter = sample.sampler.square(dimension(walk.depth(), kFog));
+    if (is_jittered_ || plan.is_blurred) plan.jitter = sample.sampler.lattice(dimension(walk.depth(), kFog));
     plan.column = {is_first && world_.froxels ? &*world_.froxels : nullptr, sample.pixel,
                    arrivals_[ray].straight};
   }
