@@ -31,8 +31,11 @@ struct MarchPlan {
 /// For one thread.
 class FogMarch {
  public:
-  /// The lighting steps of each of a pixel's samples, which share them out.
-  static int steps_for(int samples) { return samples == 1 ? 96 : 1 + 63 / samples; }
+  /// The lighting steps of each of a pixel's samples, which share them out. The reference takes more.
+  static int steps_for(int samples, FogMethod method) {
+    const int a_pixel = method == FogMethod::kMarch ? 256 : samples == 1 ? 96 : 64;
+    return (a_pixel + samples - 1) / samples;
+  }
 
   explicit FogMarch(const Fog& fog) : fog_(fog), profile_(fog) {}
 

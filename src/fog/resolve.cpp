@@ -59,7 +59,7 @@ Veil FogResolve::seen_from_camera(size_t i, const Path& path, const MarchPlan& p
 
 /// Thin fog adds little light, so only some of the rays through it look for the sun.
 Veil FogResolve::seen_in_rough_surface(size_t i, const MarchPlan& plan) const {
-  const double chance = std::max(rays_.opacity[i], 0.25);
+  const double chance = std::clamp(3 * rays_.opacity[i], 0.25, 1.0);
   if (plan.jitter->v >= chance) return veil_with(i, {});
   const Ray view{lines_[i].at(rays_.point[i]), lines_[i].direction};
   Vec3 glow;

@@ -76,7 +76,7 @@ void PathTracer::gather(std::span<CameraSample> samples) {
 
 void PathTracer::pass_through_fog(std::span<CameraSample> samples) {
   const bool is_first = walks_.front().depth() == 0;
-  const int steps = FogMarch::steps_for(world_.settings.samples);
+  const int steps = FogMarch::steps_for(world_.settings.samples, world_.fog.settings().method);
   plans_.resize(walks_.size());
   veils_.resize(walks_.size());
   for (size_t ray = 0; ray < walks_.size(); ++ray) {
