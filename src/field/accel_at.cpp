@@ -2,6 +2,7 @@
 
 #include "core/buffer.h"
 #include "core/bvh.h"
+#include "field/narrow.h"
 
 #define FIELDBAKE_KERNEL "field/accel_at.cpp"
 #include "simd/dispatch.h"
@@ -25,13 +26,9 @@ HWY_AFTER_NAMESPACE();
 namespace fieldbake {
 
 Vec3 accel_at(const FieldTable& table, Vec3 p) {
-  Float3 high, rest, result;
-  for (int axis = 0; axis < 3; ++axis) {
-    high[axis] = float(p[axis]);
-    rest[axis] = float(p[axis] - high[axis]);
-  }
+  Float3 result;
   Buffer<char> scratch(table.field_count * kScratchBytesAField);
-  FIELDBAKE_DISPATCH(accel_at)(table, high, rest, scratch.data(), result);
+  FIELDBAKE_DISPATCH(accel_at)(table, narrow(p), narrow_rest(p), scratch.data(), result);
   return {result[0], result[1], result[2]};
 }
 

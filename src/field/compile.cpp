@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "field/narrow.h"
 #include "simd/maths.h"
 
 namespace fieldbake {
@@ -12,8 +13,7 @@ constexpr double kSlack = 6e-7;
 /// A radial field has no effect nearer than this.
 constexpr double kDeadRadius = 1e-6;
 
-Float3 narrow(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
-Float3x3 narrow(const Mat3& m) { return {narrow(m.rows[0]), narrow(m.rows[1]), narrow(m.rows[2])}; }
+Float3x3 narrow_rows(const Mat3& m) { return {narrow(m.rows[0]), narrow(m.rows[1]), narrow(m.rows[2])}; }
 Mat3 magnitudes(const Mat3& m) { return {{abs(m.rows[0]), abs(m.rows[1]), abs(m.rows[2])}}; }
 
 /// How much more a local coordinate may lose to rounding than its own size would: 1 if nothing is turned.
@@ -29,12 +29,11 @@ CompiledField place(const Placement& placement, Level outline, const Box& local,
                       .centre = placement.position + placement.world_from_local() * local.centre()};
   const Mat3 local_from_world = Mat3::diagonal(Vec3::all(1) / unit) * placement.local_from_world();
   const double radius = outline == Level::kSphere ? largest(reach) : length(reach);
-  const Float3 centre = narrow(field.centre);
   FieldRecord& record = field.record;
-  record.ball = {centre, float(radius * (1 + 1e-5) + 3e-7 * length(field.centre))};
-  record.centre_rest = narrow(field.centre - Vec3{centre[0], centre[1], centre[2]});
-  record.local_from_world = narrow(local_from_world);
-  record.world_from_local_force = narrow(transpose(local_from_world));
+  record.ball = {narrow(field.centre), float(radius * (1 + 1e-5) + 3e-7 * length(field.centre))};
+  record.centre_rest = narrow_rest(field.centre);
+  record.local_from_world = narrow_rows(local_from_world);
+  record.world_from_local_force = narrow_rows(transpose(local_from_world));
   record.outline = record.banding = outline;
   record.outer = record.ease = record.strictness = 1;
   record.absorbing = -kEndless;
@@ -139,7 +138,7 @@ CompiledField compile(const RadialField& radial, const Placement& placement, con
   const std::optional<Vec3> polynomial = as_polynomial(radial);
   const Vec3 constants = polynomial.value_or(Vec3{radial.a, -1 / std::max(radial.a, 1.0), 0});
 
-  record.world_from_local_force = narrow(placement.world_from_local());
+  record.world_from_local_force = narrow_rows(placement.world_from_local());
   record.law = polynomial                      ? Law::kPolynomial
                : radial.curve == Curve::kPower ? Law::kPower
                                                : Law::kExponential;

@@ -2,6 +2,7 @@
 
 #include "field/accel_at.h"
 #include "field/compile.h"
+#include "field/narrow.h"
 
 namespace fieldbake {
 namespace {
@@ -20,10 +21,10 @@ std::span<const uint32_t> fit_balls(const Bvh& tree, uint32_t index, const std::
     const auto lower = fit_balls(tree, node.first, records, nodes);
     items = {lower.data(), lower.size() + fit_balls(tree, node.first + 1, records, nodes).size()};
   }
-  const Vec3 middle = node.bounds.centre();
-  Ball ball{{float(middle.x), float(middle.y), float(middle.z)}, 0};
+  const Vec3 middle = rounded_to_float(node.bounds.centre());
+  Ball ball{narrow(middle), 0};
   for (const uint32_t item : items) {
-    const double reach = length(centre_of(records[item].ball) - centre_of(ball)) + records[item].ball.radius;
+    const double reach = length(centre_of(records[item].ball) - middle) + records[item].ball.radius;
     ball.radius = std::max(ball.radius, float(reach * (1 + 1e-5)));
   }
   nodes[index] = {ball, node.first, node.count, node.axis};

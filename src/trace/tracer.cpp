@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "field/narrow.h"
 #include "simd/maths.h"
 #include "trace/stretch.h"
 
@@ -10,6 +11,14 @@ namespace fieldbake {
 namespace {
 
 Vec3 lane_of(const Packet::Rows& rows, int lane) { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
+
+void set_lane(Packet::Rows& high_rows, Packet::Rows& rest_rows, int lane, Vec3 v) {
+  const Float3 high = narrow(v), rest = narrow_rest(v);
+  for (int axis = 0; axis < 3; ++axis) {
+    high_rows[axis][lane] = high[axis];
+    rest_rows[axis][lane] = rest[axis];
+  }
+}
 
 /// Both factors are fitted, so that random fields keep well within the tolerance in the fewest steps.
 /// Steps sized by the distance from a centre are seldom rejected, and the estimate guards the rest.
@@ -81,12 +90,8 @@ void Tracer::board(int lane, size_t ray) {
   const auto& [line, reach] = flights_[ray];
   const double flown = arrivals_[ray].straight;
   const Vec3 start = line.at(flown);
-  for (int axis = 0; axis < 3; ++axis) {
-    packet_.position[axis][lane] = float(start[axis]);
-    packet_.position_rest[axis][lane] = float(start[axis] - float(start[axis]));
-    packet_.direction[axis][lane] = float(line.direction[axis]);
-    packet_.direction_rest[axis][lane] = float(line.direction[axis] - float(line.direction[axis]));
-  }
+  set_lane(packet_.position, packet_.position_rest, lane, start);
+  set_lane(packet_.direction, packet_.direction_rest, lane, line.direction);
   packet_.state[lane] = LaneState::kFlying;
   packet_.length[lane] = packet_.steps[lane] = 0;
   packet_.reach[lane] = float(reach - flown);

@@ -55,7 +55,7 @@ TEST_CASE("a linear well turns a ray by the known angle") {
 TEST_CASE("index fields match their closed forms wherever they stand") {
   const std::string placement =
       GENERATE("scale: 1", "position: [1, -2, 3], rotation: [20, -50, 110], scale: 2.5",
-               "position: [3000, 100, -4000], rotation: [0, 45, 0], scale: 0.5");
+               "position: [3000.1, 100.1, -4000.1], rotation: [0, 45, 0], scale: 0.5");
   INFO(placement);
   const Vec3 along_x{1, 0, 0};
 
