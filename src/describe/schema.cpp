@@ -146,7 +146,7 @@ class SchemaWriter {
     }
     if (!form.whole) {
       schema["type"].push_back("object");
-      schema["allOf"] = {keyed_by_time()};
+      schema["allOf"] = Schema::array({keyed_by_time()});
       schema["properties"]["keys"] = by_number(reference_to(name));
     }
     definitions[name] = schema;
