@@ -31,7 +31,7 @@ struct Descriptor {
   }
 };
 
-/// Held while a temporary file gains or loses its name.
+/// Held while a folder is made or a temporary file gains or loses its name, and for good after a signal.
 std::mutex names_mutex;
 std::set<fs::path> temporary_names;
 
@@ -41,7 +41,10 @@ class Draft {
  public:
   explicit Draft(const fs::path& path) : path_(path) {
     std::error_code error;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (path.has_parent_path()) {
+      const std::scoped_lock lock(names_mutex);
+      fs::create_directories(path.parent_path(), error);
+    }
     if (error) fail(fmt::format("cannot make its folder: {}", error.message()));
 
     // Write through a link, and straight into a device or pipe: a rename would replace those.
