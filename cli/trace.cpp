@@ -74,7 +74,9 @@ class TraceCommand final : public Command {
         ray, length_ ? number_option("--length", *length_, 0, kFarthest) : scene.render.max_distance};
     Arrival end;
     Path path;
-    Tracer(fields, geometry, {Camera(scene).tolerance(), scene.render.max_steps, 2e-4})
+    Tracer(fields, geometry,
+           {Camera(scene.camera.value_or(CameraSettings{}), scene.render).tolerance(), scene.render.max_steps,
+            2e-4})
         .trace({&flight, 1}, {&end, 1}, {&path, 1});
     const bool ran_its_length = length_ && end.status == RayStatus::kEscaped;
     if (ran_its_length) {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from linters.tree import Tree
 
-ROWS = ["cli", "pipeline", "render", "trace fog", "field light camera bake", "geometry load describe diff",
-        "scene", "formats", "core", "simd"]
+ROWS = ["cli", "pipeline", "render load describe", "scene trace fog", "field light camera bake",
+        "geometry diff", "settings", "formats", "core", "simd"]
 DEPTH = {folder: depth for depth, row in enumerate(ROWS) for folder in row.split()}
 
 # The first pattern that matches decides. fmt and nlohmann-json are common words, at home anywhere.
@@ -21,7 +21,7 @@ HOMES = {
     r"hwy/": "simd",
 }
 # Compiling a kernel for each instruction set takes Highway's headers into the kernel's own source.
-KERNEL_HEADER = "src/simd/dispatch.h"
+KERNEL_HEADERS = ("src/simd/dispatch.h", "src/simd/one_lane.h")
 
 
 def folder_of(path: str) -> str:
@@ -33,7 +33,7 @@ def home_of(header: str) -> list[str]:
 
 
 def libraries_behind(tree: Tree, header: str) -> list[str]:
-    return [target for path in tree.closure(header) if path != KERNEL_HEADER
+    return [target for path in tree.closure(header) if path not in KERNEL_HEADERS
             for _, target, is_own in tree.includes(path) if not is_own and home_of(target)]
 
 

@@ -1,5 +1,4 @@
-#include "bake/advect.h"
-
+// `type: advect`: a source carried along by a wind, as a plume.
 #include <fmt/core.h>
 
 #include "bake/common.h"
@@ -12,18 +11,35 @@ namespace {
 /// Past this many, steps grow longer instead.
 constexpr double kMostSteps = 4096;
 
+struct AdvectBake final : BakeType {
+  BakeRef source, wind;
+  double duration = 0;
+  bool trail = true;
+
+  void describe(Keys& keys) override {
+    keys.add("bake", source, "The source; it also gives the default size and bounds.").required();
+    keys.add("by", wind, "The wind, in metres a second.").required();
+    keys.add("duration", duration, "Seconds that each cell goes upwind.").required().within(0, 1e9);
+    keys.add("trail", trail,
+             "Takes the largest value on the way, faded with time, and not the one at the end.");
+  }
+
+  BakePlan plan(const Bake& bake, const BakeContext& context) const override;
+  Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
+};
+
 GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeContext& context) {
-  const GridLayout source = context.layout(advect.bake);
+  const GridLayout source = context.layout(advect.source);
   GridLayout layout = bake.size ? layout_of(bake, source.channels) : source;
   const int axes = bake.bounds ? bake.bounds->min.count : source.dimensions;
   if (axes != layout.dimensions) {
     throw bad_input(bake.origin.place, fmt::format("'size' and 'bounds' need as many axes each; what is left "
                                                    "out comes from '{}', which is {}D",
-                                                   advect.bake.text, source.dimensions));
+                                                   advect.source.text, source.dimensions));
   }
   layout.bounds = bake.bounds ? bake.bounds->box() : source.bounds;
   layout.plane = bake.plane.value_or(source.plane);
-  const GridLayout wind = context.layout(advect.by);
+  const GridLayout wind = context.layout(advect.wind);
   layout.tiles = source.tiles && wind.tiles && layout.bounds == source.bounds && layout.bounds == wind.bounds;
   return layout;
 }
@@ -181,41 +197,38 @@ void require_finite(const BakeRef& ref, const Grid& grid) {
   }
 }
 
-}  // namespace
-
-BakePlan plan(const AdvectBake& advect, const Bake& bake, const BakeContext& context) {
-  if (advect.trail) require_one_channel(advect.bake, "bake", context);
-  if (const GridLayout wind = context.layout(advect.by); wind.channels < wind.dimensions) {
-    throw bad_input(
-        advect.by.place,
-        fmt::format("'by' needs a vector for each cell, but the {}D '{}' has {} channel{}", wind.dimensions,
-                    advect.by.text, wind.channels, wind.channels == 1 ? "" : "s"));
+BakePlan AdvectBake::plan(const Bake& bake, const BakeContext& context) const {
+  if (trail) require_one_channel(source, "bake", context);
+  if (const GridLayout cells = context.layout(wind); cells.channels < cells.dimensions) {
+    throw bad_input(wind.place,
+                    fmt::format("'by' needs a vector for each cell, but the {}D '{}' has {} channel{}",
+                                cells.dimensions, wind.text, cells.channels, cells.channels == 1 ? "" : "s"));
   }
-  for (const BakeRef& ref : {advect.bake, advect.by}) {
+  for (const BakeRef& ref : {source, wind}) {
     if (double(context.layout(ref).values()) < kMostCells) continue;
     throw bad_input(ref.place, fmt::format("'{}' is over the limit of 2^31 values for a plume", ref.text));
   }
-  if (const Vec3 n = context.layout(advect.by).counts();
+  if (const Vec3 n = context.layout(wind).counts();
       largest(n) > WindTable::kLongestSide || (n.x + 2) * (n.y + 2) * (n.z + 2) >= kMostCells) {
-    throw bad_input(advect.by.place,
-                    fmt::format("'{}' has too many cells for a plume's wind", advect.by.text));
+    throw bad_input(wind.place, fmt::format("'{}' has too many cells for a plume's wind", wind.text));
   }
-  const GridLayout layout = layout_for(advect, bake, context);
+  const GridLayout layout = layout_for(*this, bake, context);
   check_remap_and_modulate(bake, layout.channels, context);
   // The wind is copied at four floats a cell, and the source is summarised at up to two.
-  const double copies =
-      4 * double(context.layout(advect.by).cells()) + 2 * double(context.layout(advect.bake).cells());
+  const double copies = 4 * double(context.layout(wind).cells()) + 2 * double(context.layout(source).cells());
   return {.parts = {{"", {layout}}}, .working_bytes = copies * sizeof(float)};
 }
 
-Baked run(const AdvectBake& advect, const Bake& bake, const PartNames&, const BakeContext& context) {
-  const Grid &source = context.grid(advect.bake), &wind = context.grid(advect.by);
-  require_finite(advect.bake, source);
-  require_finite(advect.by, wind);
-
-  Grid grid(layout_for(advect, bake, context));
-  fill(grid, prepare(advect, source, wind, grid.layout.world_from_grid(grid.layout.bounds.min)));
+Baked AdvectBake::run(const Bake& bake, const PartNames&, const BakeContext& context) const {
+  for (const BakeRef& ref : {source, wind}) require_finite(ref, context.grid(ref));
+  Grid grid(layout_for(*this, bake, context));
+  const Vec3 anchor = grid.layout.world_from_grid(grid.layout.bounds.min);
+  fill(grid, prepare(*this, context.grid(source), context.grid(wind), anchor));
   return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
 }
+
+}  // namespace
+
+extern const BakeKind kAdvect{"advect", make_bake<AdvectBake>};
 
 }  // namespace fieldbake

@@ -1,5 +1,5 @@
-// What every type of bake provides, and what it may use. A type is a settings struct in Bake::type with
-// two overloads: `plan`, which checks it and says what it will make, and `run`, which makes it.
+// What every type of bake provides, and what it may use. A type is one file that defines a BakeKind, and
+// its name in kinds.cpp.
 #pragma once
 
 #include <map>
@@ -7,10 +7,11 @@
 #include <set>
 #include <string>
 
+#include "bake/settings.h"
 #include "core/callables.h"
 #include "core/grid.h"
 #include "geometry/solid.h"
-#include "scene/bake.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 
@@ -66,10 +67,26 @@ struct Baked {
   std::vector<std::string> details;  ///< lines about how the work went, for `-v`
 };
 
-/// Quick, and throws bad_input for anything that would stop `run_bake`, short of the values of other bakes.
-BakePlan plan_bake(const Bake& bake, const BakeContext& context);
+/// The settings of one type of bake, and what they make.
+class BakeType {
+ public:
+  virtual ~BakeType() = default;
 
-/// Makes at least the wanted parts. A part's values do not depend on which others are wanted.
-Baked run_bake(const Bake& bake, const PartNames& wanted, const BakeContext& context);
+  virtual void describe(Keys& keys) = 0;
+  /// Quick, and throws bad_input for anything that would stop `run`, short of the values of other bakes.
+  virtual BakePlan plan(const Bake& bake, const BakeContext& context) const = 0;
+  /// Makes at least the wanted parts. A part's values do not depend on which others are wanted.
+  virtual Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const = 0;
+};
+
+using BakeKind = KindOf<BakeType>;
+
+template <class Type>
+std::shared_ptr<BakeType> make_bake() {
+  return std::make_shared<Type>();
+}
+
+/// All that `type` may name.
+const std::vector<BakeKind>& bake_kinds();
 
 }  // namespace fieldbake

@@ -1,4 +1,4 @@
-// The settings that all types of bake share.
+// Work that all types of bake share.
 #pragma once
 
 #include "bake/bake.h"

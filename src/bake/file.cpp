@@ -1,5 +1,4 @@
-#include "bake/file.h"
-
+// `type: file`: a grid or a picture from a file.
 #include "bake/common.h"
 #include "core/text.h"
 #include "formats/grid_import.h"
@@ -7,41 +6,67 @@
 namespace fieldbake {
 namespace {
 
-GridPtr load(const FileBake& file, const Bake& bake, const BakeContext& context) {
-  GridImport import{.axes = file.axes,
-                    .flip_y = file.flip_y,
-                    .columns = file.columns,
-                    .range = file.range,
-                    .name = file.name,
-                    .channels = file.channels};
-  if (bake.bounds) {
-    import.bounds = bake.bounds->box();
-    import.dimensions = bake.bounds->min.count;
+struct FileBake final : BakeType {
+  InputPath path;
+  std::optional<Axes> axes;
+  bool flip_y = false;
+  std::optional<int> columns;
+  std::optional<Interval> range;
+  std::vector<std::string> channels;
+  std::optional<std::string> name;
+  bool tile = false;
+
+  void describe(Keys& keys) override {
+    keys.add("path", path, "A grid file, or a picture taken as data.").required();
+    keys.add("axes", axes, "The axes that the file is in.")
+        .by_default("unreal for .fga, unity for .vf, else y-up");
+    keys.add("flip_y", flip_y, "Whether the file's y axis and y component are mirrored.");
+    keys.add("columns", columns, "The columns of an atlas, which also needs `size`.").at_least(1);
+    keys.add("range", range, "What a picture's black and white stand for.").by_default("[0, 1]");
+    keys.add("channels", channels, "The channels to take, such as [A] or [R, G].")
+        .by_default("all but filling");
+    keys.add("name", name, "The grid to take from a .vdb with several.");
+    keys.add("tile", tile, "Whether the grid repeats outside its bounds.");
   }
-  if (bake.size) {
-    import.size = layout_of(bake, 1).size;
-    import.dimensions = bake.size->count;
+
+  BakePlan plan(const Bake& bake, const BakeContext& context) const override {
+    const GridLayout layout = load(bake, context)->layout;
+    check_remap_and_modulate(bake, layout.channels, context);
+    return {.parts = {{"", {layout}}}};
   }
-  return context.decoded(file.path, bake.origin.digest, [&](std::string_view bytes) {
-    Grid grid = import_grid(extension_of(file.path.path), bytes, import);
-    grid.layout.plane = bake.plane.value_or(Plane::kXz);
-    grid.layout.tiles = file.tile;
-    return grid;
-  });
-}
+
+  Baked run(const Bake& bake, const PartNames&, const BakeContext& context) const override {
+    const GridPtr grid = load(bake, context);
+    const bool is_changed = !bake.remap.empty() || bake.modulate;
+    return {.grids = {{"", is_changed ? remap_and_modulate(*grid, bake, context) : grid}}};
+  }
+
+  GridPtr load(const Bake& bake, const BakeContext& context) const {
+    GridImport import{.axes = axes,
+                      .flip_y = flip_y,
+                      .columns = columns,
+                      .range = range,
+                      .name = name,
+                      .channels = channels};
+    if (bake.bounds) {
+      import.bounds = bake.bounds->box();
+      import.dimensions = bake.bounds->min.count;
+    }
+    if (bake.size) {
+      import.size = layout_of(bake, 1).size;
+      import.dimensions = bake.size->count;
+    }
+    return context.decoded(path, bake.origin.digest, [&](std::string_view bytes) {
+      Grid grid = import_grid(extension_of(path.path), bytes, import);
+      grid.layout.plane = bake.plane.value_or(Plane::kXz);
+      grid.layout.tiles = tile;
+      return grid;
+    });
+  }
+};
 
 }  // namespace
 
-BakePlan plan(const FileBake& file, const Bake& bake, const BakeContext& context) {
-  const GridLayout layout = load(file, bake, context)->layout;
-  check_remap_and_modulate(bake, layout.channels, context);
-  return {.parts = {{"", {layout}}}};
-}
-
-Baked run(const FileBake& file, const Bake& bake, const PartNames&, const BakeContext& context) {
-  const GridPtr grid = load(file, bake, context);
-  const bool is_changed = !bake.remap.empty() || bake.modulate;
-  return {.grids = {{"", is_changed ? remap_and_modulate(*grid, bake, context) : grid}}};
-}
+extern const BakeKind kFile{"file", make_bake<FileBake>};
 
 }  // namespace fieldbake

@@ -4,8 +4,8 @@
 
 namespace fieldbake {
 
-Camera::Camera(const SceneSnapshot& scene) : width_(scene.render.width()), height_(scene.render.height()) {
-  const CameraSettings settings = scene.camera.value_or(CameraSettings{});
+Camera::Camera(const CameraSettings& settings, const RenderSettings& render)
+    : width_(render.width()), height_(render.height()) {
   type_ = settings.type;
   position_ = settings.position;
   forward_ = normalize(settings.look_at - position_);
@@ -26,7 +26,7 @@ Camera::Camera(const SceneSnapshot& scene) : width_(scene.render.width()), heigh
 
   const double pixel_angle =
       type_ == Projection::kOrthographic ? 1 : radians(wraps() ? 180 : settings.fov) / height_;
-  tolerance_ = scene.render.tolerance.value_or(std::clamp(pixel_angle / 4, 1e-6, 1e-4));
+  tolerance_ = render.tolerance.value_or(std::clamp(pixel_angle / 4, 1e-6, 1e-4));
 }
 
 Ray Camera::ray(PixelPoint pixel, Sample2 lens) const {

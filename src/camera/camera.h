@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "scene/snapshot.h"
+#include "settings/view.h"
 
 namespace fieldbake {
 
@@ -13,7 +13,7 @@ struct PixelPoint {
 
 class Camera {
  public:
-  explicit Camera(const SceneSnapshot& scene);
+  Camera(const CameraSettings& settings, const RenderSettings& render);
 
   /// The middle of `lens` is the middle of the aperture.
   Ray ray(PixelPoint pixel, Sample2 lens = {}) const;

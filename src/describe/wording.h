@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "scene/keys.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "scene/compare.h"
+#include "settings/compare.h"
 
 namespace fieldbake {
 

@@ -2,7 +2,7 @@
 
 #include "core/buffer.h"
 #include "core/bvh.h"
-#include "field/narrow.h"
+#include "field/types.h"
 
 #define FIELDBAKE_KERNEL "field/accel_at.cpp"
 #include "simd/dispatch.h"

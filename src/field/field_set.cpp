@@ -1,7 +1,7 @@
 #include "field/field_set.h"
 
 #include "field/accel_at.h"
-#include "field/compile.h"
+#include "field/layout.h"
 #include "field/narrow.h"
 
 namespace fieldbake {
@@ -36,9 +36,8 @@ std::span<const uint32_t> fit_balls(const Bvh& tree, uint32_t index, const std::
 FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
   std::vector<Box> boxes;
   for (const auto& entry : fields) {
-    const auto* radial = std::get_if<RadialField>(&entry.value.type);
-    if (radial && radial->outer_radius == 0 && radial->shape == RadialShape::kSphere) continue;
-    CompiledField field = compile_field(entry.value, assets);
+    FieldLayout field = entry.value.type->lay_out(entry.value.placement, assets);
+    if (field.bands.empty()) continue;
     FieldRecord& record = field.record;
     record.first_band = bands_.size();
     record.band_count = field.bands.size();

@@ -3,8 +3,8 @@
 
 #include "core/bvh.h"
 #include "field/field_table.h"
-#include "scene/assets.h"
-#include "scene/field.h"
+#include "field/settings.h"
+#include "settings/assets.h"
 
 namespace fieldbake {
 

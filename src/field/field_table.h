@@ -21,25 +21,10 @@ enum class Level : uint8_t {
   kZ
 };
 
-enum class Law : uint8_t {
-  kPolynomial,
-  kPower,
-  kExponential,
-  kLuneburg,
-  kFisheye,
-  kEaton,
-  kSchwarzschild,
-  kParabolicRod,
-  kSechRod,
-  kStratified,
-  kGrid
-};
-
 /// A range of levels, above `low` and up to `high`, within which the force is smooth.
 struct Band {
   float low, high;
-  /// A radial field's strength is offset + gain x curve; a stratum's index is offset + gain x (y - low).
-  float offset, gain;
+  float offset, gain;  ///< for the field's law to read
 };
 
 inline constexpr float kEndless = 1e37F;
@@ -70,15 +55,12 @@ struct FieldRecord {
   float least_reach;  ///< in local units: no step is cut shorter than this on nearing the centre
   float ease;         ///< over 1 where the field is weak, and steps may be longer
   float strictness;   ///< over 1 where the error estimate is too hopeful, or errors grow afterwards
-  Float3 half;        ///< of a radial field's box
+  bool is_lens;       ///< whether rays may run along the inside of its rim
+  Float3 divisions;   ///< if not 0, no step crosses more than one of this many cells on each axis
+  Float3 half;        ///< of the box, for Level::kBoxDistance
 
-  Law law;
-  float inner, inverse_width;  ///< u = (r - inner) x inverse_width
-  float a, b, c;               ///< each law's own constants
-  float dead_radius;           ///< within which a radial field has no effect
-  bool inverse_square;
-  const float* cells;
-  std::array<int32_t, 3> cell_counts;
+  uint8_t type;                              ///< its number in field/types.inl
+  alignas(8) std::array<std::byte, 48> law;  ///< that type's Law
 };
 
 struct FieldNode {

@@ -1,9 +1,8 @@
 // The fields around a vector of points, and their summed acceleration.
 
-// Each builds on those before it.
+// The second builds on the first.
 // clang-format off
-#include "field/fine.inl"
-#include "field/levels.inl"
+#include "field/types.inl"
 #include "field/laws.inl"
 // clang-format on
 

@@ -2,12 +2,12 @@
 
 namespace fieldbake {
 
-Fog::Fog(const SceneSnapshot& scene, const Assets& assets, const std::vector<Light>& lights,
-         const Geometry& geometry)
-    : settings_(scene.fog),
+Fog::Fog(const FogSettings& settings, double max_distance, const Assets& assets,
+         const std::vector<Light>& lights, const Geometry& geometry)
+    : settings_(settings),
       lights_(lights),
       geometry_(geometry),
-      distance_(scene.fog.distance.value_or(scene.render.max_distance)) {
+      distance_(settings.distance.value_or(max_distance)) {
   for (const auto& [name, volume] : settings_.volumes) {
     if (volume.density > 0) volumes_.emplace_back(volume, assets);
   }

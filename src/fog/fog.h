@@ -4,7 +4,7 @@
 #include "fog/haze.h"
 #include "fog/volume.h"
 #include "light/shadow.h"
-#include "scene/snapshot.h"
+#include "settings/fog.h"
 
 namespace fieldbake {
 
@@ -17,8 +17,8 @@ struct Glow {
 class Fog {
  public:
   /// All of these must outlive it.
-  Fog(const SceneSnapshot& scene, const Assets& assets, const std::vector<Light>& lights,
-      const Geometry& geometry);
+  Fog(const FogSettings& settings, double max_distance, const Assets& assets,
+      const std::vector<Light>& lights, const Geometry& geometry);
 
   bool empty() const { return settings_.density == 0 && volumes_.empty(); }
   bool has_volumes() const { return !volumes_.empty(); }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/bvh.h"
-#include "scene/assets.h"
-#include "scene/fog.h"
+#include "settings/assets.h"
+#include "settings/fog.h"
 
 namespace fieldbake {
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "geometry/solid.h"
-#include "scene/assets.h"
-#include "scene/object.h"
+#include "settings/assets.h"
+#include "settings/object.h"
 
 namespace fieldbake {
 

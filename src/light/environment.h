@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/random.h"
-#include "scene/assets.h"
-#include "scene/lighting.h"
+#include "settings/assets.h"
+#include "settings/lighting.h"
 
 namespace fieldbake {
 

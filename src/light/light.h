@@ -3,7 +3,7 @@
 
 #include "core/bvh.h"
 #include "core/random.h"
-#include "scene/lighting.h"
+#include "settings/lighting.h"
 
 namespace fieldbake {
 

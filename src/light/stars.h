@@ -1,7 +1,7 @@
 // A night sky, made up from hashes.
 #pragma once
 
-#include "scene/lighting.h"
+#include "settings/lighting.h"
 
 namespace fieldbake {
 

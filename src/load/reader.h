@@ -2,7 +2,7 @@
 #pragma once
 
 #include "load/tree.h"
-#include "scene/keys.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/values.h"
+#include "settings/values.h"
 
 namespace fieldbake {
 

@@ -66,7 +66,7 @@ const PlannedBake& Frame::plan(const std::string& name) {
   }
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
-    BakePlan plan = plan_bake(settings, Context(*this, nullptr, nullptr, warn));
+    BakePlan plan = settings.type->plan(settings, Context(*this, nullptr, nullptr, warn));
     if (plan.reads_time) key = key.then(snapshot_->time);
     PlannedBake planned{name, &settings, std::move(plan), key};
     if (planned.plan.reads_start && snapshot_->time != 0) {
@@ -129,7 +129,8 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
 
 Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const {
   try {
-    return run_bake(*bake.settings, bake.wanted, Context(*this, &bake, std::move(earlier), warn));
+    return bake.settings->type->run(*bake.settings, bake.wanted,
+                                    Context(*this, &bake, std::move(earlier), warn));
   } catch (...) {
     throw current_error().at(bake.settings->origin.place);
   }

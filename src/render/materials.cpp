@@ -2,7 +2,7 @@
 
 #include "geometry/mesh.h"
 #include "light/texels.h"
-#include "scene/baked_color.h"
+#include "settings/baked_color.h"
 
 namespace fieldbake {
 namespace {

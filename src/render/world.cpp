@@ -1,7 +1,5 @@
 #include "render/world.h"
 
-#include "field/compile.h"
-
 namespace fieldbake {
 namespace {
 
@@ -16,7 +14,7 @@ std::vector<Light> lights_of(const SceneSnapshot& scene) {
 }  // namespace
 
 void check_world(const SceneSnapshot& scene, const Assets& assets) {
-  for (const auto& field : scene.fields) check_field(field.value, assets);
+  for (const auto& field : scene.fields) field.value.type->check(assets);
   for (const auto& volume : scene.fog.volumes) {
     if (volume.value.bake) require_volume(*volume.value.bake, assets);
   }
@@ -24,13 +22,13 @@ void check_world(const SceneSnapshot& scene, const Assets& assets) {
 
 World::World(const SceneSnapshot& scene, const Assets& assets)
     : settings(scene.render),
-      camera(scene),
+      camera(scene.camera.value_or(CameraSettings{}), scene.render),
       fields(scene.fields, assets),
       geometry(scene.objects, assets),
       materials(scene, assets),
       environment(scene.environment, assets),
       lights(lights_of(scene)),
-      fog(scene, assets, lights, geometry) {}
+      fog(scene.fog, scene.render.max_distance, assets, lights, geometry) {}
 
 void World::prepare_froxels(Rect pixels) {
   if (FroxelGrid::serves(fog, camera)) froxels.emplace(fog, camera, settings, pixels);

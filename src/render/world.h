@@ -6,6 +6,7 @@
 #include "fog/froxels.h"
 #include "light/environment.h"
 #include "render/materials.h"
+#include "scene/snapshot.h"
 #include "trace/tracer.h"
 
 namespace fieldbake {

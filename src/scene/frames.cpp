@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "scene/keys.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 namespace {

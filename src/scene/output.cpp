@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "formats/grid_file.h"
-#include "scene/keys.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 namespace {

@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "formats/options.h"
-#include "scene/compare.h"
-#include "scene/values.h"
+#include "settings/compare.h"
+#include "settings/values.h"
 
 namespace fieldbake {
 

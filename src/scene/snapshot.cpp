@@ -1,6 +1,6 @@
 #include "scene/snapshot.h"
 
-#include "scene/keys.h"
+#include "settings/keys.h"
 
 namespace fieldbake {
 

@@ -1,14 +1,14 @@
 // A whole scene at one time: plain, validated data.
 #pragma once
 
-#include "scene/bake.h"
-#include "scene/field.h"
-#include "scene/fog.h"
+#include "bake/settings.h"
+#include "field/settings.h"
 #include "scene/frames.h"
-#include "scene/lighting.h"
-#include "scene/object.h"
 #include "scene/output.h"
-#include "scene/view.h"
+#include "settings/fog.h"
+#include "settings/lighting.h"
+#include "settings/object.h"
+#include "settings/view.h"
 
 namespace fieldbake {
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/bvh.h"
+#include "field/types.h"
 
 #define FIELDBAKE_KERNEL "trace/packet.cpp"
 #include "simd/dispatch.h"
@@ -13,6 +14,7 @@ namespace fieldbake::HWY_NAMESPACE {
 // Each builds on those before it.
 // clang-format off
 #include "field/fields.inl"
+#include "trace/step_limits.inl"
 #include "trace/runge_kutta.inl"
 #include "trace/edges.inl"
 #include "trace/snell.inl"

@@ -177,7 +177,7 @@ TEST_CASE("random scenes render finite values, with the same bits on every CPU")
                        any({"1", "-2", "[0.01, 1, 30]"}));
   };
   for (int scene = 0; scene < 30; ++scene) {
-    std::string yaml = random_radial_fields(random, 2);
+    std::string yaml = yaml_of(random_radial_fields(random, 2));
     const auto add = [&](const std::string& start, const std::vector<std::string>& choices) {
       yaml += start + any(choices) + "}\n";
     };

@@ -5,10 +5,7 @@
 namespace fieldbake {
 namespace {
 
-struct Placed {
-  const FieldSettings* field;
-  Mat3 turn;
-};
+std::string yaml_of(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
 
 Vec3 turned(Vec3 v, int axis, double degrees) {
   const int a = (axis + 1) % 3, b = (axis + 2) % 3;
@@ -19,53 +16,52 @@ Vec3 turned(Vec3 v, int axis, double degrees) {
   return result;
 }
 
-std::vector<Placed> place(const Table<FieldSettings>& fields) {
-  std::vector<Placed> placed;
-  for (const auto& [name, field] : fields) {
-    Mat3 columns;
-    for (Vec3& column : columns.rows) {
-      for (int axis = 0; axis < 3; ++axis) column = turned(column, axis, field.placement.rotation[axis]);
-    }
-    placed.push_back({&field, transpose(columns)});
+/// The local acceleration is multiplied by `gain` before it is turned.
+ReferenceField place(const std::string& settings, const ReferencePlacement& at, Vec3 gain,
+                     const std::function<Vec3(Vec3)>& local_accel) {
+  Mat3 back;
+  for (Vec3& row : back.rows) {
+    for (int axis = 0; axis < 3; ++axis) row = turned(row, axis, at.rotation[axis]);
   }
-  return placed;
+  return {
+      fmt::format("{{{}, position: {}, rotation: {}, scale: {}}}", settings, yaml_of(at.position),
+                  yaml_of(at.rotation), yaml_of(at.scale)),
+      [=](Vec3 p) { return transpose(back) * (local_accel(back * (p - at.position) / at.scale) * gain); }};
 }
 
-Vec3 radial_push(const RadialField& field, Vec3 q) {
-  const Vec3 half = field.shape == RadialShape::kBox ? field.size / 2 : Vec3{};
-  const Vec3 out = q - min(max(q, -half), half);
-  const double r = length(out);
-  if (r > field.outer_radius || r < 1e-6) return {};
-  const double u = std::clamp(
-      (r - field.inner_radius) / std::max(1e-6, field.outer_radius - field.inner_radius), 0.0, 1.0);
-  double f = field.curve == Curve::kLinear       ? 1 - u
-             : field.curve == Curve::kPower      ? std::pow(1 - u, field.a)
-             : field.curve == Curve::kPolynomial ? field.a + field.b * u + field.c * u * u
-                                                 : std::exp(-field.a * u);
-  f = std::clamp(f, 0.0, 1.0) * (field.metric == Metric::kGordon ? -1 : 1) * (field.invert ? -1 : 1);
-  if (field.inverse_square) f *= square(field.inner_radius / std::max(r, field.inner_radius));
-  return out * (field.amplitude * f / r);
-}
+struct Radial {
+  std::string curve;
+  Vec3 size;  ///< 0 for a sphere
+  double inner = 0, outer = 1, amplitude = 1, a = 1, b = 0, c = 0;
+  bool gordon = false, invert = false, inverse_square = false;
 
-Vec3 accel(const std::vector<Placed>& fields, Vec3 p) {
-  Vec3 sum;
-  for (const auto& [field, turn] : fields) {
-    const Vec3 scale = field->placement.scale, q = transpose(turn) * (p - field->placement.position) / scale;
-    if (const auto* radial = std::get_if<RadialField>(&field->type))
-      sum += turn * (radial_push(*radial, q) * scale);
-    if (const auto* lens = std::get_if<LuneburgField>(&field->type); lens && length(q) < lens->radius) {
-      sum += turn * (q / (dot(q, q) - 2 * square(lens->radius)) / scale);
-    }
-    if (const auto* lens = std::get_if<FisheyeField>(&field->type); lens && length(q) < lens->radius) {
-      sum += turn * (q * -2 / (dot(q, q) + square(lens->radius)) / scale);
-    }
+  std::string settings() const {
+    return fmt::format(
+        "type: radial, shape: {}, size: {}, curve: {}, inner_radius: {}, outer_radius: {}, amplitude: {}, "
+        "a: {}, b: {}, c: {}, metric: {}, invert: {}, inverse_square: {}",
+        size.x > 0 ? "box" : "sphere", yaml_of(size), curve, inner, outer, amplitude, a, b, c,
+        gordon ? "gordon" : "grin", invert, inverse_square);
   }
-  return sum;
-}
 
-Ray runge_kutta(const std::vector<Placed>& fields, const Ray& ray, double h) {
+  Vec3 operator()(Vec3 q) const {
+    const Vec3 out = q - min(max(q, size / -2), size / 2);
+    const double r = length(out);
+    if (r > outer || r < 1e-6) return {};
+    const double u = std::clamp((r - inner) / std::max(1e-6, outer - inner), 0.0, 1.0);
+    double f = curve == "linear"       ? 1 - u
+               : curve == "power"      ? std::pow(1 - u, a)
+               : curve == "polynomial" ? a + b * u + c * u * u
+                                       : std::exp(-a * u);
+    f = std::clamp(f, 0.0, 1.0) * (gordon ? -1 : 1) * (invert ? -1 : 1);
+    if (inverse_square) f *= square(inner / std::max(r, inner));
+    return out * (amplitude * f / r);
+  }
+};
+
+Ray runge_kutta(const ReferenceFields& fields, const Ray& ray, double h) {
   const auto rate = [&](const Ray& along, double t) {
-    const Vec3 v = ray.direction + along.direction * t, a = accel(fields, ray.origin + along.origin * t);
+    const Vec3 v = ray.direction + along.direction * t,
+               a = reference_accel(fields, ray.origin + along.origin * t);
     return Ray{v, a - v * dot(a, v)};
   };
   const Ray k1 = rate({}, 0), k2 = rate(k1, h / 2), k3 = rate(k2, h / 2), k4 = rate(k3, h);
@@ -76,14 +72,61 @@ Ray runge_kutta(const std::vector<Placed>& fields, const Ray& ray, double h) {
 
 }  // namespace
 
-Vec3 reference_accel(const Table<FieldSettings>& fields, Vec3 p) { return accel(place(fields), p); }
+ReferenceField reference_luneburg(double radius, const ReferencePlacement& placement) {
+  return place(fmt::format("type: luneburg, radius: {}", radius), placement, Vec3::all(1) / placement.scale,
+               [=](Vec3 q) { return length(q) < radius ? q / (dot(q, q) - 2 * square(radius)) : Vec3{}; });
+}
 
-Ray reference_trace(const Table<FieldSettings>& fields, Ray ray, double length) {
-  const std::vector<Placed> placed = place(fields);
+ReferenceField reference_fisheye(double radius, const ReferencePlacement& placement) {
+  return place(fmt::format("type: fisheye, radius: {}", radius), placement, Vec3::all(1) / placement.scale,
+               [=](Vec3 q) { return length(q) < radius ? q * -2 / (dot(q, q) + square(radius)) : Vec3{}; });
+}
+
+ReferenceFields random_radial_fields(std::mt19937& random, int count) {
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  const auto triple = [&](double low, double high) {
+    return Vec3{between(low, high), between(low, high), between(low, high)};
+  };
+  const auto one_in = [&](unsigned n) { return random() % n == 0; };
+  ReferenceFields fields;
+  for (int i = 0; i < count; ++i) {
+    Radial radial{.curve = std::array{"linear", "power", "polynomial", "exponential"}[random() % 4],
+                  .size = one_in(3) ? triple(0.2, 1.5) : Vec3{},
+                  .inner = one_in(2) ? between(0.05, 0.6) : 0,
+                  .outer = between(0.7, 2),
+                  .amplitude = between(0.1, 0.8),
+                  .a = between(0.3, 3),
+                  .b = between(-3, 1),
+                  .c = between(-2, 1),
+                  .gordon = one_in(2),
+                  .invert = one_in(4)};
+    radial.inverse_square = radial.inner > 0 && one_in(3);
+    ReferencePlacement at{triple(-1.5, 1.5), one_in(2) ? triple(-180, 180) : Vec3{}};
+    if (one_in(3)) at.scale = one_in(2) ? triple(0.6, 1.4) : Vec3::all(between(0.6, 1.4));
+    fields.push_back(place(radial.settings(), at, at.scale, radial));
+  }
+  return fields;
+}
+
+std::string yaml_of(const ReferenceFields& fields) {
+  std::string yaml = "fields:\n";
+  for (size_t i = 0; i < fields.size(); ++i) yaml += fmt::format("  f{}: {}\n", i, fields[i].yaml);
+  return yaml;
+}
+
+Vec3 reference_accel(const ReferenceFields& fields, Vec3 p) {
+  Vec3 sum;
+  for (const ReferenceField& field : fields) sum += field.accel(p);
+  return sum;
+}
+
+Ray reference_trace(const ReferenceFields& fields, Ray ray, double length) {
   for (double h = 0.04; length > 0;) {
     h = std::min(h, length);
-    const Ray whole = runge_kutta(placed, ray, h),
-              halves = runge_kutta(placed, runge_kutta(placed, ray, h / 2), h / 2);
+    const Ray whole = runge_kutta(fields, ray, h),
+              halves = runge_kutta(fields, runge_kutta(fields, ray, h / 2), h / 2);
     if (fieldbake::length(whole.direction - halves.direction) > 1e-9 && h > 1e-9) {
       h /= 2;
       continue;
@@ -93,43 +136,6 @@ Ray reference_trace(const Table<FieldSettings>& fields, Ray ray, double length) 
     h = std::min(1.5 * h, 0.04);
   }
   return ray;
-}
-
-std::string random_radial_fields(std::mt19937& random, int count) {
-  const auto between = [&](double low, double high) {
-    return std::uniform_real_distribution(low, high)(random);
-  };
-  const auto triple = [&](double low, double high) {
-    const std::array v{between(low, high), between(low, high), between(low, high)};
-    return fmt::format("[{}, {}, {}]", v[0], v[1], v[2]);
-  };
-  std::string yaml = "fields:\n";
-  for (int i = 0; i < count; ++i) {
-    yaml += fmt::format("  f{}:\n    type: radial\n    curve: {}\n", i, words(Curve{})[random() % 4]);
-    const auto add = [&](const char* key, const auto& value) {
-      yaml += fmt::format("    {}: {}\n", key, value);
-    };
-    add("position", triple(-1.5, 1.5));
-    add("outer_radius", between(0.7, 2));
-    add("amplitude", between(0.1, 0.8));
-    add("metric", words(Metric{})[random() % 2]);
-    add("invert", random() % 4 == 0);
-    add("a", between(0.3, 3));
-    add("b", between(-3, 1));
-    add("c", between(-2, 1));
-    if (random() % 2 == 0) {
-      add("inner_radius", between(0.05, 0.6));
-      add("inverse_square", random() % 3 == 0);
-    }
-    if (random() % 3 == 0) {
-      add("shape", "box");
-      add("size", triple(0.2, 1.5));
-    }
-    if (random() % 2 == 0) add("rotation", triple(-180, 180));
-    if (random() % 3 == 0)
-      add("scale", random() % 2 == 0 ? triple(0.6, 1.4) : fmt::format("{}", between(0.6, 1.4)));
-  }
-  return yaml;
 }
 
 }  // namespace fieldbake

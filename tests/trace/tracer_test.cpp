@@ -165,16 +165,15 @@ TEST_CASE("random fields agree with an independent integrator") {
   std::vector<double> errors;
   double worst_accel = 0;
   for (int scene = 0; scene < 12; ++scene) {
-    const TestWorld world(random_radial_fields(random, 1 + scene % 5),
-                          {fmt::format("render.tolerance={}", tolerance)});
+    const ReferenceFields fields = random_radial_fields(random, 1 + scene % 5);
+    const TestWorld world(yaml_of(fields), {fmt::format("render.tolerance={}", tolerance)});
     const std::vector<Flight> flights = rays_inward(random, 50);
     const std::vector<Arrival> ends = world.trace(flights);
     for (size_t i = 0; i < ends.size(); ++i) {
-      errors.push_back(angle_between(ends[i].direction,
-                                     reference_trace(world.scene().fields, flights[i].ray, 14).direction));
+      errors.push_back(
+          angle_between(ends[i].direction, reference_trace(fields, flights[i].ray, 14).direction));
       const Vec3 p = flights[i].ray.at(6);
-      worst_accel =
-          std::max(worst_accel, length(world->fields.accel_at(p) - reference_accel(world.scene().fields, p)));
+      worst_accel = std::max(worst_accel, length(world->fields.accel_at(p) - reference_accel(fields, p)));
     }
   }
   std::ranges::sort(errors);
@@ -184,16 +183,13 @@ TEST_CASE("random fields agree with an independent integrator") {
 }
 
 TEST_CASE("stretched, overlapping lenses follow the true gradient, and a ray sent back retraces its path") {
-  const TestWorld world(R"(
-render: {tolerance: 1e-6}
-fields:
-  a: {type: luneburg, radius: 1.5, scale: [1, 2, 0.7], rotation: [10, 40, 70]}
-  b: {type: fisheye, position: [0.5, 0, 0], scale: [1.3, 1, 1]})");
+  const ReferenceFields fields{reference_luneburg(1.5, {.rotation = {10, 40, 70}, .scale = {1, 2, 0.7}}),
+                               reference_fisheye(1, {.position = {0.5, 0, 0}, .scale = {1.3, 1, 1}})};
+  const TestWorld world(yaml_of(fields), {"render.tolerance=1e-6"});
   std::mt19937 random(2);
   for (const Flight& flight : rays_inward(random, 20)) {
     const Arrival end = world.trace({flight}).front();
-    CHECK(angle_between(end.direction, reference_trace(world.scene().fields, flight.ray, 14).direction) <
-          5e-5);
+    CHECK(angle_between(end.direction, reference_trace(fields, flight.ray, 14).direction) < 5e-5);
     CHECK(angle_between(-world.trace(end.position + end.direction, -end.direction).direction,
                         flight.ray.direction) < 1e-4);
   }
@@ -222,7 +218,7 @@ TEST_CASE("a sealed room loses no ray") {
   const std::string shape =
       GENERATE("box, size: [3, 2, 3]", "sphere, radius: 1.5", "cylinder, radius: 1.5, height: 2");
   std::mt19937 random(3);
-  const TestWorld world(random_radial_fields(random, 5) + "objects: {room: {shape: " + shape + "}}");
+  const TestWorld world(yaml_of(random_radial_fields(random, 5)) + "objects: {room: {shape: " + shape + "}}");
   std::vector<Flight> flights(5000);
   for (Flight& flight : flights) flight = {{random_direction(random) * 0.9, random_direction(random)}, 1e4};
   double worst = 0;
@@ -246,7 +242,7 @@ TEST_CASE("a curve hits the ground that its chord would miss") {
 
 TEST_CASE("a ray's result depends on neither the CPU nor its neighbours") {
   std::mt19937 random(4);
-  const TestWorld world(random_radial_fields(random, 20) + R"(
+  const TestWorld world(yaml_of(random_radial_fields(random, 20)) + R"(
   rod: {type: rod, radius: 0.5, length: 2, n0: 1.5, g: 0.5, profile: sech, rotation: [30, 0, 0]}
   hole: {type: schwarzschild, mass: 0.02, outer_radius: 3, position: [1, 0, 0]}
   air: {type: stratified, size: 5, profile: {-1: 1, 0: 1.1, 1: 1.05}}

@@ -1,5 +1,4 @@
-#include "bake/noise/curl.h"
-
+// `type: curl`: a wind with no divergence, and its potential (Bridson, Hourihan and Nordenstam 2007).
 #include "bake/common.h"
 #include "bake/noise/potential.h"
 #include "bake/noise/velocity.h"
@@ -7,13 +6,21 @@
 namespace fieldbake {
 namespace {
 
+struct CurlBake final : BakeType {
+  CurlSettings curl;
+
+  void describe(Keys& keys) override { curl.describe(keys); }
+  BakePlan plan(const Bake& bake, const BakeContext& context) const override;
+  Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
+};
+
 constexpr const char* kPotential = "potential";
 
 GridLayout potential_layout(const GridLayout& velocity) {
   return velocity.with_channels(velocity.dimensions == 3 ? 3 : 1);
 }
 
-void visit_wind(const CurlBake& curl, const Wind& wind, const Block& block, RowVisitor visit) {
+void visit_wind(const CurlSettings& curl, const Wind& wind, const Block& block, RowVisitor visit) {
   switch (curl.derivative) {
     case Derivative::kAnalytic: return visit_velocity(wind, std::nullopt, block, visit);
     case Derivative::kCentral: return visit_velocity(wind, curl.epsilon, block, visit);
@@ -23,7 +30,7 @@ void visit_wind(const CurlBake& curl, const Wind& wind, const Block& block, RowV
 
 /// Without the flow. Nothing is stored.
 double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
-  CurlBake curl = std::get<CurlBake>(bake.type);
+  CurlSettings curl = dynamic_cast<const CurlBake&>(*bake.type).curl;
   curl.flow.reset();
   const Wind wind(curl, bake, context);
   const double squares = sum_over_blocks(wind.layout, [&](const Block& block) {
@@ -63,9 +70,7 @@ GridPtr collect(const GridLayout& layout, int first, bool may_overflow,
   return std::make_shared<const Grid>(std::move(grid));
 }
 
-}  // namespace
-
-BakePlan plan(const CurlBake& curl, const Bake& bake, const BakeContext& context) {
+BakePlan CurlBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = wind_layout(curl, bake);
   check_noise(curl.noise, layout, bake.origin.place);
   check_axes(curl.flow, "flow", layout, bake.origin.place);
@@ -75,7 +80,7 @@ BakePlan plan(const CurlBake& curl, const Bake& bake, const BakeContext& context
           .reads_start = curl.rms_speed.has_value()};
 }
 
-Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
+Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const {
   Wind wind(curl, bake, context);
   if (curl.rms_speed) {
     double speed = 0;
@@ -108,5 +113,9 @@ Baked run(const CurlBake& curl, const Bake& bake, const PartNames& wanted, const
   }
   return baked;
 }
+
+}  // namespace
+
+extern const BakeKind kCurl{"curl", make_bake<CurlBake>};
 
 }  // namespace fieldbake

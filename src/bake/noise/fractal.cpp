@@ -10,7 +10,7 @@ struct Moment {
   double pattern, next, progress;
 };
 
-Moment moment_of(const NoiseBake& noise, double time) {
+Moment moment_of(const NoiseSettings& noise, double time) {
   const double count = noise.loop ? std::max(2.0, std::round(noise.evolve * *noise.loop)) : 0;
   // Frames a loop apart differ in the last bits of their times. Rounding to a fine step makes them equal.
   constexpr double kSteps = 1 << 20;
@@ -31,13 +31,13 @@ Vec3 for_each_axis(const Tuple& numbers, const GridLayout& layout) {
 
 }  // namespace
 
-Vec3 frequency_of(const NoiseBake& noise, const GridLayout& layout) {
+Vec3 frequency_of(const NoiseSettings& noise, const GridLayout& layout) {
   const Vec3 side = layout.bounds.size();
   const double longest = layout.dimensions == 3 ? largest(side) : std::max(side.x, side.y);
   return for_each_axis(noise.frequency.value_or(Tuple{{4 / longest}, 1}), layout);
 }
 
-Fractal fractal_of(const NoiseBake& noise, const GridLayout& layout, double time, double shift) {
+Fractal fractal_of(const NoiseSettings& noise, const GridLayout& layout, double time, double shift) {
   const Moment moment = moment_of(noise, time);
   const Vec3 frequency = frequency_of(noise, layout), side = layout.bounds.size();
   const Vec3 offset = for_each_axis(noise.offset.value_or(Tuple{}), layout) + Vec3::all(shift);
@@ -73,7 +73,7 @@ void check_axes(const std::optional<Tuple>& numbers, std::string_view key, const
   }
 }
 
-void check_noise(const NoiseBake& noise, const GridLayout& layout, const Place& place) {
+void check_noise(const NoiseSettings& noise, const GridLayout& layout, const Place& place) {
   check_axes(noise.frequency, "frequency", layout, place);
   check_axes(noise.offset, "offset", layout, place);
   constexpr double kSteepest = 1e32;  // leaves float some room for the sums that make a slope

@@ -1,8 +1,8 @@
 // Noise settings worked out for one grid and one time: where each octave's lattice lies, and what it weighs.
 #pragma once
 
+#include "bake/noise/settings.h"
 #include "core/grid.h"
-#include "scene/noise_bake.h"
 
 namespace fieldbake {
 
@@ -34,18 +34,18 @@ struct Fractal {
 };
 
 /// The first octave's cells a metre along each axis, before tiling rounds them.
-Vec3 frequency_of(const NoiseBake& noise, const GridLayout& layout);
+Vec3 frequency_of(const NoiseSettings& noise, const GridLayout& layout);
 
 /// `shift` is added to every coordinate of the offset.
-Fractal fractal_of(const NoiseBake& noise, const GridLayout& layout, double time, double shift = 0);
+Fractal fractal_of(const NoiseSettings& noise, const GridLayout& layout, double time, double shift = 0);
 
-inline bool evolves(const NoiseBake& noise) { return noise.evolve > 0 || noise.loop; }
+inline bool evolves(const NoiseSettings& noise) { return noise.evolve > 0 || noise.loop; }
 
 /// Throws bad_input unless `numbers`, the value of `key`, has one number, or one for each of the grid's axes.
 void check_axes(const std::optional<Tuple>& numbers, std::string_view key, const GridLayout& layout,
                 const Place& place);
 
 /// Throws bad_input unless the settings suit the grid.
-void check_noise(const NoiseBake& noise, const GridLayout& layout, const Place& place);
+void check_noise(const NoiseSettings& noise, const GridLayout& layout, const Place& place);
 
 }  // namespace fieldbake

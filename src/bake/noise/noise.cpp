@@ -1,5 +1,4 @@
-#include "bake/noise/noise.h"
-
+// `type: noise`: fractal noise, in one channel.
 #include "bake/common.h"
 #include "bake/noise/block.h"
 #include "bake/noise/sheet.h"
@@ -7,22 +6,28 @@
 namespace fieldbake {
 namespace {
 
-GridLayout noise_layout(const NoiseBake& noise, const Bake& bake) {
+struct NoiseBake final : BakeType {
+  NoiseSettings noise;
+
+  void describe(Keys& keys) override { noise.describe(keys); }
+  BakePlan plan(const Bake& bake, const BakeContext& context) const override;
+  Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
+};
+
+GridLayout noise_layout(const NoiseSettings& noise, const Bake& bake) {
   GridLayout layout = layout_of(bake, 1);
   layout.tiles = noise.tile;
   return layout;
 }
 
-}  // namespace
-
-BakePlan plan(const NoiseBake& noise, const Bake& bake, const BakeContext& context) {
+BakePlan NoiseBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = noise_layout(noise, bake);
   check_noise(noise, layout, bake.origin.place);
   check_remap_and_modulate(bake, 1, context);
   return {.parts = {{"", {layout}}}, .reads_time = evolves(noise)};
 }
 
-Baked run(const NoiseBake& noise, const Bake& bake, const PartNames&, const BakeContext& context) {
+Baked NoiseBake::run(const Bake& bake, const PartNames&, const BakeContext& context) const {
   Grid grid(noise_layout(noise, bake));
   const Fractal fractal = fractal_of(noise, grid.layout, context.time());
   for_each_block(grid.layout, [&](const Block& block) {
@@ -39,5 +44,9 @@ Baked run(const NoiseBake& noise, const Bake& bake, const PartNames&, const Bake
   });
   return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
 }
+
+}  // namespace
+
+extern const BakeKind kNoise{"noise", make_bake<NoiseBake>};
 
 }  // namespace fieldbake

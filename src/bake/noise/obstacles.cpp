@@ -20,7 +20,7 @@ constexpr double kParallel = 1e-9;  ///< radians
 
 }  // namespace
 
-Obstacles::Obstacles(const CurlBake& curl, const GridLayout& layout, const BakeContext& context)
+Obstacles::Obstacles(const CurlSettings& curl, const GridLayout& layout, const BakeContext& context)
     : layout_(layout), range_(curl.obstacle_range.value_or(1 / largest(frequency_of(curl.noise, layout)))) {
   if (curl.derivative == Derivative::kGrid) {
     for (int axis = 0; axis < layout.dimensions; ++axis) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "bake/bake.h"
+#include "bake/noise/settings.h"
 
 namespace fieldbake {
 
@@ -34,7 +35,7 @@ using Contacts = std::vector<Contact>;
 
 class Obstacles {
  public:
-  Obstacles(const CurlBake& curl, const GridLayout& layout, const BakeContext& context);
+  Obstacles(const CurlSettings& curl, const GridLayout& layout, const BakeContext& context);
 
   const std::vector<Obstacle>& all() const { return all_; }
   double range() const { return range_; }

@@ -10,13 +10,13 @@ constexpr std::array kPotentialShifts{0.0, 31.34, 47.72};
 
 }  // namespace
 
-GridLayout wind_layout(const CurlBake& curl, const Bake& bake) {
+GridLayout wind_layout(const CurlSettings& curl, const Bake& bake) {
   GridLayout layout = layout_of(bake, 1);
   layout.tiles = curl.noise.tile;
   return layout.with_channels(layout.dimensions);
 }
 
-Wind::Wind(const CurlBake& curl, const Bake& bake, const BakeContext& context)
+Wind::Wind(const CurlSettings& curl, const Bake& bake, const BakeContext& context)
     : layout(wind_layout(curl, bake)),
       modulator(bake.modulate ? &context.grid(*bake.modulate) : nullptr),
       obstacles(curl, layout, context),

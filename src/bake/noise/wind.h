@@ -6,11 +6,12 @@
 #include "bake/noise/block.h"
 #include "bake/noise/flow.h"
 #include "bake/noise/fractal.h"
+#include "bake/noise/settings.h"
 
 namespace fieldbake {
 
 struct Wind {
-  Wind(const CurlBake& curl, const Bake& bake, const BakeContext& context);
+  Wind(const CurlSettings& curl, const Bake& bake, const BakeContext& context);
 
   GridLayout layout;           ///< of the velocity
   std::vector<Fractal> noise;  ///< for the components of the potential, from `first_component` on
@@ -28,7 +29,7 @@ struct Wind {
   }
 };
 
-GridLayout wind_layout(const CurlBake& curl, const Bake& bake);
+GridLayout wind_layout(const CurlSettings& curl, const Bake& bake);
 
 /// A block's cell centres, with a margin along each of the grid's axes.
 struct Centres {

@@ -118,8 +118,8 @@ Buffer<uint32_t> links_between(const Buffer<uint8_t>& kinds, const Lattice& latt
 
 }  // namespace
 
-Layer::Layer(const Entry<LayerSettings>& settings, const ScalarBake& bake, const std::vector<CellSet>& walls,
-             const GridLayout& layout, const BakeContext& context)
+Layer::Layer(const Entry<LayerSettings>& settings, const ScalarSettings& bake,
+             const std::vector<CellSet>& walls, const GridLayout& layout, const BakeContext& context)
     : lattice(layout),
       decay(settings.value.decay_length ? decay_for(*settings.value.decay_length, layout) : 0),
       clamp(settings.value.clamp.value_or(Interval{-kInfinity, kInfinity})),

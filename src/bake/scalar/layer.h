@@ -7,6 +7,7 @@
 #include <span>
 
 #include "bake/scalar/lattice.h"
+#include "bake/scalar/settings.h"
 
 namespace fieldbake::scalar {
 
@@ -31,7 +32,7 @@ struct Layer {
   std::vector<int> pinned;
 
   /// All zeros, with nothing pinned. `walls` has the cells of each of the bake's walls.
-  Layer(const Entry<LayerSettings>& settings, const ScalarBake& bake, const std::vector<CellSet>& walls,
+  Layer(const Entry<LayerSettings>& settings, const ScalarSettings& bake, const std::vector<CellSet>& walls,
         const GridLayout& layout, const BakeContext& context);
 
   /// Frees the cells that were pinned, which keep their values, and pins those of `emissions`.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "bake/bake.h"
+#include "bake/scalar/settings.h"
 #include "core/callables.h"
 
 namespace fieldbake::scalar {

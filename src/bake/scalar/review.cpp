@@ -36,7 +36,7 @@ void check_layer_name(const Name& name) {
   }
 }
 
-void check_receptor(const ScalarBake& scalar, const Entry<Receptor>& entry) {
+void check_receptor(const ScalarSettings& scalar, const Entry<Receptor>& entry) {
   const auto& [name, receptor] = entry;
   layer_number(scalar, receptor.layer ? &*receptor.layer : nullptr, name.place);
   if (!receptor.becomes) return;
@@ -63,7 +63,7 @@ std::string_view why_empty(const Region& region) {
 
 }  // namespace
 
-double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& context) {
+double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context) {
   const GridLayout layout = layout_of(bake, 1);
   std::vector<Diagnostic> errors;
   const auto attempt = [&](FunctionRef<void()> check) {

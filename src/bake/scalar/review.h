@@ -2,11 +2,12 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "bake/scalar/settings.h"
 
 namespace fieldbake::scalar {
 
 /// Throws bad_input with every error, and warns of regions that can do nothing.
 /// Returns the most bytes that the emitters and receptors may need.
-double review(const ScalarBake& scalar, const Bake& bake, const BakeContext& context);
+double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context);
 
 }  // namespace fieldbake::scalar

@@ -1,5 +1,4 @@
-#include "bake/scalar/scalar.h"
-
+// `type: scalar`: values that spread from emitters, around walls, to receptors. See docs/scalar-fields.md.
 #include <fmt/core.h>
 
 #include "bake/common.h"
@@ -10,6 +9,14 @@
 
 namespace fieldbake {
 namespace {
+
+struct ScalarBake final : BakeType {
+  ScalarSettings scalar;
+
+  void describe(Keys& keys) override { scalar.describe(keys); }
+  BakePlan plan(const Bake& bake, const BakeContext& context) const override;
+  Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
+};
 
 using scalar::Layer;
 
@@ -40,7 +47,7 @@ GridLayout layer_layout(const Bake& bake, const LayerSettings& layer) {
 }
 
 /// Whether a setting is keyed that the scene's snapshot leaves for the bake to read.
-bool has_tracks(const ScalarBake& scalar) {
+bool has_tracks(const ScalarSettings& scalar) {
   bool any = false;
   for (const Wall& wall : scalar.walls) any = any || wall.moves();
   for (const auto& [name, emitter] : scalar.emitters) any = any || emitter.moves() || moves(emitter.value);
@@ -50,7 +57,7 @@ bool has_tracks(const ScalarBake& scalar) {
   return any;
 }
 
-std::vector<Layer> make_layers(const ScalarBake& scalar, const GridLayout& layout,
+std::vector<Layer> make_layers(const ScalarSettings& scalar, const GridLayout& layout,
                                const BakeContext& context) {
   std::vector<scalar::CellSet> walls;
   walls.reserve(scalar.walls.size());
@@ -63,7 +70,7 @@ std::vector<Layer> make_layers(const ScalarBake& scalar, const GridLayout& layou
 }
 
 /// Solves the layers that receptors watch, round by round, and then the others that are wanted.
-void run_steady(const ScalarBake& scalar, std::vector<Layer>& layers, scalar::Sources& sources,
+void run_steady(const ScalarSettings& scalar, std::vector<Layer>& layers, scalar::Sources& sources,
                 const PartNames& wanted, const Place& place, Baked& baked) {
   const std::vector<std::string> names = names_in(scalar.resolved_layers());
   std::vector<std::optional<scalar::Convergence>> results(layers.size());
@@ -101,9 +108,7 @@ void run_steady(const ScalarBake& scalar, std::vector<Layer>& layers, scalar::So
   if (round > 1) baked.details.push_back(fmt::format("{} rounds", round));
 }
 
-}  // namespace
-
-BakePlan plan(const ScalarBake& scalar, const Bake& bake, const BakeContext& context) {
+BakePlan ScalarBake::plan(const Bake& bake, const BakeContext& context) const {
   const double source_bytes = scalar::review(scalar, bake, context);
   const GridLayout grid = layout_of(bake, 1);
   const Table<LayerSettings> layers = scalar.resolved_layers();
@@ -126,7 +131,7 @@ BakePlan plan(const ScalarBake& scalar, const Bake& bake, const BakeContext& con
   return result;
 }
 
-Baked run(const ScalarBake& scalar, const Bake& bake, const PartNames& wanted, const BakeContext& context) {
+Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const {
   const GridLayout grid = layout_of(bake, 1);
   std::vector<Layer> layers = make_layers(scalar, grid, context);
   scalar::Sources sources(scalar, grid, context);
@@ -153,5 +158,9 @@ Baked run(const ScalarBake& scalar, const Bake& bake, const PartNames& wanted, c
   }
   return baked;
 }
+
+}  // namespace
+
+extern const BakeKind kScalar{"scalar", make_bake<ScalarBake>};
 
 }  // namespace fieldbake

@@ -10,11 +10,11 @@
 namespace fieldbake::scalar {
 namespace {
 
-constexpr int64_t kForEver = 2 * ScalarBake::kMostTicks;
+constexpr int64_t kForEver = 2 * ScalarSettings::kMostTicks;
 
 }  // namespace
 
-size_t layer_number(const ScalarBake& bake, const Name* name, const Place& place) {
+size_t layer_number(const ScalarSettings& bake, const Name* name, const Place& place) {
   const std::vector<std::string> names = names_in(bake.layers);
   if (!name) {
     if (names.size() <= 1) return 0;
@@ -27,7 +27,7 @@ size_t layer_number(const ScalarBake& bake, const Name* name, const Place& place
                                                          : did_you_mean(name->text, names)));
 }
 
-std::vector<const Track*> values_by_layer(const ScalarBake& bake, const LayerValues& values,
+std::vector<const Track*> values_by_layer(const ScalarSettings& bake, const LayerValues& values,
                                           const Place& place) {
   std::vector<const Track*> tracks(std::max<size_t>(bake.layers.size(), 1));
   if (const auto* table = std::get_if<Table<Track>>(&values)) {
@@ -42,7 +42,7 @@ std::vector<const Track*> values_by_layer(const ScalarBake& bake, const LayerVal
   return tracks;
 }
 
-Sources::Sources(const ScalarBake& bake, const GridLayout& layout, const BakeContext& context)
+Sources::Sources(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context)
     : bake_(bake), context_(context), layout_(layout), lattice_(layout), time_(context.time()) {
   for (const auto& [name, emitter] : bake.emitters) {
     emitters_.push_back({values_by_layer(bake, emitter.value, name.place),

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "bake/scalar/layer.h"
+#include "bake/scalar/settings.h"
 
 namespace fieldbake::scalar {
 
 /// Which layer a name stands for; with no name, the only one. Throws bad_input at `name`, or else at `place`.
-size_t layer_number(const ScalarBake& bake, const Name* name, const Place& place);
+size_t layer_number(const ScalarSettings& bake, const Name* name, const Place& place);
 
 /// The value for each layer; null where there is none. Throws bad_input if they do not suit the layers.
-std::vector<const Track*> values_by_layer(const ScalarBake& bake, const LayerValues& values,
+std::vector<const Track*> values_by_layer(const ScalarSettings& bake, const LayerValues& values,
                                           const Place& place);
 
 /// One cell of a receptor.
@@ -23,7 +24,7 @@ struct Sensor {
 class Sources {
  public:
   /// With every keyed setting read at the frame's time.
-  Sources(const ScalarBake& bake, const GridLayout& layout, const BakeContext& context);
+  Sources(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context);
 
   /// Reads the keyed emitters at `time`; returns whether there are any.
   bool move_to(double time);
@@ -66,7 +67,7 @@ class Sources {
   void light(size_t sensor);
   void forget_flames_before(int64_t tick);
 
-  const ScalarBake& bake_;
+  const ScalarSettings& bake_;
   const BakeContext& context_;
   GridLayout layout_;
   Lattice lattice_;

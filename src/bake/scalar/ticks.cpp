@@ -96,7 +96,7 @@ struct TickState : BakeState {
 };
 
 /// Of all that a tick depends on, before anything is pinned.
-Digest model_digest(const ScalarBake& bake, const std::vector<Layer>& layers, const Sources& sources) {
+Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers, const Sources& sources) {
   Digest digest = sources.digest().then(bake.epsilon);
   for (const Layer& layer : layers) {
     digest = digest.then(bytes_of(layer.links)).then(bytes_of(layer.resistance)).then(layer.ghosts.size());
@@ -106,7 +106,7 @@ Digest model_digest(const ScalarBake& bake, const std::vector<Layer>& layers, co
 }
 
 /// Returns the last tick. Without `count`, that is the one after which nothing would change.
-int64_t advance(const ScalarBake& bake, std::vector<Layer>& layers, Sources& sources, int64_t tick,
+int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, int64_t tick,
                 std::optional<int64_t> count, const Place& place) {
   std::vector<Ticker> tickers(layers.begin(), layers.end());
   std::optional<int64_t> next_event = tick + 1;  // the next tick whose emitters may differ
@@ -139,21 +139,21 @@ int64_t advance(const ScalarBake& bake, std::vector<Layer>& layers, Sources& sou
 
 }  // namespace
 
-std::optional<int64_t> tick_count(const ScalarBake& bake, double time, const Place& place) {
+std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const Place& place) {
   if (!bake.follows_time()) {
     const int64_t* count = bake.ticks ? std::get_if<int64_t>(&*bake.ticks) : nullptr;
     return count ? std::optional(*count) : std::nullopt;
   }
   // The margin keeps a tick that falls exactly on the frame, however the product rounds.
   const double count = std::floor(std::max(time, 0.0) * bake.tick_rate + 1e-6);
-  if (count > ScalarBake::kMostTicks) {
+  if (count > ScalarSettings::kMostTicks) {
     throw bad_input(place, fmt::format("this frame needs {:g} ticks, over the limit of {}", count,
-                                       ScalarBake::kMostTicks));
+                                       ScalarSettings::kMostTicks));
   }
   return int64_t(count);
 }
 
-void run_ticks(const ScalarBake& bake, std::vector<Layer>& layers, Sources& sources, const Place& place,
+void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, const Place& place,
                const BakeContext& context, Baked& baked) {
   const std::optional<int64_t> count = tick_count(bake, context.time(), place);
   if (!bake.follows_time()) {

@@ -1,0 +1,13 @@
+// The list of bake types.
+#include "bake/bake.h"
+
+namespace fieldbake {
+
+extern const BakeKind kNoise, kCurl, kScalar, kAdvect, kDistance, kFile;
+
+const std::vector<BakeKind>& bake_kinds() {
+  static const std::vector kKinds{kNoise, kCurl, kScalar, kAdvect, kDistance, kFile};
+  return kKinds;
+}
+
+}  // namespace fieldbake

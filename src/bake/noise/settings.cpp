@@ -1,0 +1,53 @@
+#include "bake/noise/settings.h"
+
+#include "settings/keys.h"
+
+namespace fieldbake {
+
+void NoiseSettings::describe(Keys& keys) {
+  keys.add("noise", kind, "The kind of noise in each octave.");
+  keys.add("seed", seed, "Picks the pattern.");
+  keys.add("frequency", frequency, "Noise cells a metre: one number, or one for each axis.")
+      .count(1, 3)
+      .above(0)
+      .by_default("4 / longest side");
+  keys.add("offset", offset, "Slides the pattern, in noise cells: one number, or one for each axis.")
+      .count(1, 3)
+      .by_default("0");
+  keys.add("octaves", octaves, "How many layers of noise are summed.").within(1, 32);
+  keys.add("lacunarity", lacunarity, "An octave's frequency over that of the one before.")
+      .above(0)
+      .at_most(1000);
+  keys.add("gain", gain, "An octave's weight over that of the one before.").within(0, 1000);
+  keys.add("fractal", fractal, "What an octave's noise n becomes: n, 1 - 2|n| or 2|n| - 1.");
+  keys.add("amplitude", amplitude, "Scales the noise, which is within -1 to 1.");
+  keys.add("tile", tile, "Makes it repeat past the bounds, rounding every octave's period to fit them.");
+  keys.add("evolve", evolve, "How many unrelated patterns it passes through in a second.").at_least(0);
+  keys.add("loop", loop, "Seconds until it repeats; `evolve` is rounded to whole patterns, at least two.")
+      .at_least(1e-9);
+  keys.add_rule([this](Review& review) {
+    if (tile && kind == NoiseKind::kSimplex) {
+      review.reject("tile", "simplex noise cannot tile, as its lattice is slanted; use perlin or value");
+    }
+  });
+}
+
+void CurlSettings::describe(Keys& keys) {
+  noise.describe(keys);
+  keys.add("derivative", derivative,
+           "Exact, by differences over `epsilon`, or by differences between cells, which then find no "
+           "divergence.");
+  keys.add("epsilon", epsilon, "The step of `central` differences, in metres.").above(0);
+  keys.add("flow", flow, "A constant velocity to add; it too goes round obstacles.")
+      .count(2, 3)
+      .within(-1e12, 1e12);
+  keys.add("obstacles", obstacles, "Objects that the wind runs along, and is 0 inside.");
+  keys.add("obstacle_range", obstacle_range, "How far out obstacles turn the wind, in metres.")
+      .above(0)
+      .by_default("one noise cell");
+  keys.add("rms_speed", rms_speed, "Scales the noise to this RMS speed at time 0, leaving out `flow`.")
+      .within(0, 1e12);
+  keys.add("normalize", normalize, "Gives every vector unit length, which loses zero divergence.");
+}
+
+}  // namespace fieldbake

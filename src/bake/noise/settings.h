@@ -1,0 +1,51 @@
+// The settings of noise and curl bakes.
+#pragma once
+
+#include <optional>
+
+#include "settings/values.h"
+
+namespace fieldbake {
+
+class Keys;
+
+enum class NoiseKind { kPerlin, kSimplex, kValue };
+constexpr auto words(NoiseKind) { return std::array{"perlin", "simplex", "value"}; }
+
+enum class FractalKind { kFbm, kRidged, kBillow };
+constexpr auto words(FractalKind) { return std::array{"fbm", "ridged", "billow"}; }
+
+enum class Derivative { kAnalytic, kCentral, kGrid };
+constexpr auto words(Derivative) { return std::array{"analytic", "central", "grid"}; }
+
+struct NoiseSettings {
+  NoiseKind kind = NoiseKind::kPerlin;
+  int64_t seed = 0;
+  std::optional<Tuple> frequency;
+  std::optional<Tuple> offset;
+  int octaves = 1;
+  double lacunarity = 2;
+  double gain = 0.5;
+  FractalKind fractal = FractalKind::kFbm;
+  double amplitude = 1;
+  bool tile = false;
+  double evolve = 0;
+  std::optional<double> loop;
+
+  void describe(Keys& keys);
+};
+
+struct CurlSettings {
+  NoiseSettings noise;
+  Derivative derivative = Derivative::kAnalytic;
+  double epsilon = 0.001;
+  std::optional<Tuple> flow;
+  std::vector<ObjectName> obstacles;
+  std::optional<double> obstacle_range;
+  std::optional<double> rms_speed;
+  bool normalize = false;
+
+  void describe(Keys& keys);
+};
+
+}  // namespace fieldbake

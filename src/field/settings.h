@@ -1,0 +1,33 @@
+// A field's settings: what bends rays, and where it stands.
+#pragma once
+
+#include <memory>
+
+#include "settings/assets.h"
+#include "settings/placement.h"
+
+namespace fieldbake {
+
+struct FieldLayout;
+
+/// The settings of one of the types in field/types.
+class FieldType {
+ public:
+  virtual ~FieldType() = default;
+
+  virtual void describe(Keys& keys) = 0;
+  /// Throws bad_input if a bake has the wrong shape; this needs no baking.
+  virtual void check(const Assets& assets) const = 0;
+  /// Throws bad_input for that too, and if a bake's values do not suit.
+  virtual FieldLayout lay_out(const Placement& placement, const Assets& assets) const = 0;
+};
+
+struct FieldSettings {
+  Origin origin;
+  std::shared_ptr<FieldType> type;
+  Placement placement;
+
+  void describe(Keys& keys);
+};
+
+}  // namespace fieldbake

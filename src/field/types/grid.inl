@@ -1,0 +1,79 @@
+// Air whose index comes from a bake: n = base + strength x value.
+
+/// One axis of a quadratic B-spline: three cells, and the weights of the two differences between them.
+/// The spline has a continuous gradient, and never rings past the cells' own values.
+struct SplineAxis {
+  std::array<Ints, 3> offsets;
+  Floats after, before;
+
+  HWY_INLINE SplineAxis(Floats q, int count, int stride) {
+    const Floats x = clamp((q + 1) * (0.5F * float(count)) - 0.5F, -1.0F, float(count)), middle = round(x);
+    const Ints cell = to_ints(middle);
+    for (int i = 0; i < 3; ++i) offsets[i] = clamp(cell + (i - 1), 0, count - 1) * stride;
+    after = 0.5F + (x - middle);
+    before = 0.5F - (x - middle);
+  }
+  HWY_INLINE Floats value(const std::array<Floats, 3>& v) const {
+    return v[1] + (0.5F * after * after * (v[2] - v[1]) - 0.5F * before * before * (v[1] - v[0]));
+  }
+  HWY_INLINE Floats slope(const std::array<Floats, 3>& v) const {
+    return after * (v[2] - v[1]) + before * (v[1] - v[0]);
+  }
+};
+
+struct GridAir {
+  static constexpr const char* kName = "grid";
+  BakeRef bake;
+  double base = 1;
+  double strength = 0;
+
+  void describe(Keys& keys) {
+    keys.add("bake", bake, "A 3D bake, whose bounds are the field's local coordinates.").required();
+    keys.add("base", base, "n = base + strength x value.").within(-1e9, 1e9);
+    keys.add("strength", strength, "Negative for hot air.").required().within(-1e9, 1e9);
+  }
+
+  void check(const Assets& assets) const { require_volume(bake, assets); }
+
+  struct Law {
+    const float* values;
+    std::array<int32_t, 3> size;
+    float base, strength;
+
+    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+      const auto [nx, ny, nz] = size;
+      const SplineAxis x(q.x, nx, 1), y(q.y, ny, nx), z(q.z, nz, nx * ny);
+      std::array<Floats, 3> slices, slices_dx, slices_dy;
+      for (int k = 0; k < 3; ++k) {
+        std::array<Floats, 3> rows, rows_dx;
+        for (int j = 0; j < 3; ++j) {
+          const Ints row = z.offsets[k] + y.offsets[j];
+          const std::array cells{gather(values, row + x.offsets[0]), gather(values, row + x.offsets[1]),
+                                 gather(values, row + x.offsets[2])};
+          rows[j] = x.value(cells);
+          rows_dx[j] = x.slope(cells);
+        }
+        slices[k] = y.value(rows);
+        slices_dx[k] = y.value(rows_dx);
+        slices_dy[k] = y.slope(rows);
+      }
+      const Floats3 gradient{z.value(slices_dx) * float(nx), z.value(slices_dy) * float(ny),
+                             z.slope(slices) * float(nz)};
+      return gradient * (0.5F * strength / max(base + strength * z.value(slices), 1e-9F));
+    }
+  };
+
+  FieldLayout lay_out(const Placement& placement, const Assets& assets) const {
+    const Grid& grid = assets.grid(bake);
+    const auto [least, most] = std::ranges::minmax(grid.values);
+    if (const double index = base + strength * (strength < 0 ? most : least); !(index > 0)) {
+      throw bad_input(bake.place,
+                      fmt::format("the index n must stay above 0, but base + strength x '{}' falls to {:.6g}",
+                                  bake.text, index));
+    }
+    FieldLayout field = unit_layout(placement, Level::kUnitCube, grid.layout.bounds);
+    field.record.divisions = narrow(grid.layout.counts());
+    field.record.strictness = 4;  // the force kinks between cells
+    return field.with(Law{grid.values.data(), grid.layout.size, float(base), float(strength)});
+  }
+};
