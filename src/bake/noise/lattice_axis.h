@@ -10,6 +10,7 @@ namespace fieldbake {
 /// as wide as T, so that their vectors have as many lanes.
 template <class T>
 using LatticeKey = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+/// Large, odd and unrelated, to spread nearby points over all the keys.
 inline constexpr std::array<uint32_t, 3> kKeyStrides{0x8da6b343, 0xd8163841, 0xcb1ab31f};
 
 /// The weight of the farther lattice point, with no step in slope or curvature at either end (Perlin 2002).

@@ -1,4 +1,4 @@
-// The settings of noise and curl bakes.
+// The settings of `type: noise`, which `type: curl` takes too.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,6 @@ constexpr auto words(NoiseKind) { return std::array{"perlin", "simplex", "value"
 enum class FractalKind { kFbm, kRidged, kBillow };
 constexpr auto words(FractalKind) { return std::array{"fbm", "ridged", "billow"}; }
 
-enum class Derivative { kAnalytic, kCentral, kGrid };
-constexpr auto words(Derivative) { return std::array{"analytic", "central", "grid"}; }
-
 struct NoiseSettings {
   NoiseKind kind = NoiseKind::kPerlin;
   int64_t seed = 0;
@@ -31,19 +28,6 @@ struct NoiseSettings {
   bool tile = false;
   double evolve = 0;
   std::optional<double> loop;
-
-  void describe(Keys& keys);
-};
-
-struct CurlSettings {
-  NoiseSettings noise;
-  Derivative derivative = Derivative::kAnalytic;
-  double epsilon = 0.001;
-  std::optional<Tuple> flow;
-  std::vector<ObjectName> obstacles;
-  std::optional<double> obstacle_range;
-  std::optional<double> rms_speed;
-  bool normalize = false;
 
   void describe(Keys& keys);
 };

@@ -195,7 +195,8 @@ struct LinkSums {
   std::array<uint32_t, 256> guesses{};  ///< by a hash of the neighbour, where in `links` it was last seen
 
   void add(int neighbour, float weight) {
-    uint32_t& at = guesses[uint32_t(neighbour) * 2654435761U >> 24];
+    constexpr uint32_t kFibonacci = 2654435761U;  // about 2^32 over the golden ratio
+    uint32_t& at = guesses[uint32_t(neighbour) * kFibonacci >> 24];
     if (at >= links.size() || links[at].first != neighbour) {
       for (at = 0; at < links.size() && links[at].first != neighbour;) ++at;
       if (at == links.size()) links.emplace_back(neighbour, 0.0F);

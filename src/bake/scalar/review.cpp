@@ -8,8 +8,6 @@
 namespace fieldbake::scalar {
 namespace {
 
-constexpr double kBytesAnEmitterCell = 4, kBytesAReceptorCell = 200;
-
 void check_grid(const GridLayout& layout, const Place& place) {
   const Vec3 h = layout.cell_size();
   for (int axis = 1; axis < layout.dimensions; ++axis) {
@@ -20,7 +18,8 @@ void check_grid(const GridLayout& layout, const Place& place) {
                                 "{:g} x {:g}{}",
                                 h.x, h.y, layout.dimensions == 3 ? fmt::format(" x {:g}", h.z) : ""));
   }
-  if (Lattice::array_size_for(layout) >= kMostCells - 1024) {
+  constexpr double kRoomToOvershoot = 1024;  // loops count in int, and end on a whole run of cells
+  if (Lattice::array_size_for(layout) >= kMostCells - kRoomToOvershoot) {
     throw bad_input(place, "with a ring of cells around it, this grid is over the limit of 2^31 cells");
   }
 }
@@ -47,13 +46,6 @@ void check_receptor(const ScalarSettings& scalar, const Entry<Receptor>& entry) 
   }
 }
 
-/// With the cells that it may come to emit in.
-double bytes_a_cell(const Receptor& receptor, const GridLayout& layout) {
-  const double across = 1 + 2 * (receptor.becomes ? receptor.becomes->radius : 0) / layout.cell_size().x;
-  const Vec3 flame = min(Vec3::all(across), layout.counts());
-  return kBytesAReceptorCell + flame.x * flame.y * flame.z * kBytesAnEmitterCell;
-}
-
 std::string_view why_empty(const Region& region) {
   if (region.position) return "it is outside the grid";
   if (region.box) return "its box is outside the grid, or lies between the cells' centres";
@@ -63,7 +55,7 @@ std::string_view why_empty(const Region& region) {
 
 }  // namespace
 
-double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context) {
+void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context) {
   const GridLayout layout = layout_of(bake, 1);
   std::vector<Diagnostic> errors;
   const auto attempt = [&](FunctionRef<void()> check) {
@@ -95,7 +87,7 @@ double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext&
     }
     return cells;
   };
-  const auto most_cells = [&](const Region& region, std::string_view kind, const Name& name) {
+  const auto check_source = [&](const Region& region, std::string_view kind, const Name& name) {
     const std::string what = fmt::format("{} '{}'", kind, name.text);
     const CellSet cells = cells_of(region, what, name.place);
     bool has_cells = false;
@@ -107,10 +99,6 @@ double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext&
     if (!region.moves() && !cells.any_of(is_open) && has_cells) {
       context.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
     }
-    if (!region.image) return cells.most_cells();
-    double count = 0;
-    cells.for_each([&](Cell) { ++count; });
-    return count;
   };
 
   for (const Wall& wall : scalar.walls) {
@@ -119,19 +107,15 @@ double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext&
       for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.place); });
     }
   }
-  double bytes = 0;
   for (const Entry<Emitter>& entry : scalar.emitters) {
     attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.place); });
-    attempt([&] { bytes += most_cells(entry.value, "emitter", entry.name) * kBytesAnEmitterCell; });
+    attempt([&] { check_source(entry.value, "emitter", entry.name); });
   }
   for (const Entry<Receptor>& entry : scalar.receptors) {
     attempt([&] { check_receptor(scalar, entry); });
-    attempt([&] {
-      bytes += most_cells(entry.value, "receptor", entry.name) * bytes_a_cell(entry.value, layout);
-    });
+    attempt([&] { check_source(entry.value, "receptor", entry.name); });
   }
   if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
-  return bytes;
 }
 
 }  // namespace fieldbake::scalar

@@ -7,7 +7,6 @@
 namespace fieldbake::scalar {
 
 /// Throws bad_input with every error, and warns of regions that can do nothing.
-/// Returns the most bytes that the emitters and receptors may need.
-double review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context);
+void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context);
 
 }  // namespace fieldbake::scalar

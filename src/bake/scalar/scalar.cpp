@@ -1,10 +1,8 @@
 // `type: scalar`: values that spread from emitters, around walls, to receptors. See docs/scalar-fields.md.
-#include <fmt/core.h>
-
 #include "bake/common.h"
 #include "bake/scalar/parts.h"
 #include "bake/scalar/review.h"
-#include "bake/scalar/solver.h"
+#include "bake/scalar/steady.h"
 #include "bake/scalar/ticks.h"
 
 namespace fieldbake {
@@ -22,9 +20,6 @@ using scalar::Layer;
 
 /// Bytes a cell: of each layer, of each that ticks besides, and of the solver, which takes one at a time.
 constexpr double kLayerBytes = 16, kTickingBytes = 24, kSolverBytes = 90;
-
-/// A steady value that should equal a threshold exactly may fall short of it by the solver's error.
-constexpr double kThresholdSlack = 1e-6;
 
 /// The names of a layer's parts.
 struct LayerParts {
@@ -69,47 +64,8 @@ std::vector<Layer> make_layers(const ScalarSettings& scalar, const GridLayout& l
   return layers;
 }
 
-/// Solves the layers that receptors watch, round by round, and then the others that are wanted.
-void run_steady(const ScalarSettings& scalar, std::vector<Layer>& layers, scalar::Sources& sources,
-                const PartNames& wanted, const Place& place, Baked& baked) {
-  const std::vector<std::string> names = names_in(scalar.resolved_layers());
-  std::vector<std::optional<scalar::Convergence>> results(layers.size());
-  std::vector<size_t> emitters_solved_for(layers.size());
-  int64_t round = 0;
-  const auto solve = [&](size_t l) {
-    // Nothing burns out, so as many emitters as before are the same ones.
-    const std::vector<scalar::Emission> emissions = sources.emissions(l, round);
-    if (std::exchange(emitters_solved_for[l], emissions.size()) == emissions.size() && results[l]) return;
-    layers[l].pin(emissions);
-    const auto [iterations, residual] =
-        results[l].emplace(solve_steady(layers[l], scalar.tolerance, scalar.max_iterations));
-    if (residual <= scalar.tolerance) return;
-    throw failure(place,
-                  fmt::format("the steady state{} did not converge: after {} iterations its residual is "
-                              "{:.2g}, and 'tolerance' is {:g}",
-                              names[l].empty() ? "" : " of '" + names[l] + "'", iterations, residual,
-                              scalar.tolerance));
-  };
-
-  do {
-    ++round;
-    for (size_t l = 0; l < layers.size(); ++l) {
-      if (sources.watches(l)) solve(l);
-    }
-  } while (sources.fire(layers, round, kThresholdSlack));
-
-  for (size_t l = 0; l < layers.size(); ++l) {
-    if (LayerParts(names[l]).any_in(wanted)) solve(l);
-    if (!results[l]) continue;
-    baked.details.push_back(fmt::format("{}{} iterations, residual {:.2e}",
-                                        names[l].empty() ? "" : names[l] + ": ", results[l]->iterations,
-                                        results[l]->residual));
-  }
-  if (round > 1) baked.details.push_back(fmt::format("{} rounds", round));
-}
-
 BakePlan ScalarBake::plan(const Bake& bake, const BakeContext& context) const {
-  const double source_bytes = scalar::review(scalar, bake, context);
+  scalar::review(scalar, bake, context);
   const GridLayout grid = layout_of(bake, 1);
   const Table<LayerSettings> layers = scalar.resolved_layers();
   const double count = double(layers.size());
@@ -117,7 +73,8 @@ BakePlan ScalarBake::plan(const Bake& bake, const BakeContext& context) const {
       count * kLayerBytes + (scalar.mode == ScalarMode::kTicks ? count * kTickingBytes : kSolverBytes);
 
   BakePlan result{.parts = {{"receptors", {}}, {"walls", {grid}}},
-                  .working_bytes = source_bytes + bytes_a_cell * scalar::Lattice::array_size_for(grid),
+                  .working_bytes = scalar::Sources::most_bytes(scalar, grid, context) +
+                                   bytes_a_cell * scalar::Lattice::array_size_for(grid),
                   .reads_time = scalar.follows_time() || has_tracks(scalar),
                   .resumes = scalar.follows_time()};
   const std::string walls = scalar.walls.empty() ? "" : "walls";
@@ -135,9 +92,11 @@ Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeConte
   const GridLayout grid = layout_of(bake, 1);
   std::vector<Layer> layers = make_layers(scalar, grid, context);
   scalar::Sources sources(scalar, grid, context);
+  const Table<LayerSettings> settings = scalar.resolved_layers();
+  const auto is_wanted = [&](size_t layer) { return LayerParts(settings[layer].name.text).any_in(wanted); };
   Baked baked;
   if (scalar.mode == ScalarMode::kSteady) {
-    run_steady(scalar, layers, sources, wanted, bake.origin.place, baked);
+    run_steady(scalar, layers, sources, is_wanted, bake.origin.place, baked);
   } else {
     run_ticks(scalar, layers, sources, bake.origin.place, context, baked);
   }
@@ -147,10 +106,9 @@ Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeConte
   };
   if (wanted.contains("receptors")) baked.reports["receptors"] = sources.report(layers);
   keep("walls", [&] { return walls_of(layers.front(), grid); });
-  const Table<LayerSettings> settings = scalar.resolved_layers();
   for (size_t l = 0; l < layers.size(); ++l) {
+    if (!is_wanted(l)) continue;
     const LayerParts parts(settings[l].name.text);
-    if (!parts.any_in(wanted)) continue;
     const GridPtr values = baked.grids[parts.values] =
         remap_and_modulate(values_of(layers[l], layer_layout(bake, settings[l].value)), bake, context);
     keep(parts.gradient, [&] { return gradient_of(*values, layers[l]); });

@@ -9,6 +9,9 @@ namespace {
 /// has met something harder, such as a maze.
 constexpr double kSlowProgress = 0.35;
 
+/// Rounding in double keeps one pass from lowering the residual to less than this share.
+constexpr double kBestPass = 1e-15;
+
 template <class Change>
 void change_free_cells(Layer& layer, const Change& change) {
   layer.lattice.for_each_row([&](Cell first) {
@@ -36,7 +39,7 @@ Convergence solve_steady(Layer& layer, double tolerance, int max_iterations) {
   // The running residual drifts from the true one, so each pass starts from the true one again.
   for (double before = kInfinity; result.residual > tolerance && result.residual < before / 2;) {
     before = result.residual;
-    const double goal = std::max(tolerance, 1e-15 * before) * first_norm;
+    const double goal = std::max(tolerance, kBestPass * before) * first_norm;
     double energy = 0;
     for (double norm = before * first_norm; norm > goal && result.iterations < max_iterations;) {
       ++result.iterations;

@@ -11,6 +11,14 @@ namespace fieldbake::scalar {
 namespace {
 
 constexpr int64_t kForEver = 2 * ScalarSettings::kMostTicks;
+constexpr double kBytesAnEmitterCell = 4, kBytesAReceptorCell = 200;
+
+/// With the cells that it may come to emit in.
+double bytes_a_cell(const Receptor& receptor, const GridLayout& layout) {
+  const double across = 1 + 2 * (receptor.becomes ? receptor.becomes->radius : 0) / layout.cell_size().x;
+  const Vec3 flame = min(Vec3::all(across), layout.counts());
+  return kBytesAReceptorCell + flame.x * flame.y * flame.z * kBytesAnEmitterCell;
+}
 
 }  // namespace
 
@@ -64,6 +72,23 @@ Sources::Sources(const ScalarSettings& bake, const GridLayout& layout, const Bak
   }
   waiting_.resize(sensors_.size());
   std::iota(waiting_.begin(), waiting_.end(), 0);
+}
+
+double Sources::most_bytes(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context) {
+  const auto most_cells = [&](const Region& region) {
+    const CellSet cells(region, layout, context.time(), context);
+    if (!region.image) return cells.most_cells();
+    // A mask's box is the whole grid, however little of it is marked.
+    double count = 0;
+    cells.for_each([&](Cell) { ++count; });
+    return count;
+  };
+  double bytes = 0;
+  for (const auto& [name, emitter] : bake.emitters) bytes += most_cells(emitter) * kBytesAnEmitterCell;
+  for (const auto& [name, receptor] : bake.receptors) {
+    bytes += most_cells(receptor) * bytes_a_cell(receptor, layout);
+  }
+  return bytes;
 }
 
 std::vector<int> Sources::indices_of(const CellSet& cells) const {

@@ -25,6 +25,8 @@ class Sources {
  public:
   /// With every keyed setting read at the frame's time.
   Sources(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context);
+  /// The memory that one may come to need.
+  static double most_bytes(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context);
 
   /// Reads the keyed emitters at `time`; returns whether there are any.
   bool move_to(double time);

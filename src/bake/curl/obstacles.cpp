@@ -1,4 +1,4 @@
-#include "bake/noise/obstacles.h"
+#include "bake/curl/obstacles.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,6 @@ double ramp(double r) {
 bool overlap(const Box& a, const Box& b) { return smallest(min(a.max, b.max) - max(a.min, b.min)) >= 0; }
 
 constexpr Box kEverywhere{Vec3::all(-kInfinity), Vec3::all(kInfinity)};
-constexpr double kParallel = 1e-9;  ///< radians
 
 }  // namespace
 

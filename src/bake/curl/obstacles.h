@@ -4,9 +4,12 @@
 #include <optional>
 
 #include "bake/bake.h"
-#include "bake/noise/settings.h"
+#include "bake/curl/settings.h"
 
 namespace fieldbake {
+
+/// Directions that are within this many radians count as parallel.
+inline constexpr double kParallel = 1e-9;
 
 /// What lies below an endless plane.
 struct HalfSpace {

@@ -47,7 +47,7 @@ struct Upwind {
   WindTable wind;
   FloatBox windy;  ///< a path ends where it leaves this
   int steps;       ///< of the classic Runge-Kutta method
-  float dt;
+  float dt;        ///< seconds a step
   bool trail;
 
   // A trail skips whatever can give it nothing larger.
@@ -56,6 +56,10 @@ struct Upwind {
   /// For each of the source's cells, the largest value on any half step whose middle lies in it.
   Buffer<float> ceilings;
 };
+
+/// For paths of `duration` seconds, whose points are measured from `anchor`. `source` must outlive the
+/// result.
+Upwind prepare_upwind(const Grid& source, const Grid& wind, Vec3 anchor, double duration, bool trail);
 
 /// Fills `values` with kBrickCells for each of the source's channels in turn.
 void follow_upwind(const Upwind& upwind, const BrickPoints& starts, float* values);

@@ -1,7 +1,7 @@
 // A wind's potential at cell centres, and the velocity that differences between those cells give.
 #pragma once
 
-#include "bake/noise/wind.h"
+#include "bake/curl/wind.h"
 
 namespace fieldbake {
 

@@ -1,7 +1,7 @@
 // A wind's velocity from the slopes of its noise at each cell's own centre.
 #pragma once
 
-#include "bake/noise/wind.h"
+#include "bake/curl/wind.h"
 
 namespace fieldbake {
 

@@ -5,7 +5,7 @@
 // speed of the detour depends on the obstacle's size alone, not on where it stands.
 #pragma once
 
-#include "bake/noise/obstacles.h"
+#include "bake/curl/obstacles.h"
 
 namespace fieldbake {
 

@@ -1,4 +1,4 @@
-#include "bake/noise/wind.h"
+#include "bake/curl/wind.h"
 
 #include "bake/common.h"
 

@@ -1,7 +1,7 @@
 // `type: curl`: a wind with no divergence, and its potential (Bridson, Hourihan and Nordenstam 2007).
 #include "bake/common.h"
-#include "bake/noise/potential.h"
-#include "bake/noise/velocity.h"
+#include "bake/curl/potential.h"
+#include "bake/curl/velocity.h"
 
 namespace fieldbake {
 namespace {
@@ -15,6 +15,7 @@ struct CurlBake final : BakeType {
 };
 
 constexpr const char* kPotential = "potential";
+constexpr size_t kFloatsACacheLine = 16;
 
 GridLayout potential_layout(const GridLayout& velocity) {
   return velocity.with_channels(velocity.dimensions == 3 ? 3 : 1);
@@ -43,8 +44,8 @@ double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
   return std::sqrt(squares / double(wind.layout.cells()));
 }
 
-/// Keeps the grid's channels from component `first` on, of the vectors that `visit_block` gives.
-GridPtr collect(const GridLayout& layout, int first, bool may_overflow,
+/// A grid of the vectors that `visit_block` gives. One channel keeps z, where a 2D potential lies.
+GridPtr collect(const GridLayout& layout, bool may_overflow,
                 FunctionRef<void(const Block&, RowVisitor)> visit_block) {
   Grid grid(layout);
   const auto fits = [](Vec3 v) { return dot(v, v) < square(std::numeric_limits<float>::max()); };
@@ -56,13 +57,13 @@ GridPtr collect(const GridLayout& layout, int first, bool may_overflow,
       float* out = grid.at(block.first[0], block.first[1] + j, block.first[2] + k);
       const int channels = layout.channels;
       // A block's rows are too short and far apart for the CPU to foresee the next.
-      for (size_t i = 0; j + 2 < block.size[1] && i < row.size() * channels; i += 16) {
+      for (size_t i = 0; j + 2 < block.size[1] && i < row.size() * channels; i += kFloatsACacheLine) {
         __builtin_prefetch(out + size_t{2} * layout.size[0] * channels + i, 1);
       }
       for (const Vec3& v : row) {
         if (channels == 3) out[2] = float(v.z);
         if (channels >= 2) out[1] = float(v.y);
-        out[0] = float(first == 0 ? v.x : v.z);
+        out[0] = float(channels == 1 ? v.z : v.x);
         out += channels;
       }
     });
@@ -97,7 +98,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
   const bool may_overflow = wind.is_shaped() || curl.rms_speed;
   Baked baked;
   if (wanted.contains("")) {
-    baked.grids[""] = collect(wind.layout, 0, may_overflow, [&](const Block& block, RowVisitor keep) {
+    baked.grids[""] = collect(wind.layout, may_overflow, [&](const Block& block, RowVisitor keep) {
       if (!curl.normalize) return visit_wind(curl, wind, block, keep);
       std::vector<Vec3> units(block.size[0]);
       visit_wind(curl, wind, block, [&](int j, int k, std::span<const Vec3> row) {
@@ -108,7 +109,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
   }
   if (wanted.contains(kPotential)) {
     baked.grids[kPotential] =
-        collect(potential_layout(wind.layout), wind.first_component(), may_overflow,
+        collect(potential_layout(wind.layout), may_overflow,
                 [&](const Block& block, RowVisitor keep) { visit_potential(wind, block, keep); });
   }
   return baked;

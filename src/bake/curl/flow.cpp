@@ -1,4 +1,4 @@
-#include "bake/noise/flow.h"
+#include "bake/curl/flow.h"
 
 namespace fieldbake {
 namespace {
@@ -16,7 +16,7 @@ Mat3 plus(const Mat3& a, double s, const Mat3& b) {
 
 bool touch(const Obstacle& a, const Obstacle& b, double gap) {
   if (a.half_space && b.half_space) {
-    const bool facing = length(a.half_space->normal + b.half_space->normal) < 1e-9;
+    const bool facing = length(a.half_space->normal + b.half_space->normal) < kParallel;
     return !facing || a.half_space->distance(b.half_space->point) < gap;
   }
   if (b.half_space) return touch(b, a, gap);
@@ -27,7 +27,7 @@ bool touch(const Obstacle& a, const Obstacle& b, double gap) {
 }
 
 bool runs_along(Vec3 velocity, const HalfSpace& plane) {
-  return std::abs(dot(plane.normal, normalize(velocity))) < 1e-9;
+  return std::abs(dot(plane.normal, normalize(velocity))) < kParallel;
 }
 
 /// Floors are all parallel. With a skin there are none, since the wind must come to rest on it.
@@ -37,7 +37,7 @@ std::vector<bool> find_floors(const Obstacles& obstacles, Vec3 velocity) {
   for (const Obstacle& obstacle : obstacles.all()) {
     const std::optional<HalfSpace>& plane = obstacle.half_space;
     floors.push_back(plane && obstacles.skin() == 0 && runs_along(velocity, *plane) &&
-                     length(cross(plane->normal, up)) < 1e-9);
+                     length(cross(plane->normal, up)) < kParallel);
     if (plane && floors.back()) up = plane->normal;
   }
   return floors;

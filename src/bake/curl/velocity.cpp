@@ -1,7 +1,7 @@
-#include "bake/noise/velocity.h"
+#include "bake/curl/velocity.h"
 
+#include "bake/curl/stencil.h"
 #include "bake/noise/sheet.h"
-#include "bake/noise/stencil.h"
 
 namespace fieldbake {
 namespace {

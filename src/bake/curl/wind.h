@@ -3,10 +3,10 @@
 // 2D is 3D with the potential (0, 0, P) and no slope along z.
 #pragma once
 
+#include "bake/curl/flow.h"
+#include "bake/curl/settings.h"
 #include "bake/noise/block.h"
-#include "bake/noise/flow.h"
 #include "bake/noise/fractal.h"
-#include "bake/noise/settings.h"
 
 namespace fieldbake {
 

@@ -1,16 +1,16 @@
-#include "bake/upwind.h"
+#include "bake/advect/upwind.h"
 
 #include <cstring>
 #include <span>
 
-#define FIELDBAKE_KERNEL "bake/upwind.cpp"
+#define FIELDBAKE_KERNEL "bake/advect/upwind.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-#include "bake/upwind_samples.inl"
+#include "bake/advect/samples.inl"
 
 /// A chord that crosses more of the source's cells than this looks at only some of them.
 constexpr int kMostLooks = 8;
@@ -177,50 +177,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace fieldbake {
-
-AnchoredGrid::AnchoredGrid(const Grid& grid, Vec3 anchor)
-    : values(grid.values.data()),
-      dimensions(grid.layout.dimensions),
-      channels(grid.layout.channels),
-      tiles(grid.layout.tiles),
-      size(grid.layout.size),
-      world_axis{0, dimensions == 2 && grid.layout.plane == Plane::kXz ? 2 : 1, 2},
-      scale{},
-      offset{0, 0, 0.5F} {
-  const Vec3 h = grid.layout.cell_size();
-  const Vec3 cells = (grid.layout.grid_from_world(anchor) - grid.layout.bounds.min) / h;
-  for (int axis = 0; axis < dimensions; ++axis) {
-    scale[axis] = float(1 / h[axis]);
-    offset[axis] = float(cells[axis] - (tiles ? size[axis] * std::floor(cells[axis] / size[axis]) : 0));
-  }
-}
-
-WindTable::WindTable(const Grid& wind, Vec3 anchor) : tiles(wind.layout.tiles) {
-  const AnchoredGrid grid(wind, anchor);
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    size[grid.world_axis[axis]] = float(grid.size[axis]);
-    scale[grid.world_axis[axis]] = grid.scale[axis];
-    offset[grid.world_axis[axis]] = grid.offset[axis];
-  }
-  const int nx = grid.size[0] + 2, ny = grid.size[1] + 2, nz = grid.dimensions == 3 ? grid.size[2] + 2 : 1;
-  (grid.world_axis[1] == 1 ? row : slice) = nx;
-  if (grid.dimensions == 3) slice = nx * ny;
-
-  const auto inner = [&](int n, int axis) {
-    const int count = grid.size[axis];
-    return tiles ? (n - 1 + count) % count : std::clamp(n - 1, 0, count - 1);
-  };
-  values.assign(size_t(nx) * ny * nz * 4, 0);
-  float* cell = values.data();
-  for (int k = 0; k < nz; ++k) {
-    for (int j = 0; j < ny; ++j) {
-      for (int i = 0; i < nx; ++i, cell += 4) {
-        const float* velocity = wind.at(inner(i, 0), inner(j, 1), inner(k, 2));
-        for (int axis = 0; axis < grid.dimensions; ++axis) cell[grid.world_axis[axis]] = velocity[axis];
-      }
-    }
-  }
-}
 
 void follow_upwind(const Upwind& upwind, const BrickPoints& starts, float* values) {
   FIELDBAKE_DISPATCH(follow_brick)(upwind, starts, values);

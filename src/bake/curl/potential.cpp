@@ -1,7 +1,7 @@
-#include "bake/noise/potential.h"
+#include "bake/curl/potential.h"
 
+#include "bake/curl/stencil.h"
 #include "bake/noise/sheet.h"
-#include "bake/noise/stencil.h"
 
 namespace fieldbake {
 namespace {

@@ -1,15 +1,12 @@
 // `type: advect`: a source carried along by a wind, as a plume.
 #include <fmt/core.h>
 
+#include "bake/advect/upwind.h"
 #include "bake/common.h"
-#include "bake/upwind.h"
 #include "core/parallel.h"
 
 namespace fieldbake {
 namespace {
-
-/// Past this many, steps grow longer instead.
-constexpr double kMostSteps = 4096;
 
 struct AdvectBake final : BakeType {
   BakeRef source, wind;
@@ -42,121 +39,6 @@ GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeCont
   const GridLayout wind = context.layout(advect.wind);
   layout.tiles = source.tiles && wind.tiles && layout.bounds == source.bounds && layout.bounds == wind.bounds;
   return layout;
-}
-
-double shortest_side(const GridLayout& layout) {
-  const Vec3 h = layout.cell_size();
-  return layout.dimensions == 3 ? smallest(h) : std::min(h.x, h.y);
-}
-
-/// A box of cells, measured from the anchor. It has no end where the grid has none.
-Box in_world(const AnchoredGrid& grid, const Box& cells) {
-  Box box = Box::around({}, Vec3::all(kInfinity));
-  for (int axis = 0; axis < grid.dimensions && !grid.tiles; ++axis) {
-    box.min[grid.world_axis[axis]] = (cells.min[axis] - grid.offset[axis]) / grid.scale[axis];
-    box.max[grid.world_axis[axis]] = (cells.max[axis] - grid.offset[axis]) / grid.scale[axis];
-  }
-  return box;
-}
-
-FloatBox to_floats(const Box& box) {
-  return {{float(box.min.x), float(box.min.y), float(box.min.z)},
-          {float(box.max.x), float(box.max.y), float(box.max.z)}};
-}
-
-/// Sets `peak` and `in_reach`. Every move that a step can make lies in `drift`.
-void survey_source(const Grid& source, const Box& drift, Upwind& upwind) {
-  Box cells;
-  const auto [nx, ny, nz] = source.layout.size;
-  for (int k = 0; k < nz; ++k) {
-    for (int j = 0; j < ny; ++j) {
-      for (int i = 0; i < nx; ++i) {
-        const float value = *source.at(i, j, k);
-        if (value <= 0) continue;
-        cells = merge(cells, Box::around({i + 0.5, j + 0.5, k + 0.5}, Vec3::all(1)));
-        upwind.peak = std::max(upwind.peak, value);
-      }
-    }
-  }
-  const Box support = in_world(upwind.source, cells);
-  for (int n = 0; n <= upwind.steps; ++n) {
-    upwind.in_reach.push_back(to_floats({support.min - drift.max * n, support.max - drift.min * n}));
-  }
-}
-
-/// Gives each cell the largest of itself and the cells `gap` away on either side along an axis.
-void widen(const Grid& from, int axis, int gap, Grid& to) {
-  const GridLayout& layout = from.layout;
-  const int64_t count = layout.size[axis];
-  const size_t stride = layout.index(axis == 0, axis == 1, axis == 2);
-  const auto within = [&](int64_t n) {
-    if (n >= 0 && n < count) return n;
-    return layout.tiles ? (n % count + count) % count : std::clamp<int64_t>(n, 0, count - 1);
-  };
-  for (size_t first = 0; first < layout.cells(); first += stride * count) {
-    const float* values = &from.values[first];
-    for (int64_t n = 0; n < count; ++n) {
-      const float *below = values + within(n - gap) * stride, *here = values + n * stride,
-                  *above = values + within(n + gap) * stride;
-      float* largest = &to.values[first + n * stride];
-      for (size_t i = 0; i < stride; ++i) largest[i] = std::max(here[i], std::max(below[i], above[i]));
-    }
-  }
-}
-
-Buffer<float> ceilings_of(Grid source, const Box& drift) {
-  const Vec3 longest = source.layout.grid_from_world(max(drift.max, -drift.min)) / source.layout.cell_size();
-  Grid wider(source.layout);
-  for (int axis = 0; axis < source.layout.dimensions; ++axis) {
-    // A half step covers at most 7/12 of the longest step. Its middle is up to half a cell from the centre.
-    const double cells = longest[axis] * 7 / 24 + 0.5;
-    const int reach = int(std::min<double>(source.layout.size[axis], std::ceil(cells)));
-    for (int reached = 0; reached < reach;) {
-      const int gap = std::min(reached + 1, reach - reached);
-      widen(source, axis, gap, wider);
-      std::swap(source, wider);
-      reached += gap;
-    }
-  }
-  return std::move(source.values);
-}
-
-/// A hair larger than the wind's bounds, so that a path that leaves them also leaves a source that shares
-/// them.
-FloatBox windy_box(const Grid& wind, Vec3 anchor) {
-  const Box box = in_world({wind, anchor}, {{}, wind.layout.counts()});
-  const Vec3 hair = max(-box.min, box.max) * 2e-6;
-  return to_floats({box.min - hair, box.max + hair});
-}
-
-Upwind prepare(const AdvectBake& advect, const Grid& source, const Grid& wind, Vec3 anchor) {
-  // Outside its bounds there is no wind.
-  Box velocities{{}, {}};
-  double top_speed = 0, squares = 0;
-  for (size_t at = 0; at < wind.values.size(); at += wind.layout.channels) {
-    const float* v = &wind.values[at];
-    const Vec3 velocity = wind.layout.world_from_grid({v[0], v[1], wind.layout.dimensions == 3 ? v[2] : 0});
-    velocities = merge(velocities, velocity);
-    top_speed = std::max(top_speed, length(velocity));
-    squares += dot(velocity, velocity);
-  }
-  // A step reads the wind at its middle too, so at this speed it passes over none of the wind's cells.
-  const double speed = std::max(std::sqrt(squares / double(wind.layout.cells())), top_speed / 2);
-  const double stride = std::min(2 * shortest_side(wind.layout), 4 * shortest_side(source.layout));
-  const double steps = std::clamp(std::ceil(speed * advect.duration / stride), 1.0, kMostSteps);
-  const double dt = advect.duration / steps;
-  Upwind upwind{.source = {source, anchor},
-                .wind = {wind, anchor},
-                .windy = windy_box(wind, anchor),
-                .steps = int(steps),
-                .dt = float(dt),
-                .trail = advect.trail};
-  if (advect.trail) {
-    const Box drift{velocities.max * -dt, velocities.min * -dt};
-    survey_source(source, drift, upwind);
-    upwind.ceilings = ceilings_of(source, drift);
-  }
-  return upwind;
 }
 
 /// Follows every cell's path. Points are measured from the grid's lowest corner.
@@ -223,7 +105,7 @@ Baked AdvectBake::run(const Bake& bake, const PartNames&, const BakeContext& con
   for (const BakeRef& ref : {source, wind}) require_finite(ref, context.grid(ref));
   Grid grid(layout_for(*this, bake, context));
   const Vec3 anchor = grid.layout.world_from_grid(grid.layout.bounds.min);
-  fill(grid, prepare(*this, context.grid(source), context.grid(wind), anchor));
+  fill(grid, prepare_upwind(context.grid(source), context.grid(wind), anchor, duration, trail));
   return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
 }
 
