@@ -4,6 +4,7 @@
 
 #include "console.h"
 #include "core/text.h"
+#include "formats/png_range.h"
 #include "json.h"
 
 namespace fieldbake {
@@ -11,8 +12,7 @@ namespace {
 
 class ListingObserver final : public ConsoleObserver {
   void wrote(const WrittenFile& file) override {
-    const std::string range =
-        file.range ? fmt::format(", range [{:.9g}, {:.9g}]", file.range->low, file.range->high) : "";
+    const std::string range = file.range ? ", range " + format_range(*file.range) : "";
     print_line(fmt::format("{} ({}{})", file.path.string(), format_bytes(double(file.bytes)), range));
   }
 };

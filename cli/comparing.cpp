@@ -75,6 +75,8 @@ Json json_of_file(const Comparison& result) {
 /// Equal files are listed only when asked for, and so are all that pass where goldens were updated.
 void print_result(const Comparison& result, bool lists_updates) {
   const Measures measures = result.measures.value_or(Measures{});
+  if (!result.warning.empty() && result.update.empty())
+    print_message({Place::of_file(result.name), result.warning}, "warning");
   if (result.error) {
     print_error(*result.error);
     print_line(fmt::format("{:8}{}", outcome_of(result), result.name));
@@ -155,6 +157,7 @@ std::vector<Comparison> Comparing::compare(const std::vector<FilePair>& pairs) c
                  [&](size_t i, size_t) { results[first + i] = compare_files(pairs[first + i], wanted); });
     for (Comparison& result : std::span(results).subspan(first, count)) {
       if (heatmap_) heat_maps.add(result);
+      // Assigning would keep the memory of the strings.
       if (result.ok() || !page_has_room()) std::exchange(result.pictures, {});
       page_bytes +=
           result.pictures.golden.size() + result.pictures.actual.size() + result.pictures.heat.size();

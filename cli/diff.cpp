@@ -23,7 +23,7 @@ class DiffCommand final : public Command {
   int run(const std::vector<std::string>& operands) override {
     const std::vector<FilePair> pairs = pair_files(operands[0], operands[1], comparing_.limits());
     return comparing_.report(comparing_.compare(pairs),
-                             fmt::format("fieldbake diff {} {}", operands[0], operands[1]));
+                             fmt::format("{}, compared with the golden {}", operands[1], operands[0]));
   }
 
  private:

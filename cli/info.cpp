@@ -5,6 +5,7 @@
 #include "console.h"
 #include "core/text.h"
 #include "formats/grid_format.h"
+#include "formats/png_range.h"
 #include "formats/statistics.h"
 #include "json.h"
 
@@ -17,6 +18,7 @@ struct FileInfo {
   bool has_bounds;
   std::vector<std::string> names;
   GridStatistics statistics;
+  std::optional<Interval> scale;  ///< the `range` that a PNG was written with
 };
 
 FileInfo inspect(const std::string& path, const GridQuery& query) {
@@ -24,7 +26,7 @@ FileInfo inspect(const std::string& path, const GridQuery& query) {
     const StoredGrid stored = decode_stored_grid(extension_of(path), read_file(path), query);
     const Grid& grid = stored.grid;
     const bool is_vectors = grid.names.empty() && grid.layout.channels > 1;
-    return {path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors)};
+    return {path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors), stored.range};
   } catch (...) {
     throw current_error().at(Place::of_file(path));
   }
@@ -33,8 +35,7 @@ FileInfo inspect(const std::string& path, const GridQuery& query) {
 std::optional<Interval> whole_range(const GridStatistics& statistics) {
   std::optional<Interval> whole;
   for (const std::optional<Interval>& range : statistics.ranges) {
-    if (!range) continue;
-    whole = whole ? Interval{std::min(whole->low, range->low), std::max(whole->high, range->high)} : range;
+    if (range) whole = merge(whole.value_or(kNoExtent), *range);
   }
   return whole;
 }
@@ -62,6 +63,7 @@ Json json_of(const FileInfo& file) {
           {"min", whole ? Json(whole->low) : Json()},
           {"max", whole ? Json(whole->high) : Json()},
           {"ranges", ranges},
+          {"scale", file.scale ? Json{file.scale->low, file.scale->high} : Json()},
           {"non_finite", file.statistics.non_finite},
           {"rms_speed", or_null(file.statistics.rms_speed)},
           {"divergence", or_null(file.statistics.divergence)}};
@@ -89,11 +91,13 @@ void print_info(const FileInfo& file) {
   for (int c = 0; c < layout.channels && (layout.channels > 1 || !file.names.empty()); ++c) {
     row("  " + (file.names.empty() ? std::string(1, "xyzw"[c]) : file.names[c]), span(statistics.ranges[c]));
   }
+  if (file.scale) row("scale", "written with range: " + format_range(*file.scale));
   row("non-finite", std::to_string(statistics.non_finite));
   if (statistics.rms_speed) row("RMS speed", fmt::format("{:.6g}", *statistics.rms_speed));
   if (statistics.divergence) {
-    row("divergence", fmt::format("{:.3g} of its terms{}", *statistics.divergence,
-                                  file.has_bounds ? "" : ", if the cells are as long on every axis"));
+    row("divergence",
+        fmt::format("{:.3g}{} (0 is none, random vectors give about 1.5, coarse cells a few tenths)",
+                    *statistics.divergence, file.has_bounds ? "" : " if cells are square"));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "console.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "formats/limits.h"
 #include "json.h"
 #include "pipeline/machine.h"
 #include "signals.h"
@@ -35,6 +36,7 @@ int run(int argc, char** argv, CommonOptions& common) {
   choose_instruction_set(lowercase(common.simd.value_or("auto")));
   const ThreadLimit limit(common.threads ? integer_option("--threads", *common.threads, 1, 1024)
                                          : usable_cpus());
+  limit_decoding_memory(usable_memory());
   return invocation.command->run(invocation.operands);
 }
 

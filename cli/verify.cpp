@@ -90,9 +90,12 @@ class VerifyCommand final : public Command {
     for (size_t i = 0; i < reports.size(); ++i) {
       const std::optional<Error>& error = reports[i].error;
       const std::string variant = requests[i].variant.empty() ? "" : " with " + requests[i].variant;
-      if (error) results.push_back({requests[i].path.string() + variant, error->what(), error});
+      if (!error) continue;
+      results.push_back(
+          {.name = requests[i].path.string() + variant, .reason = error->what(), .error = error});
     }
-    const int code = comparing_.report(results, "fieldbake verify --golden " + golden_.string());
+    const int code = comparing_.report(
+        results, fmt::format("New renders, compared with the goldens in '{}'", golden_.string()));
     if (code == 1) print_message({{}, "if the new results are right, run again with --update"}, "note");
     return code;
   }

@@ -18,4 +18,4 @@ bakes:
 outputs:
   - {path: wind-rocks.fga, bake: wind}
   - {path: wind-rocks.vf, bake: wind}
-  - {path: wind-rocks.png, bake: wind, preview: true, flip_y: true}
+  - {path: wind-rocks.png, bake: wind, preview: true}

@@ -66,7 +66,7 @@ class Measurement {
     const bool has_levels = golden_.kind == Contents::kDisplay && actual_.kind == Contents::kDisplay;
     Buffer<float> heat(keeps_heat ? expected.data.pixels() : 0);
     Tally tally = compare_samples(
-        channels, {limits_.abs.value_or(0), limits_.rel.value_or(0), has_levels ? 65535.0 : 0}, heat);
+        channels, {limits_.abs.value_or(0), limits_.rel.value_or(0), has_levels ? kDisplayLevels : 0}, heat);
     tally.part = index;
     tally_.add(tally);
     if (tally_.part == index) heat_ = std::move(heat);
@@ -95,6 +95,7 @@ class Measurement {
 
 void compare_contents(const Contents& golden, const Contents& actual, const CompareLimits& limits,
                       Wanted wanted, Comparison& result) {
+  result.warning = describe_other_range(golden, actual);
   result.reason = describe_mismatch(golden, actual);
   if (!result.ok()) {
     if (wanted.evidence) draw_sides(golden, actual, {}, result.pictures);

@@ -40,6 +40,7 @@ struct Illustrations {
 struct Comparison {
   std::string name;
   std::string reason;                ///< how it breaks the rules; empty if it does not
+  std::string warning;               ///< of a change that the rules do not count
   std::optional<Error> error;        ///< a file could not be read or decoded
   std::optional<Measures> measures;  ///< none unless both files have one shape
   Illustrations pictures;

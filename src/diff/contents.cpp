@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "formats/grid_file.h"
 #include "formats/image_reader.h"
+#include "formats/png_range.h"
 
 namespace fieldbake {
 namespace {
@@ -72,6 +73,7 @@ Contents decode_contents(std::string_view extension, std::string_view bytes) {
     const Image image = decode_image(bytes);
     contents.kind = image.is_linear ? Contents::kRadiance : Contents::kDisplay;
     contents.parts.push_back(split_channels(image.grid));
+    contents.range = recorded_range(bytes);
     return contents;
   }
   const StoredGrid stored = decode_stored_grid(extension, bytes);
@@ -112,6 +114,14 @@ std::string describe_mismatch(const Contents& golden, const Contents& actual) {
   return found;
 }
 
+std::string describe_other_range(const Contents& golden, const Contents& actual) {
+  if (!golden.range || !actual.range) return {};
+  const std::string expected = format_range(*golden.range), got = format_range(*actual.range);
+  if (expected == got) return {};
+  return fmt::format("its range is {}, but the golden's is {}, so the same pixels stand for other values",
+                     got, expected);
+}
+
 std::optional<ColorChannels> ColorChannels::of(const Contents& contents, const ExrPart& part) {
   ColorChannels color;
   color.is_radiance_ = contents.kind == Contents::kRadiance;
@@ -125,11 +135,12 @@ Color ColorChannels::operator()(size_t pixel) const {
   const Vec3 stored{channels_[0]->values[pixel], channels_[1]->values[pixel], channels_[2]->values[pixel]};
   if (is_radiance_) return tone_map(stored);
   static const std::vector<float> kLinear = [] {
-    std::vector<float> table(65536);
-    for (size_t code = 0; code < table.size(); ++code) table[code] = float(linear_from_srgb(code / 65535.0));
+    std::vector<float> table(size_t(kDisplayLevels) + 1);
+    for (size_t code = 0; code < table.size(); ++code)
+      table[code] = float(linear_from_srgb(code / kDisplayLevels));
     return table;
   }();
-  const Vec3 codes = stored * 65535 + Vec3::all(0.5);
+  const Vec3 codes = stored * kDisplayLevels + Vec3::all(0.5);
   return {kLinear[size_t(codes.x)], kLinear[size_t(codes.y)], kLinear[size_t(codes.z)]};
 }
 

@@ -5,8 +5,12 @@
 
 #include "core/color.h"
 #include "formats/exr_reader.h"
+#include "formats/options.h"
 
 namespace fieldbake {
+
+/// Every sample of a PNG or JPEG is a whole multiple of one over this, whatever its depth.
+inline constexpr double kDisplayLevels = 65535;
 
 struct Contents {
   enum Kind { kRadiance, kDisplay, kGrid };  ///< EXR or HDR; PNG or JPEG; any other
@@ -15,6 +19,7 @@ struct Contents {
   std::vector<ExrPart> parts;  ///< channels are sorted by name; a volume's slices lie one under the other
   std::optional<int> slices;   ///< of a volume
   std::optional<Box> bounds;
+  std::optional<Interval> range;  ///< that a PNG records
 
   /// The rows of a picture, or of one slice.
   int height(const ExrPart& part) const { return part.data.height / slices.value_or(1); }
@@ -29,6 +34,9 @@ Contents decode_contents(std::string_view extension, std::string_view bytes);
 
 /// How their parts, sizes, windows, bounds or channel names differ; empty if they do not.
 std::string describe_mismatch(const Contents& golden, const Contents& actual);
+
+/// How the ranges of two PNGs differ; empty unless both record one and they do.
+std::string describe_other_range(const Contents& golden, const Contents& actual);
 
 /// A part's R, G and B, or its Y as grey.
 class ColorChannels {

@@ -11,7 +11,7 @@ namespace {
 
 using Taps = FlipFilters::Taps;
 constexpr int kRadius = FlipFilters::kRadius;
-constexpr double kPixelsPerDegree = radians(3840);
+constexpr double kPixelsPerDegree = radians(3840);  // 3840 pixels across, from as far as the screen is wide
 
 Taps sampled(FunctionRef<double(double)> weight, int radius = kRadius) {
   Taps taps{};
@@ -41,6 +41,7 @@ double volume(double a, double b) { return a * std::sqrt(kPi / b) * square(sum_o
 
 }  // namespace
 
+// The constants are the paper's.
 FlipFilters::FlipFilters() {
   const double wide = volume(34.1, 0.04), narrow = volume(13.5, 0.025);
   achromatic = balanced(sensitivity(0.0047));

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
-#include "formats/options.h"
 #include "formats/png_writer.h"
+#include "formats/statistics.h"
 
 namespace fieldbake {
 namespace {
@@ -13,8 +13,8 @@ using Rgb = std::array<uint8_t, 3>;
 constexpr Rgb kNotFinite{0, 255, 255};
 
 Rgb shade(double t, ColorMap map) {
-  const Vec3 color = false_color(t, map) * 255 + Vec3::all(0.5);
-  return {uint8_t(color.x), uint8_t(color.y), uint8_t(color.z)};
+  const Vec3 color = false_color(t, map);
+  return {byte_from_unit(color.x), byte_from_unit(color.y), byte_from_unit(color.z)};
 }
 
 std::string draw(int width, int height, FunctionRef<Rgb(size_t)> color_of) {
@@ -27,10 +27,11 @@ std::string draw(int width, int height, FunctionRef<Rgb(size_t)> color_of) {
   return png;
 }
 
-void widen_to_finite(std::span<const float> values, Interval& range) {
-  for (const double value : values) {
-    if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
-  }
+/// The linear grey that shows through a transparent pixel: chequers, as in a paint program.
+double backdrop(size_t pixel, size_t width) {
+  constexpr size_t kSquaresAcross = 32;
+  const size_t side = std::max<size_t>(1, width / kSquaresAcross);
+  return (pixel % width / side + pixel / width / side) % 2 == 0 ? 0.8 : 0.55;
 }
 
 /// One slice of one channel of a file.
@@ -49,8 +50,12 @@ struct Side {
   }
 
   std::string draw_color(const ColorChannels& colors) const {
+    const Channel* alpha = part.find("A");
+    const bool is_premultiplied = contents.kind == Contents::kRadiance;
     return draw(part.data.width, part.data.height, [&](size_t i) {
-      const Color color = colors(i);
+      const double cover = alpha ? std::clamp(alpha->values[i], 0.0F, 1.0F) : 1;
+      const Color color =
+          colors(i) * (is_premultiplied ? 1 : cover) + Vec3::all(backdrop(i, part.data.width) * (1 - cover));
       return std::isfinite(values[i]) ? Rgb{srgb_byte(color.x), srgb_byte(color.y), srgb_byte(color.z)}
                                       : kNotFinite;
     });
@@ -74,8 +79,7 @@ bool is_bake(const ExrPart& part) {
 }  // namespace
 
 std::string draw_heat(std::span<const float> heat, int width, int height) {
-  Interval range{0, 0};
-  widen_to_finite(heat, range);
+  const Interval range = finite_extent(heat);
   const double largest = std::max(-range.low, range.high);
   return draw(width, height, [&](size_t pixel) {
     float failing = 0, passing = 0;
@@ -105,9 +109,7 @@ void draw_sides(const Contents& golden, const Contents& actual, const Tally& wor
     pictures.actual = second.draw_color(*second_colors);
     pictures.caption = golden.kind == Contents::kRadiance ? "Colour, tone-mapped" : "Colour";
   } else {
-    Interval range{kInfinity, -kInfinity};
-    widen_to_finite(first.values, range);
-    widen_to_finite(second.values, range);
+    const Interval range = merge(finite_extent(first.values), finite_extent(second.values));
     pictures.golden = first.draw_values(range);
     pictures.actual = second.draw_values(range);
     pictures.caption = fmt::format("Channel {}, from {:.4g} (violet) to {:.4g} (yellow)", first.channel.name,

@@ -14,7 +14,7 @@ std::string outcome_of(const Comparison& result);
 /// Such as "2 of 14 files differ".
 std::string summarize(std::span<const Comparison> results);
 
-/// `suite` names the run.
+/// `suite` says what was compared.
 void write_junit(std::span<const Comparison> results, std::string_view suite, Sink sink);
 
 /// The page refers to no other file.

@@ -7,7 +7,9 @@
 #include "core/text.h"
 
 namespace fieldbake {
+namespace {
 
+/// Such as "(3, 4) in R".
 std::string describe_place(const Worst& worst) {
   std::vector<std::string> numbers;
   numbers.reserve(worst.at.size());
@@ -15,6 +17,8 @@ std::string describe_place(const Worst& worst) {
   return numbers.empty() ? fmt::format("'{}'", worst.channel)
                          : fmt::format("({}) in {}", join(numbers), worst.channel);
 }
+
+}  // namespace
 
 std::string find_fault(const Measures& measures, const CompareLimits& limits, std::string_view units) {
   if (!measures.worst) return {};

@@ -8,7 +8,4 @@ namespace fieldbake {
 /// Why these measures break the limits; empty if they do not. `units` is "pixels", "cells" or "numbers".
 std::string find_fault(const Measures& measures, const CompareLimits& limits, std::string_view units);
 
-/// Such as "(3, 4) in R".
-std::string describe_place(const Worst& worst);
-
 }  // namespace fieldbake

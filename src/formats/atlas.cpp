@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "formats/limits.h"
 
 namespace fieldbake {
 namespace {
@@ -40,10 +41,7 @@ std::array<int, 2> atlas_shape(int tiles, std::optional<int> columns) {
 GridLayout atlas_layout(const GridLayout& volume, std::optional<int> columns) {
   const auto [across, down] = atlas_shape(volume.size[2], columns);
   const int64_t width = int64_t(across) * volume.size[0], height = int64_t(down) * volume.size[1];
-  if (std::max(width, height) > kLongestPictureSide) {
-    throw bad_input(fmt::format("{} x {} pixels are over the limit of {} a side for a picture", width, height,
-                                kLongestPictureSide));
-  }
+  check_picture_size(width, height);
   return GridLayout::image(int(width), int(height), volume.channels);
 }
 

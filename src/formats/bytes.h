@@ -1,7 +1,8 @@
-// Numbers in the little-endian bytes of a file.
+// Numbers in the bytes of a file: little-endian, unless the name says otherwise.
 #pragma once
 
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -21,6 +22,13 @@ Number number_at(std::string_view bytes, size_t offset) {
 template <class Number>
 void set_number_at(std::string& bytes, size_t offset, Number number) {
   std::memcpy(bytes.data() + offset, &number, sizeof number);
+}
+
+/// Of `count` bytes, or of as many as there are from `offset` on.
+inline uint32_t big_endian_at(std::string_view bytes, size_t offset, size_t count) {
+  uint32_t number = 0;
+  for (const char byte : bytes.substr(offset, count)) number = number << 8 | static_cast<uint8_t>(byte);
+  return number;
 }
 
 }  // namespace fieldbake

@@ -2,26 +2,23 @@
 
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
-#include <ImfDoubleAttribute.h>
-#include <ImfFloatAttribute.h>
-#include <ImfFloatVectorAttribute.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputPart.h>
-#include <ImfIntAttribute.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
 #include <ImfStringAttribute.h>
 #include <ImfTiledInputPart.h>
-#include <ImfVecAttribute.h>
 #include <fmt/core.h>
 
 #include <cstring>
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "formats/exr_claims.h"
 #include "formats/exr_unzip.h"
+#include "formats/limits.h"
 
 namespace fieldbake {
 namespace {
@@ -54,34 +51,13 @@ Window window_of(const Imath::Box2i& box) {
   return {box.min.x, box.min.y, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1};
 }
 
-template <class T>
-void read_numbers(const Imf::Attribute& attribute, const char* name, ExrPart& part) {
-  const auto* typed = dynamic_cast<const Imf::TypedAttribute<T>*>(&attribute);
-  if (!typed) return;
-  const T& value = typed->value();
-  if constexpr (std::is_arithmetic_v<T>) {
-    part.numbers[name] = {double(value)};
-  } else if constexpr (requires { value.begin(); }) {
-    part.numbers[name].assign(value.begin(), value.end());
-  } else {
-    for (unsigned i = 0; i < T::dimensions(); ++i) part.numbers[name].push_back(value[i]);
-  }
-}
-
-template <class... Numeric>
-void read_attributes(const Imf::Header& header, ExrPart& part) {
-  for (auto entry = header.begin(); entry != header.end(); ++entry) {
-    const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute());
-    if (text) part.texts[entry.name()] = text->value();
-    (read_numbers<Numeric>(entry.attribute(), entry.name(), part), ...);
-  }
-}
-
 /// A part with room for the samples of `data`.
 ExrPart make_part(const Imf::Header& header, const Imath::Box2i& data) {
   ExrPart part{header.hasName() ? header.name() : "", window_of(data), window_of(header.displayWindow())};
-  read_attributes<int, float, double, Imf::FloatVector, Imath::V2i, Imath::V2f, Imath::V2d, Imath::V3i,
-                  Imath::V3f, Imath::V3d>(header, part);
+  for (auto entry = header.begin(); entry != header.end(); ++entry) {
+    const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute());
+    if (text) part.texts[entry.name()] = text->value();
+  }
   for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
     part.channels.push_back({entry.name()});
   }
@@ -89,6 +65,7 @@ ExrPart make_part(const Imf::Header& header, const Imath::Box2i& data) {
     throw bad_input(fmt::format("{} channels of {} x {} pixels are over the limit of 2^33 samples",
                                 part.channels.size(), part.data.width, part.data.height));
   }
+  check_picture_memory(part.data.width, part.data.height, part.channels.size());
   for (Channel& channel : part.channels) {
     channel.values.resize(part.data.pixels());
     if (header.channels()[channel.name].type == Imf::UINT) channel.integers.resize(part.data.pixels());
@@ -198,6 +175,7 @@ class ExrFile {
     const Imf::Header& header = file_.header(index);
     if (Imf::isDeepData(header.type())) throw bad_input("deep EXR files are not supported; flatten it first");
     if (!file_.partComplete(index)) throw bad_input("the EXR file is unfinished: some pixels are missing");
+    check_exr_pixels_fit(header, bytes_.size());
     return header;
   }
 
@@ -214,6 +192,7 @@ void with_file(std::string_view bytes, FunctionRef<void(ExrFile&)> use) {
     return true;
   }();
   if (!is_exr(bytes)) throw bad_input("not an EXR file");
+  check_exr_attributes_fit(bytes);
   try {
     ExrFile file(bytes);
     use(file);

@@ -29,9 +29,8 @@ struct Channel {
 struct ExrPart {
   std::string name;  ///< empty in most files of one part
   Window data, display;
-  std::vector<Channel> channels;                       ///< over the data window, sorted by name
-  std::map<std::string, std::string> texts;            ///< string attributes
-  std::map<std::string, std::vector<double>> numbers;  ///< int, float, double and vector attributes
+  std::vector<Channel> channels;             ///< over the data window, sorted by name
+  std::map<std::string, std::string> texts;  ///< string attributes
 
   const Channel* find(std::string_view channel) const;
   /// The named channels as a picture; one that the part lacks is 0.

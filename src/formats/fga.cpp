@@ -26,7 +26,7 @@ void check(const GridLayout& layout, const GridOptions&, Warnings& warnings) {
 /// A line for each vector, with the fewest digits that read back as the same floats. Each line begins with
 /// the end of the one before, because the file must not end in a newline.
 std::string format_rows(const OrientedGrid& grid, size_t begin, size_t end) {
-  constexpr size_t kLongestValue = 17;
+  constexpr size_t kLongestValue = 17;  // as in "\n-1.23456789e-38,"
   Buffer<float> values((end - begin) * grid.layout().size[0] * 3);
   grid.read_rows(begin, end, 3, values.data());
   std::string text(values.size() * kLongestValue, '\0');

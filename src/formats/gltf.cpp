@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "formats/gltf_materials.h"
+#include "formats/limits.h"
 #include "formats/model_parts.h"
 
 namespace fieldbake {
@@ -100,6 +101,10 @@ std::vector<Instance> find_instances(const GltfDocument& document) {
     if (node.mesh >= 0) add_mesh(item(document.meshes, node.mesh, "mesh"), model_from_node);
     for (const int child : node.children) queue.emplace_back(child, model_from_node);
   }
+  constexpr double kVertexBytes = 8 * sizeof(float),
+                   kTriangleBytes = 4 * sizeof(uint32_t);  // as Model has them
+  check_decoding_memory(vertices * kVertexBytes + corners / 3 * kTriangleBytes,
+                        fmt::format("{:.0f} vertices", vertices));
   return instances;
 }
 

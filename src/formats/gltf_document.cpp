@@ -1,6 +1,7 @@
 #include "formats/gltf_document.h"
 
 #include "core/text.h"
+#include "formats/bytes.h"
 #include "formats/json_nesting.h"
 #include "formats/model_parts.h"
 
@@ -79,13 +80,6 @@ void check_supported(const GltfDocument& document) {
   if (document.asset.version.starts_with('1')) throw bad_input(kVersionOne);
 }
 
-template <class T>
-T load(const char* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
 /// How an accessor's elements lie in a buffer view.
 struct Elements {
   int view;
@@ -109,7 +103,7 @@ std::vector<double> read_as(const GltfDocument& document, const Elements& elemen
   numbers.reserve(elements.count * elements.width);
   for (size_t i = 0; i < elements.count; ++i) {
     for (int c = 0; c < elements.width; ++c) {
-      const double number = load<T>(bytes.data() + elements.offset + i * stride + c * sizeof(T));
+      const double number = number_at<T>(bytes, elements.offset + i * stride + c * sizeof(T));
       numbers.push_back(scaled ? std::max(number / std::numeric_limits<T>::max(), -1.0) : number);
     }
   }
@@ -149,17 +143,18 @@ void apply_sparse(const GltfDocument& document, const tinygltf::Accessor& access
 }  // namespace
 
 GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read) {
-  constexpr size_t kGlbHeader = 20;
+  constexpr size_t kGlbHeader = 20, kFileSizeAt = 8, kJsonSizeAt = 12;
   std::string bytes = read(path);
   const bool is_binary = bytes.starts_with("glTF");
   if (!is_binary) escape_pluses(bytes);
   if (bytes.size() > UINT32_MAX) throw bad_input("the file is over the limit of 4 GB for glTF");
   if (bytes.starts_with("glTF\1")) throw bad_input(kVersionOne);
-  if (is_binary && (bytes.size() < kGlbHeader || load<uint32_t>(&bytes[8]) > bytes.size())) {
+  if (is_binary && (bytes.size() < kGlbHeader || number_at<uint32_t>(bytes, kFileSizeAt) > bytes.size())) {
     throw bad_input("the GLB file is cut short");
   }
-  check_json_nesting(is_binary ? std::string_view(bytes).substr(kGlbHeader, load<uint32_t>(&bytes[12]))
-                               : bytes);
+  check_json_nesting(is_binary
+                         ? std::string_view(bytes).substr(kGlbHeader, number_at<uint32_t>(bytes, kJsonSizeAt))
+                         : bytes);
 
   Files files{path.parent_path(), read};
   tinygltf::TinyGLTF loader;

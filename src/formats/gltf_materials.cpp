@@ -71,7 +71,8 @@ Vec3 GltfMaterials::mean_of(int texture, bool is_color) {
   const std::shared_ptr<const Image> image = image_of(texture);
   if (!image) return Vec3::all(1);
   const Grid& grid = image->grid;
-  const size_t step = grid.layout.cells() / 16384 | 1;
+  constexpr size_t kEnoughTexels = 16384;
+  const size_t step = grid.layout.cells() / kEnoughTexels | 1;  // odd, so as not to keep to a few columns
   Vec3 sum;
   double count = 0;
   for (size_t i = 0; i < grid.layout.cells(); i += step, ++count) {
@@ -118,7 +119,7 @@ GltfMaterial GltfMaterials::use(int index) {
       member(extension(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength");
   material.emission = within(vector_or(source.emissiveFactor, {}) *
                                  mean_of(source.emissiveTexture.index, true) * number_or(strength, 1),
-                             1e18);
+                             kLargestModelNumber);
   set_texture(texture, material);
 
   model_.materials.push_back(material);

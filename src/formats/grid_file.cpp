@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "formats/grid_format.h"
 #include "formats/half.h"
+#include "formats/limits.h"
 
 namespace fieldbake {
 
@@ -42,20 +43,33 @@ bool heeds(const GridFormat& format, std::string_view option) {
 }
 
 Orientation orientation_for(const GridFormat& format, const GridLayout& layout, const GridOptions& options) {
-  return Orientation::of(options.axes.value_or(format.axes), options.flip_y, layout.dimensions);
+  const Axes axes = options.axes.value_or(format.axes);
+  // Rows run down a picture, so a volume's preview is turned over to have y up. Unreal's left-handed axes
+  // give the view from above as they are.
+  const bool turns_over = options.preview && layout.dimensions == 3 && axes != Axes::kUnreal;
+  return Orientation::of(axes, options.flip_y != turns_over, layout.dimensions);
+}
+
+void check_halves(const GridFormat& format, const Grid& grid, GridOutput& output) {
+  const bool writes_halves = output.options.precision == Precision::kHalf && heeds(format, "precision");
+  if (!writes_halves && !format.read_as_halves) return;
+  float peak = 0;
+  for (const float value : grid.values) peak = std::max(peak, std::abs(value));
+  if (holds_vectors(grid.layout)) peak *= output.orientation.times;
+  if (peak <= kLargestHalf) return;
+  output.warnings.push_back(
+      fmt::format("values reach {}, past the largest half, {}; {}", peak, kLargestHalf,
+                  writes_halves ? "they are cut to that" : "the engine stores them as halves"));
 }
 
 void require_magic(const GridFormat& format, std::string_view bytes) {
-  if (bytes.empty()) throw bad_input("the file is empty");
+  require_content(bytes);
   if (!format.magic.empty() && bytes.starts_with(format.magic)) return;
   for (const GridFormat* other : kFormats) {
     if (!other->magic.empty() && bytes.starts_with(other->magic)) {
       throw bad_input(fmt::format("the file is named {}, but its content is {}; rename it", format.extension,
                                   other->extension));
     }
-  }
-  if (bytes.starts_with("version https://git-lfs")) {
-    throw bad_input("this is a Git LFS pointer in place of the file; run 'git lfs pull'");
   }
   if (format.magic.starts_with(bytes)) require_header(bytes, format.magic.size());
   if (!format.magic.empty()) {
@@ -89,26 +103,16 @@ std::vector<std::string> check_grid_output(std::string_view extension, const Gri
   return warnings;
 }
 
-std::vector<std::string> check_grid_values(std::string_view extension, const Grid& grid,
-                                           const GridOptions& options) {
-  const GridFormat& format = format_for(extension, Use::kWrite);
-  const bool writes_halves = options.precision == Precision::kHalf && heeds(format, "precision");
-  if (!writes_halves && !format.read_as_halves) return {};
-  float peak = 0;
-  for (const float value : grid.values) peak = std::max(peak, std::abs(value));
-  if (holds_vectors(grid.layout)) peak *= orientation_for(format, grid.layout, options).times;
-  if (peak <= kLargestHalf) return {};
-  return {fmt::format("values reach {}, past the largest half, {}; {}", peak, kLargestHalf,
-                      writes_halves ? "they are cut to that" : "the engine stores them as halves")};
-}
-
 std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid, const GridOptions& options,
-                                    const GridHints& hints, Sink sink) {
+                                    const GridHints& hints, Sink sink,
+                                    FunctionRef<void(const std::string&)> warn) {
   check_grid_output(extension, grid.layout, options);
   const GridFormat& format = format_for(extension, Use::kWrite);
   const Orientation orientation = orientation_for(format, grid.layout, options);
   GridOutput output{{grid, orientation}, options, hints, orientation};
+  check_halves(format, grid, output);
   format.encode(output, sink);
+  for (const std::string& warning : output.warnings) warn(warning);
   return output.range;
 }
 

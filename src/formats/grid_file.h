@@ -22,21 +22,19 @@ struct GridHints {
   const Grid* walls = nullptr;  ///< 1 in the cells that a preview draws as walls
 };
 
-/// Returns the range that a PNG was given, for the caller to print.
+/// Warns of values that the file, or the engine that it is for, cannot hold. Returns the range that a PNG was
+/// given, for the caller to print.
 std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid, const GridOptions& options,
-                                    const GridHints& hints, Sink sink);
-
-/// Warnings about values that the file, or the engine that it is for, cannot hold.
-std::vector<std::string> check_grid_values(std::string_view extension, const Grid& grid,
-                                           const GridOptions& options);
+                                    const GridHints& hints, Sink sink,
+                                    FunctionRef<void(const std::string&)> warn);
 
 /// A grid just as its file has it. Only a picture's channels have names.
 struct StoredGrid {
   Grid grid;
-  bool has_bounds = false;  ///< if not, its cells are of unit size
-  bool pads_depth = false;  ///< the format has no 2D form, so a grid one cell deep may be 2D
-  bool pads_vector =
-      false;  ///< the format has no two-channel form, so a third channel of zeros may be filling
+  bool has_bounds = false;        ///< if not, its cells are of unit size
+  bool pads_depth = false;        ///< the format has no 2D form, so a grid one cell deep may be 2D
+  bool pads_vector = false;       ///< the format has no two-channel form, so a third of zeros may be filling
+  std::optional<Interval> range;  ///< that a PNG records; its values still run from 0 to 1
 };
 
 /// What a user may say about a file that does not say it itself.
@@ -49,10 +47,6 @@ struct GridQuery {
 /// Also reads .jpg and .hdr pictures. Throws bad_input, with the cause, for a damaged or mislabelled file.
 StoredGrid decode_stored_grid(std::string_view extension, std::string_view bytes,
                               const GridQuery& query = {});
-
-inline Grid decode_grid_as_stored(std::string_view extension, std::string_view bytes) {
-  return decode_stored_grid(extension, bytes).grid;
-}
 
 /// Those of the engine that the format is for.
 Axes default_axes(std::string_view extension);

@@ -7,6 +7,8 @@
 
 namespace fieldbake {
 
+using Warnings = std::vector<std::string>;
+
 /// A grid on its way into a file.
 struct GridOutput {
   OrientedGrid grid;  ///< in the file's axes
@@ -14,9 +16,8 @@ struct GridOutput {
   const GridHints& hints;
   const Orientation& orientation;
   std::optional<Interval> range;  ///< set by a format that scales the values
+  Warnings warnings;
 };
-
-using Warnings = std::vector<std::string>;
 
 struct GridFormat {
   std::string_view extension;

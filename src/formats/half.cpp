@@ -9,6 +9,8 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 
 HWY_INLINE void store_halves(Floats x, uint16_t* halves) {
+  // As a float's bits. Its exponent has a bias of 127 where a half's has 15, and its fraction has 13 more
+  // bits.
   constexpr int32_t kInfinite = 0x7F800000, kSmallestNormal = 113 << 23, kBiasChange = 112 << 23;
   const Ints magnitude = bit_cast<int32_t>(abs(x));
   const Floats held = min(abs(x), kLargestHalf);

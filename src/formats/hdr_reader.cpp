@@ -4,12 +4,13 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "formats/image_reader.h"
+#include "formats/limits.h"
 
 namespace fieldbake {
 namespace {
 
 using Rgbe = std::array<uint8_t, 4>;
+constexpr int kExponentBias = 128 + 8;  // the other three bytes count in 256ths
 
 struct Cursor {
   std::string_view rest;
@@ -25,7 +26,7 @@ struct Cursor {
 
 Error damaged() { return bad_input("the HDR file is damaged: a run of pixels does not fit its row"); }
 
-/// Each component on its own, in runs and stretches of literal bytes.
+/// Each component on its own. A code above 128 repeats the next byte; any other counts literal bytes.
 void read_packed_row(Cursor& file, std::vector<Rgbe>& row) {
   for (int c = 0; c < 4; ++c) {
     for (size_t x = 0; x < row.size();) {
@@ -39,6 +40,7 @@ void read_packed_row(Cursor& file, std::vector<Rgbe>& row) {
 
 void read_row(Cursor& file, std::vector<Rgbe>& row) {
   row[0] = file.pixel();
+  // A packed row starts with 2, 2 and its width. Very short and very long rows are never packed.
   if (row.size() >= 8 && row.size() < 32768 && row[0][0] == 2 && row[0][1] == 2 && row[0][2] < 128) {
     if (row[0][2] * size_t{256} + row[0][3] != row.size()) throw damaged();
     return read_packed_row(file, row);
@@ -62,8 +64,9 @@ Grid decode_hdr(std::string_view bytes) {
   const auto width = by_rows ? parse_number(size[3]) : std::nullopt;
   if (!width || !height) throw bad_input("the HDR file's size is not of the form '-Y height +X width'");
   check_picture_size(int64_t(std::clamp(*width, 0.0, 1e15)), int64_t(std::clamp(*height, 0.0, 1e15)));
-  // A run packs at most 127 bytes into two.
+  // A run packs at most 127 bytes into two, and a pixel has four.
   if (*width * *height > 16.0 * file.rest.size()) throw bad_input("the HDR file is cut short");
+  check_picture_memory(int64_t(*width), int64_t(*height), 3);
 
   Grid grid(GridLayout::image(int(*width), int(*height), 3));
   grid.names = {"R", "G", "B"};
@@ -74,7 +77,7 @@ Grid decode_hdr(std::string_view bytes) {
     read_row(file, row);
     for (int x = 0; x < columns; ++x) {
       float* pixel = grid.at(leftward ? columns - 1 - x : x, upward ? rows - 1 - y : y);
-      const float unit = row[x][3] == 0 ? 0 : std::ldexp(1.0F, row[x][3] - 136);
+      const float unit = row[x][3] == 0 ? 0 : std::ldexp(1.0F, row[x][3] - kExponentBias);
       for (int c = 0; c < 3; ++c) pixel[c] = row[x][c] * unit;
     }
   }

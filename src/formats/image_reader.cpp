@@ -1,15 +1,17 @@
 #include "formats/image_reader.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include <climits>
 #include <memory>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "formats/bytes.h"
 #include "formats/exr_reader.h"
 #include "formats/hdr_reader.h"
+#include "formats/limits.h"
+#include "formats/png_chunks.h"
 
 // The analyser has no business in the library's own code, which is compiled here.
 #ifndef __clang_analyzer__
@@ -25,48 +27,50 @@
 namespace fieldbake {
 namespace {
 
-constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
-
-uint32_t big_endian(std::string_view bytes, size_t at, int count) {
-  uint32_t number = 0;
-  for (const char byte : bytes.substr(at, count)) number = number << 8 | static_cast<uint8_t>(byte);
-  return number;
-}
-
-/// stb_image ignores checksums, and the end of the file.
+/// stb_image ignores checksums and the end of the file, and takes the header's size on trust.
 void check_png(std::string_view bytes) {
-  for (std::string_view rest = bytes.substr(kPngSignature.size());;) {
-    const size_t length = big_endian(rest, 0, 4);
-    if (rest.size() < length + 12) throw bad_input("the PNG file is cut short");
-    const std::string_view chunk = rest.substr(4, length + 4);
-    if (libdeflate_crc32(0, chunk.data(), chunk.size()) != big_endian(rest, length + 8, 4)) {
-      throw bad_input("the PNG file is damaged: a checksum does not match");
-    }
-    if (chunk.starts_with("IHDR") && length >= 8) {
-      const int64_t width = big_endian(chunk, 4, 4), height = big_endian(chunk, 8, 4);
-      check_picture_size(width, height);
-      // Deflate packs at most 1032 bytes into one, and a pixel takes at least a bit.
-      if (size_t(width * height) > bytes.size() * 1032 * 8) throw bad_input("the PNG file is cut short");
-    }
-    if (chunk.starts_with("IEND")) return;
-    rest.remove_prefix(length + 12);
+  constexpr size_t kHeaderSize = 13, kWidthAt = 0, kHeightAt = 4, kDepthAt = 8, kColorTypeAt = 9;
+  constexpr uint32_t kHasPalette = 1, kHasColor = 2, kHasAlpha = 4;
+  std::string_view header;
+  size_t packed_bytes = 0;
+  bool has_transparency = false;
+  for (const PngChunk& chunk : png_chunks(bytes)) {
+    if (chunk.type == "IHDR") header = chunk.data;
+    if (chunk.type == "IDAT") packed_bytes += chunk.data.size();
+    if (chunk.type == "tRNS") has_transparency = true;
   }
+  if (header.size() != kHeaderSize) throw bad_input("the PNG file is damaged: it has no header");
+  const int64_t width = big_endian_at(header, kWidthAt, 4), height = big_endian_at(header, kHeightAt, 4);
+  const uint32_t depth = big_endian_at(header, kDepthAt, 1), type = big_endian_at(header, kColorTypeAt, 1);
+  const int channels = (type & kHasColor ? 3 : 1) + (type & kHasAlpha ? 1 : 0);
+  const double stored_bytes =
+      double(width) * double(height) * (type & kHasPalette ? 1 : channels) * depth / 8;
+  check_picture_size(width, height);
+  if (stored_bytes > kMostDeflation * double(packed_bytes)) {
+    throw bad_input(
+        fmt::format("the PNG file is cut short: it is too small for {} x {} pixels", width, height));
+  }
+  check_picture_memory(width, height, channels + (has_transparency ? 1 : 0));
 }
 
 /// stb_image makes up whatever is missing from a JPEG.
 void check_jpeg(std::string_view bytes) {
-  constexpr uint32_t kFirstFrame = 0xC0, kLastFrame = 0xC2, kEnd = 0xD9;
+  // The markers that follow a byte of 0xFF. Restarts and the start of the picture have no length after them.
+  constexpr uint32_t kFirstFrame = 0xC0, kLastFrame = 0xC2, kFirstRestart = 0xD0, kStart = 0xD8, kEnd = 0xD9,
+                     kFill = 0xFF;
+  constexpr size_t kHeightAt = 4, kWidthAt = 6, kChannelsAt = 8;  // from a frame's marker
   for (size_t at = 2; (at = bytes.find('\xff', at)) < bytes.size() - 1;) {
-    const uint32_t marker = big_endian(bytes, ++at, 1);
+    const uint32_t marker = big_endian_at(bytes, ++at, 1);
     if (marker == kEnd) return;
-    const bool has_length = marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8);
-    if (!has_length) continue;
-    if (marker >= kFirstFrame && marker <= kLastFrame && at + 8 <= bytes.size()) {
-      const int64_t height = big_endian(bytes, at + 4, 2), width = big_endian(bytes, at + 6, 2);
+    if (marker < kFirstFrame || marker == kFill || (marker >= kFirstRestart && marker <= kStart)) continue;
+    if (marker <= kLastFrame && at + kChannelsAt < bytes.size()) {
+      const int64_t height = big_endian_at(bytes, at + kHeightAt, 2),
+                    width = big_endian_at(bytes, at + kWidthAt, 2);
       check_picture_size(width, height);
       if (size_t(width * height) > bytes.size() * 64 * 8) break;  // a block of 64 takes at least a bit
+      check_picture_memory(width, height, big_endian_at(bytes, at + kChannelsAt, 1));
     }
-    at += 1 + big_endian(bytes, at + 1, 2);
+    at += 1 + big_endian_at(bytes, at + 1, 2);
   }
   throw bad_input("the JPEG file is cut short");
 }
@@ -102,7 +106,7 @@ Grid decode_integers(std::string_view bytes) {
              : decode_with_stb(bytes, stbi_load_from_memory);
 }
 
-/// In place, from RY = R / Y - 1, Y and BY = B / Y - 1.
+/// In place, from RY = R / Y - 1, Y and BY = B / Y - 1, where Y has the weights of Rec. 709.
 void rgb_from_chroma(Grid& grid) {
   for (size_t i = 0; i < grid.values.size(); i += grid.layout.channels) {
     float* pixel = &grid.values[i];
@@ -142,25 +146,16 @@ Grid color_of_exr(const ExrPart& part) {
   return grid;
 }
 
-void check_picture_size(int64_t width, int64_t height) {
-  if (width < 1 || height < 1) throw bad_input("the picture has no pixels");
-  if (std::max(width, height) > kLongestPictureSide) {
-    throw bad_input(fmt::format("{} x {} pixels are over the limit of {} a side for a picture", width, height,
-                                kLongestPictureSide));
-  }
-}
-
 Image decode_image(std::string_view bytes) {
+  require_content(bytes);
   if (is_exr(bytes)) return {color_of_exr(decode_first_exr_part(bytes)), true};
   if (bytes.starts_with("#?")) return {decode_hdr(bytes), true};
   if (bytes.starts_with(kPngSignature)) {
     check_png(bytes);
   } else if (bytes.starts_with("\xff\xd8\xff")) {
     check_jpeg(bytes);
-  } else if (bytes.starts_with("version https://git-lfs")) {
-    throw bad_input("this is a Git LFS pointer, not the picture; run `git lfs pull`");
   } else {
-    throw bad_input(bytes.empty() ? "the file is empty" : "not a PNG, JPEG, HDR or EXR file");
+    throw bad_input("not a PNG, JPEG, HDR or EXR file");
   }
   return {decode_integers(bytes), false};
 }

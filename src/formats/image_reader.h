@@ -22,7 +22,4 @@ struct ExrPart;
 /// What `decode_image` takes from an EXR.
 Grid color_of_exr(const ExrPart& part);
 
-/// Throws bad_input unless a picture may have this size.
-void check_picture_size(int64_t width, int64_t height);
-
 }  // namespace fieldbake

@@ -7,7 +7,7 @@
 namespace fieldbake {
 namespace {
 
-bool is_usable(double number) { return std::abs(number) <= 1e18; }
+bool is_usable(double number) { return std::abs(number) <= kLargestModelNumber; }
 bool is_usable(Vec3 v) { return is_usable(v.x) && is_usable(v.y) && is_usable(v.z); }
 
 /// Ear clipping (Meisters 1975), seen along the polygon's mean normal.

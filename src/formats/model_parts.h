@@ -7,6 +7,9 @@
 
 namespace fieldbake {
 
+/// A float can still hold its square.
+inline constexpr double kLargestModelNumber = 1e18;
+
 inline Vec3 to_vec3(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
 /// Throws bad_input unless it is finite, with room to multiply in float.

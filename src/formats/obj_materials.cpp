@@ -57,7 +57,7 @@ void ObjMaterials::add_library(std::string name) {
       material.color = color_within(statement, 1);
       current->has_color = largest(material.color) > 0;
     } else if (keyword == "ke" && !is_spectral) {
-      material.emission = color_within(statement, 1e18);
+      material.emission = color_within(statement, kLargestModelNumber);
     } else if (keyword == "pm" || keyword == "pr") {
       (keyword == "pm" ? material.metallic : material.roughness) = number_within(statement, 1);
       material.is_diffuse = false;
@@ -103,7 +103,7 @@ ObjMaterial ObjMaterials::use(const std::string& name) {
     if (!textures_.contains(file)) textures_[file] = load_texture(file, read, model_);
     definition.material.texture = textures_[file];
     // Maya writes a black Kd beside a texture, and Blender none: both mean the texture as it is.
-    if (!definition.has_color) definition.material.color = Color(textures_[file] ? 1 : 0.8);
+    if (!definition.has_color) definition.material.color = textures_[file] ? Color(1) : ModelMaterial{}.color;
   }
   definition.use.index = model_.materials.size();
   model_.materials.push_back(definition.material);

@@ -7,8 +7,9 @@
 #include "formats/atlas.h"
 #include "formats/grid_format.h"
 #include "formats/image_reader.h"
-#include "formats/png_writer.h"
+#include "formats/png_range.h"
 #include "formats/preview.h"
+#include "formats/statistics.h"
 
 namespace fieldbake {
 namespace {
@@ -39,39 +40,54 @@ Grid picture_of(const OrientedGrid& grid, const GridOptions& options) {
   return slice;
 }
 
-/// From the lowest value to the highest; for vectors, even about 0; for their preview, from 0 to the top
-/// speed.
-Interval default_range(const Grid& picture, bool preview) {
-  const int channels = picture.layout.channels;
-  const bool of_speeds = preview && channels > 1;
-  double low = kInfinity, high = -kInfinity;
-  for (size_t i = 0; i < picture.values.size(); i += of_speeds ? channels : 1) {
-    const float* v = &picture.values[i];
-    const double value = of_speeds ? length({v[0], v[1], channels > 2 ? v[2] : 0}) : *v;
-    if (!std::isfinite(value)) continue;
-    low = std::min(low, value);
-    high = std::max(high, value);
+double top_speed(const Grid& vectors) {
+  const int channels = vectors.layout.channels;
+  double top = 0;
+  for (size_t i = 0; i < vectors.values.size(); i += channels) {
+    const float* v = &vectors.values[i];
+    const double speed = length({v[0], v[1], channels > 2 ? v[2] : 0});
+    if (std::isfinite(speed)) top = std::max(top, speed);
   }
-  if (low > high) low = high = 0;
-  if (channels == 1) return {low, high > low ? high : low + std::max(1.0, std::abs(low))};
+  return top;
+}
+
+/// From the lowest value to the highest; for vectors, even about 0; for their preview, from 0 to the top
+/// speed. Never empty.
+Interval default_range(const Grid& picture, bool preview) {
+  const bool is_vectors = picture.layout.channels > 1;
+  Interval extent = is_vectors && preview ? Interval{0, top_speed(picture)} : finite_extent(picture.values);
+  if (extent.low > extent.high) extent = {0, 0};
+  const auto [low, high] = extent;
+  if (!is_vectors) return {low, high > low ? high : low + std::max(1.0, std::abs(low))};
   const double peak = low == 0 && high == 0 ? 1 : std::max(-low, high);
-  return {of_speeds ? 0 : -peak, peak};
+  return {preview ? 0 : -peak, peak};
 }
 
 void encode_data(const Grid& picture, Interval range, bool is_opacity, Sink sink) {
   const GridLayout& layout = picture.layout;
   const int given = layout.channels, stored = is_opacity ? 4 : given == 2 ? 3 : given;
-  const auto code = [&](double value) {
-    return byte_from_unit((value - range.low) / (range.high - range.low));
-  };
   const int first = is_opacity ? 3 : 0;
-  Buffer<uint8_t> pixels(layout.cells() * stored, is_opacity ? 0 : code(0));
+  Buffer<uint8_t> pixels(layout.cells() * stored, is_opacity ? 0 : code_in_range(0, range));
   parallel_for(layout.cells(), 65536, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      for (int c = 0; c < given; ++c) pixels[i * stored + first + c] = code(picture.values[i * given + c]);
+      for (int c = 0; c < given; ++c) {
+        pixels[i * stored + first + c] = code_in_range(picture.values[i * given + c], range);
+      }
     }
   });
-  encode_png(layout.size[0], layout.size[1], stored, pixels, sink);
+  encode_png(layout.size[0], layout.size[1], stored, pixels, sink, range);
+}
+
+void encode_for_eyes(const Grid& picture, Interval range, const GridOutput& output, Sink sink) {
+  const GridOptions& options = output.options;
+  std::optional<Grid> walls;
+  if (const Grid* given = output.hints.walls;
+      given && output.orientation(given->layout).size == output.grid.layout().size) {
+    walls = picture_of({*given, output.orientation}, options);
+  }
+  const PreviewStyle style{range, options.colormap.value_or(ColorMap::kViridis), walls ? &*walls : nullptr};
+  const Preview preview = options.preview ? draw_preview(picture, style) : color_cells(picture, style);
+  encode_png(preview.width, preview.height, 3, preview.rgb, sink, range);
 }
 
 void encode(GridOutput& output, Sink sink) {
@@ -83,19 +99,18 @@ void encode(GridOutput& output, Sink sink) {
                                  : default_range(picture, options.preview);
   if (options.preview && picture.layout.channels > 1 && range.high > 0) range.low = std::max(range.low, 0.0);
   output.range = range;
-  if (!options.preview && !options.colormap) return encode_data(picture, range, is_opacity, sink);
-
-  std::optional<Grid> walls;
-  if (const Grid* given = output.hints.walls;
-      given && output.orientation(given->layout).size == output.grid.layout().size) {
-    walls = picture_of({*given, output.orientation}, options);
+  // False colour is cut on purpose, to bring out what is faint, so it gets no warning.
+  if (options.preview || options.colormap) return encode_for_eyes(picture, range, output, sink);
+  if (options.range) {
+    if (const auto warning = describe_clipping(finite_extent(picture.values), range))
+      output.warnings.push_back(*warning);
   }
-  const PreviewStyle style{range, options.colormap.value_or(ColorMap::kViridis), walls ? &*walls : nullptr};
-  const Preview preview = options.preview ? draw_preview(picture, style) : color_cells(picture, style);
-  encode_png(preview.width, preview.height, 3, preview.rgb, sink);
+  encode_data(picture, range, is_opacity, sink);
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery&) { return {decode_image(bytes).grid}; }
+StoredGrid decode(std::string_view bytes, const GridQuery&) {
+  return {.grid = decode_image(bytes).grid, .range = recorded_range(bytes)};
+}
 
 }  // namespace
 

@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "formats/deflate.h"
+#include "formats/png_range.h"
 
 namespace {
 
@@ -31,7 +32,8 @@ unsigned char* compress_for_stb(const unsigned char* bytes, int count, int* size
 
 namespace fieldbake {
 
-void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink) {
+void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink,
+                std::optional<Interval> range) {
   constexpr size_t kMostBytes = 2'000'000'000;  // stb counts in int
   if (pixels.size() > kMostBytes) {
     throw bad_input(
@@ -43,7 +45,11 @@ void encode_png(int width, int height, int channels, std::span<const uint8_t> pi
   const std::unique_ptr<unsigned char, decltype(&std::free)> file(
       stbi_write_png_to_mem(pixels.data(), 0, width, height, channels, &size), std::free);
   if (!file) throw std::bad_alloc();
-  sink({reinterpret_cast<const char*>(file.get()), size_t(size)});
+  const std::string_view bytes(reinterpret_cast<const char*>(file.get()), size);
+  constexpr size_t kHeaderSize = 33;  // the signature and the IHDR chunk, which must come first
+  sink(bytes.substr(0, kHeaderSize));
+  if (range) sink(encode_range_chunk(*range));
+  sink(bytes.substr(kHeaderSize));
 }
 
 }  // namespace fieldbake

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/file.h"
+#include "formats/options.h"
 
 namespace fieldbake {
 
@@ -14,7 +15,8 @@ inline uint8_t byte_from_unit(double unit) {
   return code >= 255 ? 255 : code > 0 ? uint8_t(code) : 0;
 }
 
-/// One to four interleaved channels: Y, YA, RGB or RGBA.
-void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink);
+/// One to four interleaved channels: Y, YA, RGB or RGBA. A `range` is recorded in the file.
+void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink,
+                std::optional<Interval> range = {});
 
 }  // namespace fieldbake

@@ -74,6 +74,7 @@ Preview draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewSt
   return paint(canvas, style.walls, [&](int x, int y) {
     const Vec3 color = color_of(*speeds.at(x, y), style);
     const double streak = *streaks.at(x, y);
+    // Chosen by eye: troughs darken, and crests brighten and then pale, so that both show on any colour.
     return streak < 0 ? color * (1 + 0.6 * streak)
                       : mix(color * (1 + 0.3 * streak), Vec3::all(1), 0.25 * streak * streak);
   });

@@ -46,15 +46,23 @@ std::optional<double> relative_divergence(const Grid& grid) {
 
 }  // namespace
 
+Interval finite_extent(std::span<const float> values) {
+  Interval extent = kNoExtent;
+  for (const double value : values) {
+    if (std::isfinite(value)) extent = merge(extent, {value, value});
+  }
+  return extent;
+}
+
 GridStatistics statistics_of(const Grid& grid, bool is_vectors) {
   GridStatistics statistics;
   const size_t channels = grid.layout.channels;
-  std::vector<Interval> ranges(channels, {kInfinity, -kInfinity});
+  std::vector<Interval> ranges(channels, kNoExtent);
   for (size_t i = 0; i < grid.values.size(); i += channels) {
     for (size_t c = 0; c < channels; ++c) {
       const double value = grid.values[i + c];
       if (std::isfinite(value)) {
-        ranges[c] = {std::min(ranges[c].low, value), std::max(ranges[c].high, value)};
+        ranges[c] = merge(ranges[c], {value, value});
       } else {
         ++statistics.non_finite;
       }

@@ -2,11 +2,22 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "core/grid.h"
 #include "formats/options.h"
 
 namespace fieldbake {
+
+/// The extent of no values: merging it with another changes nothing.
+inline constexpr Interval kNoExtent{kInfinity, -kInfinity};
+
+constexpr Interval merge(Interval a, Interval b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+/// From the lowest finite value to the highest.
+Interval finite_extent(std::span<const float> values);
 
 struct GridStatistics {
   std::vector<std::optional<Interval>> ranges;  ///< of each channel's finite values
@@ -14,7 +25,7 @@ struct GridStatistics {
   /// For vectors, over those that are finite.
   std::optional<double> rms_speed;
   /// For vectors: the RMS of the divergence by central differences at inner cells, over the RMS of its terms.
-  /// About 1e-7 where only rounding is left, and above 1 for unrelated components.
+  /// About 1e-7 where only rounding is left, and the root of their number for unrelated terms.
   std::optional<double> divergence;
 };
 

@@ -20,7 +20,7 @@ Grid map_pixels(const GridLayout& layout, FunctionRef<float(int, int)> value_at)
   return result;
 }
 
-/// Within -1..1.
+/// Within -1..1. Any odd multipliers with mixed bits would do.
 float white_noise(int x, int y) {
   uint32_t bits = uint32_t(x) * 0x9E3779B1U + uint32_t(y) * 0x85EBCA77U;
   for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 15) * 0x2C1B3C6DU;
@@ -81,6 +81,7 @@ Grid convolve(const Grid& directions, const Grid& texture) {
   return result;
 }
 
+/// Of the pixels that are not 0, so that still air does not count.
 double root_mean_square(const Grid& image) {
   double sum = 0, count = 0;
   for (const float value : image.values) {

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "formats/grid_format.h"
 #include "formats/half.h"
+#include "formats/limits.h"
 #include "formats/vdb_module.h"
 
 namespace fieldbake {
@@ -39,7 +40,7 @@ void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
   require_scalar_or_vector(layout, ".vdb");
   if (options.name && options.name->empty()) throw bad_input("'name' must not be empty");
   const Vec3 cell = layout.cell_size();
-  constexpr double kSmallestVoxel = 3e-15;
+  constexpr double kSmallestVoxel = 3e-15;  // under which its transforms count as singular
   if (cell.x * cell.y * cell.z <= kSmallestVoxel) {
     throw bad_input(
         fmt::format("OpenVDB takes no cell with a volume under {}; widen 'bounds'", kSmallestVoxel));
@@ -93,6 +94,7 @@ StoredGrid decode(std::string_view bytes, const GridQuery& query) {
       GridLayout layout = layout_from_header(3, counts, channels);
       layout.bounds = bounds;
       require_dense_enough(layout, bytes.size());
+      check_decoding_memory(double(layout.values() * sizeof(float)), format_size(layout) + " cells");
       stored.grid = Grid(layout);
       return stored.grid.values.data();
     });

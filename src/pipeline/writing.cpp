@@ -37,18 +37,15 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
   Output settings = output.settings;
   if (product.uncropped) settings.options.range = default_range(*product.uncropped, settings.passes.front());
   WrittenFile file{.path = output.path, .name = output.name, .compare = settings.compare};
+  const auto warn = [&](const std::string& text) { ledger.warn({Place::of_file(output.path), text}); };
   const auto encode = [&](Sink sink) {
     if (!product.grid) {
       sink(product.report);
     } else if (!settings.bake) {
-      file.range = develop(*product.grid, settings, product.is_transparent, sink);
+      file.range = develop(*product.grid, settings, product.is_transparent, sink, warn);
     } else {
-      const GridOptions options = settings.file_options();
-      for (const std::string& warning : check_grid_values(settings.extension(), *product.grid, options)) {
-        ledger.warn({Place::of_file(output.path), warning});
-      }
-      file.range = encode_grid(settings.extension(), *product.grid, options,
-                               {product.is_opacity, product.walls.get()}, sink);
+      file.range = encode_grid(settings.extension(), *product.grid, settings.file_options(),
+                               {product.is_opacity, product.walls.get()}, sink, warn);
     }
   };
   try {

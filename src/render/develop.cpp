@@ -2,7 +2,8 @@
 
 #include "core/parallel.h"
 #include "formats/exr_writer.h"
-#include "formats/png_writer.h"
+#include "formats/png_range.h"
+#include "formats/statistics.h"
 #include "simd/maths.h"
 
 namespace fieldbake {
@@ -22,7 +23,11 @@ struct PassView {
   const float* operator[](size_t pixel) const { return first + pixel * stride; }
 };
 
-uint8_t data_byte(double unit) { return uint8_t(std::floor(std::clamp(unit, 0.0, 1.0) * 255 + 0.5)); }
+Interval extent_of(const PassView& view) {
+  Interval extent = kNoExtent;
+  for (size_t i = 0; i < view.pixels; ++i) extent = merge(extent, finite_extent({view[i], view.channels}));
+  return extent;
+}
 
 /// The span of a pass's values. Depth leaves out its largest, the distance that stands for the sky.
 Interval span_of(const PassView& view, Pass pass) {
@@ -40,10 +45,10 @@ Interval span_of(const PassView& view, Pass pass) {
 
 /// About 0, so that no shift is mid-grey.
 Interval even_span_of(const PassView& view) {
-  double reach = 0;
-  for (size_t i = 0; i < view.pixels; ++i)
-    reach = std::max<double>({reach, std::abs(view[i][0]), std::abs(view[i][1])});
-  return reach > 0 ? Interval{-reach, reach} : Interval{-1, 1};
+  constexpr double kRounding = 1e-9;  // of the picture's width: a fitted range would blow such noise up
+  const Interval extent = extent_of(view);
+  const double reach = std::max(-extent.low, extent.high);
+  return reach > kRounding ? Interval{-reach, reach} : Interval{-1, 1};
 }
 
 std::optional<Interval> natural_range(Pass pass) {
@@ -57,12 +62,13 @@ std::optional<Interval> natural_range(Pass pass) {
   }
 }
 
-void encode_pixels(const Grid& film, int channels, Sink sink, FunctionRef<void(size_t, uint8_t*)> shade) {
+void encode_pixels(const Grid& film, int channels, std::optional<Interval> range, Sink sink,
+                   FunctionRef<void(size_t, uint8_t*)> shade) {
   Buffer<uint8_t> bytes(film.layout.cells() * channels);
   parallel_for(film.layout.cells(), 16384, [&](size_t begin, size_t end) {
     for (size_t pixel = begin; pixel < end; ++pixel) shade(pixel, &bytes[pixel * channels]);
   });
-  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink);
+  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink, range);
 }
 
 void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink sink) {
@@ -71,26 +77,33 @@ void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink s
   const double whole_stops = std::floor(output.exposure);
   const double gain = std::ldexp(maths::pow(2, output.exposure - whole_stops), int(whole_stops));
   const ToneMap map = pass == Pass::kAlbedo ? ToneMap::kNone : output.tonemap;
-  encode_pixels(film, has_alpha ? 4 : 3, sink, [&](size_t pixel, uint8_t* bytes) {
+  encode_pixels(film, has_alpha ? 4 : 3, {}, sink, [&](size_t pixel, uint8_t* bytes) {
     const float* value = view[pixel];
     const double alpha = has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
     const Color shown = tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
     for (int c = 0; c < 3; ++c) bytes[c] = srgb_byte(shown[c]);
-    if (has_alpha) bytes[3] = data_byte(alpha);
+    if (has_alpha) bytes[3] = byte_from_unit(alpha);
   });
 }
 
-Interval encode_data(const Grid& film, const Output& output, Sink sink) {
+Interval encode_data(const Grid& film, const Output& output, Sink sink,
+                     FunctionRef<void(const std::string&)> warn) {
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
   const Interval range = output.options.range ? *output.options.range : default_range(film, pass);
-  encode_pixels(film, 3, sink, [&](size_t pixel, uint8_t* bytes) {
-    Vec3 shown;
-    for (size_t c = 0; c < view.channels; ++c)
-      shown[int(c)] = (view[pixel][c] - range.low) / (range.high - range.low);
-    if (view.channels == 1)
-      shown = false_color(shown.x, output.options.colormap.value_or(ColorMap::kViridis));
-    for (int c = 0; c < 3; ++c) bytes[c] = data_byte(shown[c]);
+  // One channel is shown in false colour, which is cut on purpose.
+  if (output.options.range && view.channels > 1) {
+    if (const auto warning = describe_clipping(extent_of(view), range)) warn(*warning);
+  }
+  encode_pixels(film, 3, range, sink, [&](size_t pixel, uint8_t* bytes) {
+    const float* value = view[pixel];
+    if (view.channels > 1) {
+      for (size_t c = 0; c < 3; ++c) bytes[c] = c < view.channels ? code_in_range(value[c], range) : 0;
+      return;
+    }
+    const Vec3 shown = false_color((*value - range.low) / (range.high - range.low),
+                                   output.options.colormap.value_or(ColorMap::kViridis));
+    for (int c = 0; c < 3; ++c) bytes[c] = byte_from_unit(shown[c]);
   });
   return range;
 }
@@ -108,9 +121,10 @@ Interval default_range(const Grid& film, Pass pass) {
   return pass == Pass::kShift ? even_span_of(view) : span_of(view, pass);
 }
 
-std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink) {
+std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,
+                                FunctionRef<void(const std::string&)> warn) {
   if (output.extension() == ".png") {
-    if (!is_filtered(output.passes.front())) return encode_data(film, output, sink);
+    if (!is_filtered(output.passes.front())) return encode_data(film, output, sink, warn);
     encode_light(film, output, transparent && output.passes.front() == Pass::kColor, sink);
     return std::nullopt;
   }

@@ -12,7 +12,9 @@ bool fits_its_range(const Output& output);
 /// The range that a PNG of this pass has unless it is given one.
 Interval default_range(const Grid& film, Pass pass);
 
-/// Encodes the output's passes as EXR or PNG. Returns the range that a PNG of data was given.
-std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink);
+/// Encodes the output's passes as EXR or PNG, and warns if a range cuts data off. Returns the range that a
+/// PNG of data was given.
+std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,
+                                FunctionRef<void(const std::string&)> warn);
 
 }  // namespace fieldbake

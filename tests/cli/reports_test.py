@@ -1,5 +1,6 @@
 """Heat maps, JUnit and the HTML page."""
 
+import base64
 import html
 import json
 import os
@@ -11,7 +12,7 @@ import xml.etree.ElementTree as xml
 
 import numpy as np
 
-from support.pictures import exr
+from support.pictures import exr, png
 from support.program import ProgramTest
 
 NAME = '<b>&"x".exr'
@@ -66,6 +67,14 @@ class ReportsTest(ProgramTest):
         self.assertEqual({case.get("name"): [child.tag for child in case] for case in suite},
                          {NAME: ["failure"], "same.exr": [], "broken.png": ["error"],
                           "\ufffdé.exr": ["failure"]})
+
+    def test_the_page_shows_black_with_alpha_over_chequers(self):
+        self.write("g.png", png(np.uint8([[[0, 0, 0, 255], [0, 0, 0, 0], [0, 0, 0, 0]]])))
+        self.write("a.png", png(np.zeros((1, 4, 4), np.uint8)))
+        self.run_program("diff", "g.png", "a.png", "--html", "report.html", code=1)
+        golden = base64.b64decode(re.search(b'base64,([^"]*)', self.read("report.html"))[1])
+        opaque, dark, light = self.read_image(self.write("shown.png", golden), "G").ravel()
+        self.assertTrue(opaque == 0 and 0.5 < dark < light)
 
     @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
     def test_the_page_works_in_a_browser(self):

@@ -24,8 +24,21 @@ constexpr std::array kAllAxes{Axes::kYUp, Axes::kUnity, Axes::kUnreal, Axes::kBl
 std::string encoded(std::string_view extension, const Grid& grid, const GridOptions& options = {},
                     const GridHints& hints = {}) {
   std::string bytes;
-  encode_grid(extension, grid, options, hints, [&](std::string_view more) { bytes += more; });
+  encode_grid(
+      extension, grid, options, hints, [&](std::string_view more) { bytes += more; },
+      [](const std::string&) {});
   return bytes;
+}
+
+std::string warnings_of(std::string_view extension, const Grid& grid, const GridOptions& options = {}) {
+  std::string all;
+  encode_grid(
+      extension, grid, options, {}, [](std::string_view) {}, [&](const std::string& one) { all += one; });
+  return all;
+}
+
+Grid decode_grid_as_stored(std::string_view extension, std::string_view bytes) {
+  return decode_stored_grid(extension, bytes).grid;
 }
 
 Grid grid_of(const GridLayout& layout, const std::vector<float>& values) {
@@ -297,8 +310,8 @@ TEST_CASE("what a format or its engine cannot hold is said") {
   };
   CHECK_THAT(warning(check_grid_output(".fga", {3, {129, 2, 2}, 3}, {})), ContainsSubstring("128"));
   CHECK(check_grid_output(".fga", {3, {128, 2, 2}, 3}, {}).empty());
-  CHECK_THAT(warning(check_grid_values(".fga", Grid(kVolume, 656), {})), ContainsSubstring("65504"));
-  CHECK(check_grid_values(".fga", Grid(kVolume, 655), {}).empty());
+  CHECK_THAT(warnings_of(".fga", Grid(kVolume, 656)), ContainsSubstring("65504"));
+  CHECK(warnings_of(".fga", Grid(kVolume, 655)).empty());
   CHECK_THAT(warning(check_grid_output(".vf", kVolume, {.precision = Precision::kHalf})),
              ContainsSubstring("no effect"));
   CHECK_THROWS_WITH(check_grid_output(".fga", kVolume.with_channels(1), {}),
@@ -326,6 +339,39 @@ TEST_CASE("a PNG holds data, opacity or a colour map") {
         std::vector{128, 128, 128, 191, 0, 128});
   CHECK(png_codes(row, {.colormap = ColorMap::kViridis}, {.walls = &walls}) ==
         std::vector{0x44, 0x01, 0x54, 158, 163, 173, 0xFD, 0xE7, 0x25});
+}
+
+TEST_CASE("air that is still but for rounding is 128") {
+  const Grid flow = grid_of(GridLayout::image(2, 1, 2), {-2e-14F, 2e-14F, -1e-4F, 1});
+  CHECK(png_codes(flow) == std::vector{128, 128, 128, 127, 255, 128});
+}
+
+TEST_CASE("a range that cuts data off is warned of, in the file's units") {
+  const Grid row = grid_of(GridLayout::image(2, 1, 1), {-3, 0.8F});
+  CHECK_THAT(warnings_of(".png", row, {.range = Interval{0, 1}}),
+             ContainsSubstring("from -3 to 0.8, past the range [0, 1]"));
+  CHECK(warnings_of(".png", row, {.range = Interval{-3, 0.8}}).empty());
+  CHECK(warnings_of(".png", row, {.range = Interval{0, 1}, .colormap = ColorMap::kMagma}).empty());
+  CHECK_THAT(warnings_of(".png", Grid(kVolume, 1), {.axes = Axes::kUnreal, .range = Interval{-1, 1}}),
+             ContainsSubstring("from -100 to 100"));
+}
+
+TEST_CASE("a volume's preview is upright from the front, and not mirrored from above") {
+  // The corner where the picture is brightest, as 0 or 1 from the left and from the top.
+  const auto corner = [](const Grid& grid, GridOptions options) {
+    options.preview = true;
+    const Grid picture = decode_image(encoded(".png", grid, options)).grid;
+    const auto [width, height, depth] = picture.layout.size;
+    const int pixel = int(std::ranges::max_element(picture.values) - picture.values.begin()) / 3;
+    return std::array{pixel % width * 2 / width, pixel / width * 2 / height};
+  };
+  Grid wall({3, {2, 2, 1}, 1}, 0), floor({3, {2, 1, 2}, 1}, 0), map(GridLayout::image(2, 2, 1), 0);
+  *wall.at(1, 1, 0) = *floor.at(1, 0, 0) = *map.at(1, 1) = 1;
+  CHECK(corner(wall, {}) == std::array{1, 0});
+  CHECK(corner(wall, {.flip_y = true}) == std::array{1, 1});
+  CHECK(corner(floor, {.axes = Axes::kBlender}) == std::array{1, 0});  // +x is right and -z is up
+  CHECK(corner(floor, {.axes = Axes::kUnreal}) == std::array{1, 1});   // the same, after a quarter turn
+  CHECK(corner(map, {}) == std::array{1, 1});
 }
 
 TEST_CASE("a preview's streaks run along the flow of the middle slice") {

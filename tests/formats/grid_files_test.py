@@ -10,6 +10,7 @@ import unittest
 import numpy as np
 import pyopenvdb as vdb
 
+from support.pictures import exr, png, png_of_rows
 from support.program import ProgramTest
 
 BOUNDS = "bounds: {min: [-1, 0, 2], max: [4, 2, 5]}"
@@ -102,6 +103,27 @@ class Writing(GridFileTest):
         self.assertTrue((codes[..., 2] == 128).all())
         np.testing.assert_allclose(self.load("flow.png, range: [-2, 2]"), flow, atol=2.001 / 255)
 
+    def test_a_png_records_its_range_but_is_read_from_0_to_1(self):
+        self.export(np.array([[-3, 0.5]]), "map.png", settings="")
+        self.assertEqual(self.info("map.png")["scale"], [-3, 0.5])
+        self.assertIn("range: [-3, 0.5]", self.run_program("info", "map.png").stdout)
+        listing = subprocess.check_output(["oiiotool", "--info", "-v", "map.png"], cwd=self.folder, text=True)
+        self.assertIn('fieldbake:range: "-3 0.5"', listing)
+        self.assert_same(self.load("map.png"), np.array([[0, 1]]))
+        self.assertIsNone(self.info(self.write("painted.png", png(np.uint8([[[7]]]))))["scale"])
+
+    def test_a_range_that_cuts_data_off_is_warned_of(self):
+        done = self.export(np.array([[-3, 0.5]]), "map.png, range: [0, 1]", settings="")
+        self.assertIn("map.png: warning: values run from -3 to 0.5", done.stderr)
+        self.write("lens.yaml", """
+            render: {size: [16, 16], samples: 1}
+            fields: {lens: {type: radial, amplitude: 0.1}}
+            outputs: [{path: tight.png, passes: shift, range: [-1e-4, 1e-4]},
+                      {path: wide.png, passes: shift, range: [-1, 1]}]""")
+        self.assertEqual(re.findall(r"(\w+).png: warning", self.run_program("render", "lens.yaml").stderr),
+                         ["tight"])
+        self.assertEqual(self.info("tight.png")["scale"], [-1e-4, 1e-4])
+
     def test_unreal_limits_are_warned_of(self):
         self.assertIn("128", self.export(scattered(129, 1, 2, 3), "wind.fga").stderr)
         self.assertIn("65504", self.export(scattered(2, 2, 2, 3) * 1000, "wind.fga").stderr)
@@ -179,6 +201,28 @@ class Reading(GridFileTest):
             for message in self.refusal(name), self.run_program("info", name, code=2).stderr:
                 self.assertRegex(message, f"{name}.*{cause}")
         self.assertRegex(self.refusal("nan.npy"), r"nan.npy: cell \(0, 1\).*NaN")
+
+    def test_a_small_file_that_claims_much_is_refused(self):
+        small = exr({"Y": np.zeros((64, 1), np.float32)})
+        wide = small.replace(struct.pack("<4i", 0, 0, 0, 63), struct.pack("<4i", 0, 0, 32767, 63))
+        wordy = small[:8] + b"owner\0string\0" + struct.pack("<i", 2**31 - 1) + small[8:]
+        for name, content, cause in [("wide.exr", wide, "too small for 32768 x 64 pixels"),
+                                     ("wordy.exr", wordy, "ends in its header"),
+                                     ("wide.png", png_of_rows(32768, [b""], 16, 6), "too small for 32768")]:
+            self.assertIn(cause, self.refusal(self.write(name, content)))
+
+    def test_the_memory_limit_holds_before_a_file_is_decoded(self):
+        flat = ["flat.png", "flat.jpg", "flat.hdr", "zip.exr", "dwab.exr"]
+        subprocess.run("oiiotool --pattern constant 1024x1024 3 -d float -o flat.png -o flat.jpg -o flat.hdr "
+                       "--compression zip -o zip.exr --compression dwab -o dwab.exr".split(),
+                       cwd=self.folder, check=True)
+        smoke = vdb.FloatGrid()
+        smoke.fill((0, 0, 0), (127, 127, 127), 1.0)
+        vdb.write(str(self.folder / "flat.vdb"), grids=[smoke])
+        for name in *flat, "flat.vdb":
+            self.convert(name)
+            done = self.run_program("bake", "scene.yaml", "--max-memory", "4M", code=2)
+            self.assertRegex(done.stderr, f"{name}: reading its .* needs about .* --max-memory")
 
     @unittest.skipUnless(SAMPLES, "FIELDBAKE_SAMPLES is not set")
     def test_files_from_other_exporters(self):
