@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
-# A looping heat-haze map for a game shader: add (RG - 0.5) x 0.04 to the screen UV, with V up.
+# A looping heat-haze map for a game shader: add (RG - 0.5) x 0.06 to the screen UV, with V up.
 # The flipbook holds all 16 frames, four to a row.
 frames: {range: 1-16, fps: 16}
 camera: {position: [0, 1, 6], look_at: [0, 1, 0], fov: 20}
@@ -13,4 +13,4 @@ bakes:
 fields:
   haze: {type: grid, bake: heat, strength: -0.003}
 outputs:
-  - {path: heat-distortion.png, passes: [shift], range: [-0.02, 0.02], flipbook: true}
+  - {path: heat-distortion.png, passes: [shift], range: [-0.03, 0.03], flipbook: true}

@@ -1,2 +1,2 @@
 include: [../../scenes/camp.yaml]
-outputs: [{path: camp-heat.png, bake: camp.heat, flipbook: true, range: [0, 5]}]
+outputs: [{path: camp-heat.png, bake: camp.heat, flipbook: true, range: [0, 6]}]
