@@ -5,11 +5,8 @@
 #include <ImfVersion.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <utility>
-
 #include "core/error.h"
-#include "formats/bytes.h"
+#include "formats/cursor.h"
 #include "formats/limits.h"
 
 namespace fieldbake {
@@ -30,24 +27,17 @@ double most_packing(Imf::Compression method) {
 }  // namespace
 
 void check_exr_attributes_fit(std::string_view bytes) {
-  std::string_view rest = bytes;
-  const auto take = [&](size_t count) {
-    if (count > rest.size()) throw bad_input("the EXR file is cut short: it ends in its header");
-    return std::exchange(rest, rest.substr(count));
-  };
-  const auto take_name = [&] { return take(std::min(rest.find('\0'), rest.size()) + 1); };
-  const auto take_number = [&] { return number_at<uint32_t>(take(sizeof(uint32_t)), 0); };
-
-  take_number();  // the magic number
-  const bool has_parts = Imf::isMultiPart(int(take_number()));
+  Cursor file{bytes, "the EXR file is cut short: it ends in its header"};
+  file.number<int32_t>();  // the magic number
+  const bool has_parts = Imf::isMultiPart(file.number<int32_t>());
   // An attribute is a name, a type, a size and a value. An empty name ends a header, and an empty header ends
   // a list of them.
   do {
-    while (take_name().front() != '\0') {
-      take_name();
-      take(take_number());
+    while (!file.take_until('\0').empty()) {
+      file.take_until('\0');
+      file.take_counted();
     }
-  } while (has_parts && !rest.starts_with('\0'));
+  } while (has_parts && !file.rest.starts_with('\0'));
 }
 
 void check_exr_pixels_fit(const Imf::Header& header, size_t file_size) {

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/text.h"
+#include "formats/cursor.h"
 #include "formats/grid_format.h"
 #include "formats/half.h"
 #include "formats/limits.h"
@@ -14,6 +15,8 @@
 
 namespace fieldbake {
 namespace {
+
+constexpr size_t kVersionAt = 8, kHasOffsetsAt = 20, kUuidAt = 21, kHeaderSize = 57;
 
 const VdbModule& load_module() {
   std::error_code error;
@@ -49,7 +52,6 @@ void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
 
 /// OpenVDB puts a random UUID in the header; this one comes from the content.
 std::string with_uuid(std::string_view header, const Digest& content) {
-  constexpr size_t kUuidAt = 21;
   std::string uuid = content.hex();
   for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
   return std::string(header).replace(kUuidAt, uuid.size(), uuid);
@@ -76,6 +78,38 @@ void encode(GridOutput& output, Sink sink) {
   });
 }
 
+void skip_metadata(Cursor& file) {
+  for (auto count = file.number<uint32_t>(); count > 0; --count) {
+    file.take_counted();  // the name
+    const std::string_view type = file.take_counted();
+    Cursor value{file.take_counted(), file.cut_short};
+    // This one starts with the number of leaves that are to follow.
+    if (type == "__delayedload" && !value.rest.empty() && value.number<uint32_t>() > file.rest.size()) {
+      throw bad_input(file.cut_short);
+    }
+  }
+}
+
+/// OpenVDB fills as much memory as a name's length claims before it finds that the file ends. So this goes
+/// through the names first: those of every grid that the file has an offset for, or else of the first.
+void require_names_fit(std::string_view bytes) {
+  constexpr uint32_t kOldestVersion = 222;  // with this layout
+  Cursor file{bytes, "the file is cut off, or a length in its header is damaged"};
+  const std::string_view header = file.take(kHeaderSize);
+  if (number_at<uint32_t>(header, kVersionAt) < kOldestVersion) return;
+  skip_metadata(file);
+  for (auto grids = file.number<int32_t>(); grids > 0; --grids) {
+    for (int i = 0; i < 3; ++i) file.take_counted();  // its name, its type, and the grid whose tree it shares
+    const uint64_t end = file.number<std::array<uint64_t, 3>>().back();
+    file.number<uint32_t>();  // its compression
+    skip_metadata(file);
+    file.take_counted();  // the type of its transform
+    const size_t at = bytes.size() - file.rest.size();
+    if (header[kHasOffsetsAt] == 0 || end < at) return;
+    file.take(end - at);
+  }
+}
+
 /// A few voxels far apart, or one damaged bit, can span gigabytes.
 void require_dense_enough(const GridLayout& layout, size_t file_size) {
   constexpr double kAlwaysAllowed = 1e9, kMostGrowth = 1000;
@@ -88,6 +122,7 @@ void require_dense_enough(const GridLayout& layout, size_t file_size) {
 }
 
 StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+  require_names_fit(bytes);
   StoredGrid stored{.has_bounds = true, .pads_depth = true, .pads_vector = true};
   try {
     vdb_module().read(bytes, query.name.value_or(""), [&](Vec3 counts, int channels, const Box& bounds) {

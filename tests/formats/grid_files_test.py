@@ -206,7 +206,10 @@ class Reading(GridFileTest):
         small = exr({"Y": np.zeros((64, 1), np.float32)})
         wide = small.replace(struct.pack("<4i", 0, 0, 0, 63), struct.pack("<4i", 0, 0, 32767, 63))
         wordy = small[:8] + b"owner\0string\0" + struct.pack("<i", 2**31 - 1) + small[8:]
-        for name, content, cause in [("wide.exr", wide, "too small for 32768 x 64 pixels"),
+        self.export(scattered(2, 2, 2), "smoke.vdb")
+        named = self.read("smoke.vdb").replace(b"\7\0\0\0density", b"\7\0\0\xffdensity")
+        for name, content, cause in [("named.vdb", named, "a length in its header"),
+                                     ("wide.exr", wide, "too small for 32768 x 64 pixels"),
                                      ("wordy.exr", wordy, "ends in its header"),
                                      ("wide.png", png_of_rows(32768, [b""], 16, 6), "too small for 32768")]:
             self.assertIn(cause, self.refusal(self.write(name, content)))
