@@ -29,6 +29,8 @@ class BakeContext {
   /// Not while planning.
   virtual const Grid& grid(const BakeRef& ref) const = 0;
   virtual const Solid& solid(const ObjectName& name) const = 0;
+  /// Whether the object has keyed settings, and so may be elsewhere in another frame.
+  virtual bool moves(const ObjectName& name) const = 0;
   /// `decode` of the file's bytes, kept for `run` and later frames while the `settings` stay the same.
   virtual GridPtr decoded(const InputPath& file, const Digest& settings,
                           FunctionRef<Grid(std::string_view)> decode) const = 0;

@@ -119,7 +119,7 @@ class Reader {
   }
 
   Track read_track(const Node& node, const NumberForm& form, const Key& key) {
-    result.is_keyed = true;
+    result.is_keyed = origin_->is_keyed = true;
     Track track;
     const auto insert = [&](double time) {
       return Slot{slot::Numbers{form, {}, [&track, time](const Tuple& value) { track.keys[time] = value; }}};

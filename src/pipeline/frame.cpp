@@ -28,6 +28,9 @@ class Frame::Context final : public BakeContext {
   GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
   const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
+  bool moves(const ObjectName& name) const override {
+    return find(frame_.snapshot().objects, name.text)->origin.is_keyed;
+  }
   GridPtr decoded(const InputPath& file, const Digest& settings,
                   FunctionRef<Grid(std::string_view)> decode) const override {
     return frame_.loaded_->inputs.grid(file, settings, decode);

@@ -125,6 +125,40 @@ class ObstaclesTest(BakeTest):
         self.assertGreater(abs(velocity[..., 2]).max(), 0.3)
         self.assertTrue((velocity[:, :, 80][each[0, :, :, 80] > 1e-6] == [1, 0, 0]).all())
 
+    def test_flow_passes_between_posts_but_none_is_left_through_an_arch(self):
+        posts = [{"shape": "box", "size": [1, 3, 1], "position": [0, 1.5, z]} for z in (-1.5, 1.5)]
+        lintel = {"shape": "box", "size": [1, 1, 4], "position": [0, 3, 0]}
+        doorway = wind(amplitude=0, flow=[3, 0, 0], size=[1, 100, 80],
+                       bounds={"min": [-0.1, 0, -1], "max": [0.1, 2.5, 1]})
+        between, under = (self.bake_round([{"shape": "plane"}, *shapes], doorway)[0][..., 0]
+                          for shapes in (posts, [*posts, lintel]))
+        self.assertGreater(between.min(), 2)
+        self.assertAlmostEqual(under.mean(), 0, delta=0.05)
+
+    def test_a_roof_out_of_range_of_a_map_leaves_the_gap_under_it_open(self):
+        posts = [{**POST, "position": [0, 0, z]} for z in (-1, 1)]
+        roof = {"shape": "box", "size": [1, 1, 3], "position": [0, 9, 0]}
+        bare, roofed = (self.bake_round(shapes, wind(2, plane="xz"))[0] for shapes in (posts, [*posts, roof]))
+        np.testing.assert_array_equal(roofed, bare)
+
+    def warnings(self, shape, settings):
+        scene = self.write_scene({"w": {**settings, "obstacles": ["thing"]}},
+                                 [{"path": "w.npy", "bake": "w"}], objects={"thing": shape})
+        return self.run_program("check", scene).stderr
+
+    def test_check_warns_of_an_obstacle_that_is_out_of_range_for_good(self):
+        for dimensions in 2, 3:
+            far = moved([BALL], [3.9, 0, 0]) + moved([BALL], [0, 0, 9]) + moved([GROUND], [0, -2.5, 0])
+            for shape in far:
+                self.assertIn("obstacle 'thing' does nothing", self.warnings(shape, wind(dimensions)))
+            arriving = {**BALL, "position": {"keys": {0: [9, 0, 0], 1: [0, 0, 0]}}}
+            for shape in *moved([BALL], [3.7, 0, 0]), *moved([GROUND], [0, -2.3, 0]), arriving:
+                self.assertNotIn("warning", self.warnings(shape, wind(dimensions)))
+        self.assertNotIn("warning", self.warnings({"shape": "plane"}, wind(2, plane="xz")))
+
+    def test_check_warns_that_a_slope_cannot_tile(self):
+        self.assertIn("cannot tile", self.warnings(SLOPE, wind(tile=True)))
+
     def test_a_map_seen_from_above_takes_x_and_z(self):
         upright, *_ = self.bake_round(moved([BALL], [0.5, 1, 0]), wind(2))
         level, *_ = self.bake_round([*moved([BALL], [0.5, 0, 1]), {"shape": "plane"}], wind(2, plane="xz"))
@@ -137,6 +171,13 @@ class ObstaclesTest(BakeTest):
             whole, *_ = self.bake_round(shapes, wind(dimensions, tile=True, derivative=derivative,
                                                      middle=[2, -2, 0][:dimensions]))
             self.assert_close(np.roll(seam, (20, 20), (0, 1)), whole, 1e-4)
+
+    def test_what_stands_on_the_floor_of_a_tile_is_not_felt_under_its_ceiling(self):
+        floor = {"shape": "plane", "position": [0, -2, 0]}
+        for dimensions in 2, 3:
+            bare, rocky = (self.bake_round(shapes, wind(dimensions, 20, tile=True))[0]
+                           for shapes in ([floor], [floor, *moved([BALL], [0, -1.5, 0])]))
+            self.assert_close(rocky[:, 12:], bare[:, 12:], 1e-6)
 
     def test_a_tile_with_a_floor_has_no_divergence_at_the_seam(self):
         for floor in GROUND, {"shape": "box", "size": [9, 1, 9], "position": [0, -1.115, 0]}:

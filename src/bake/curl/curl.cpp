@@ -1,4 +1,6 @@
 // `type: curl`: a wind with no divergence, and its potential (Bridson, Hourihan and Nordenstam 2007).
+#include <fmt/core.h>
+
 #include "bake/common.h"
 #include "bake/curl/potential.h"
 #include "bake/curl/velocity.h"
@@ -71,11 +73,28 @@ GridPtr collect(const GridLayout& layout, bool may_overflow,
   return std::make_shared<const Grid>(std::move(grid));
 }
 
+void warn_of(const Obstacles& obstacles, const Bake& bake, const BakeContext& context) {
+  for (const ObjectName& name : obstacles.out_of_range()) {
+    // What is keyed may bring it into range in another frame.
+    if (context.moves(name) || bake.origin.is_keyed) continue;
+    context.warn(
+        name.place,
+        fmt::format(
+            "obstacle '{}' does nothing: it is outside the grid by more than 'obstacle_range' ({:g} m)",
+            name.text, obstacles.range()));
+  }
+  for (const ObjectName& name : obstacles.untileable()) {
+    context.warn(name.place,
+                 fmt::format("'{}' is a tilted endless plane, so the wind cannot tile", name.text));
+  }
+}
+
 BakePlan CurlBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = wind_layout(curl, bake);
   check_noise(curl.noise, layout, bake.origin.place);
   check_axes(curl.flow, "flow", layout, bake.origin.place);
   check_remap_and_modulate(bake, layout.channels, context);
+  warn_of(Obstacles(curl, layout, context), bake, context);
   return {.parts = {{"", {layout}}, {kPotential, {potential_layout(layout)}}},
           .reads_time = evolves(curl.noise),
           .reads_start = curl.rms_speed.has_value()};

@@ -1,7 +1,5 @@
 #include "bake/curl/obstacles.h"
 
-#include <fmt/core.h>
-
 #include "bake/noise/fractal.h"
 
 namespace fieldbake {
@@ -14,6 +12,8 @@ double ramp(double r) {
 }
 
 bool overlap(const Box& a, const Box& b) { return smallest(min(a.max, b.max) - max(a.min, b.min)) >= 0; }
+
+bool is_endless(const Solid& solid) { return !std::isfinite(largest(solid.bounds().size())); }
 
 constexpr Box kEverywhere{Vec3::all(-kInfinity), Vec3::all(kInfinity)};
 
@@ -31,15 +31,26 @@ Obstacles::Obstacles(const CurlSettings& curl, const GridLayout& layout, const B
   for (const ObjectName& name : curl.obstacles) {
     if (!seen.insert(name.text).second) continue;
     const Solid& solid = context.solid(name);
-    if (std::isfinite(largest(solid.bounds().size()))) {
-      add_solid(solid);
+    if (!is_in_range(solid)) {
+      out_of_range_.push_back(name);
+    } else if (is_endless(solid)) {
+      add_half_space(solid, name);
     } else {
-      add_half_space(solid, name, context);
+      add_solid(solid);
     }
   }
+  // What stands on the next tile's floor must not be felt through this one's ceiling.
+  std::erase_if(all_, [&](const Obstacle& copy) { return copy.solid && copy.shift * sealed_ != Vec3{}; });
 }
 
-void Obstacles::add_half_space(const Solid& solid, const ObjectName& name, const BakeContext& context) {
+bool Obstacles::is_in_range(const Solid& solid) const {
+  const Box grid{layout_.world_from_grid(layout_.bounds.min), layout_.world_from_grid(layout_.bounds.max)};
+  if (!is_endless(solid)) return overlap(solid.bounds().grown(range_), grid);
+  const auto [distance, normal] = solid.nearest(grid.centre());
+  return distance - dot(grid.size() / 2, abs(normal)) < range_;
+}
+
+void Obstacles::add_half_space(const Solid& solid, const ObjectName& name) {
   const Vec3 middle = layout_.bounds.centre(), half = layout_.bounds.size() / 2;
   const auto [distance, world_normal] = solid.nearest(layout_.world_from_grid(middle));
   const double steepness = length(along_grid(world_normal));
@@ -63,15 +74,14 @@ void Obstacles::add_half_space(const Solid& solid, const ObjectName& name, const
     // The floor of the next tile up is this one's ceiling.
     const double headroom = std::max(depth, height);
     add(middle + normal * headroom, -normal, normal * (2 * depth - height - headroom));
+    if (height - depth < kParallel * range_) sealed_[largest_axis(abs(normal))] = 1;
   } else {
-    context.warn(name.place,
-                 fmt::format("'{}' is a tilted endless plane, so the wind cannot tile", name.text));
+    untileable_.push_back(name);
   }
 }
 
 void Obstacles::add_solid(const Solid& solid) {
   const Box box{layout_.grid_from_world(solid.bounds().min), layout_.grid_from_world(solid.bounds().max)};
-  if (!overlap(box.grown(range_), layout_.bounds)) return;
 
   // A tile repeats an object along each axis that it fits in; along the others it runs through already.
   const Vec3 side = layout_.bounds.size();

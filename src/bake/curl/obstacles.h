@@ -45,6 +45,11 @@ class Obstacles {
   /// How far out the potential is held still, so that differences between cells give 0 in every cell inside.
   double skin() const { return skin_; }
 
+  /// The objects that are too far from the grid to turn its wind.
+  const std::vector<ObjectName>& out_of_range() const { return out_of_range_; }
+  /// The tilted endless planes of a wind that should tile.
+  const std::vector<ObjectName>& untileable() const { return untileable_; }
+
   /// Those that may be in range of some point of the box.
   std::vector<size_t> around(const Box& box) const;
   /// Replaces `contacts` with those of `candidates` that are in range of `p`.
@@ -56,7 +61,8 @@ class Obstacles {
   Vec3 steer(Vec3 potential, const Contacts& contacts) const;
 
  private:
-  void add_half_space(const Solid& solid, const ObjectName& name, const BakeContext& context);
+  bool is_in_range(const Solid& solid) const;
+  void add_half_space(const Solid& solid, const ObjectName& name);
   void add_solid(const Solid& solid);
   Nearest nearest(const Obstacle& obstacle, Vec3 p) const;
   Contact contact(size_t obstacle, const Nearest& nearest) const;
@@ -65,7 +71,9 @@ class Obstacles {
 
   GridLayout layout_;
   double skin_ = 0, range_;
+  Vec3 sealed_;  ///< 1 along each axis where a floor lies between one tile and the next
   std::vector<Obstacle> all_;
+  std::vector<ObjectName> out_of_range_, untileable_;
 };
 
 }  // namespace fieldbake
