@@ -83,12 +83,14 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
 GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
                      FunctionRef<Grid(std::string_view)> decode) {
   const std::scoped_lock lock(mutex_);
-  File& entry = files_[file.path];
-  if (entry.grid && entry.grid_settings == settings) return entry.grid;
+  auto& grids = files_[file.path].grids;
+  for (const auto& [place, kept] : grids) {
+    if (kept.settings == settings) return kept.grid;
+  }
   const std::string_view stored = bytes(file);
-  entry.grid = blaming(file, [&] { return std::make_shared<const Grid>(decode(stored)); });
-  entry.grid_settings = settings;
-  return entry.grid;
+  GridPtr grid = blaming(file, [&] { return std::make_shared<const Grid>(decode(stored)); });
+  grids[{file.place.line, file.place.column}] = {settings, grid};
+  return grid;
 }
 
 const Mesh& Inputs::mesh(const InputPath& file) {

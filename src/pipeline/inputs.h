@@ -24,7 +24,7 @@ class Inputs final : public SceneFiles {
 
   std::string_view bytes(const InputPath& file);
   std::shared_ptr<const Image> image(const InputPath& file);
-  /// Keeps the grid of the latest `settings`.
+  /// Keeps the grid of the latest `settings`, for each place that names the file.
   GridPtr grid(const InputPath& file, const Digest& settings, FunctionRef<Grid(std::string_view)> decode);
   const Mesh& mesh(const InputPath& file);
 
@@ -38,13 +38,16 @@ class Inputs final : public SceneFiles {
   std::vector<Diagnostic> warnings() const;
 
  private:
+  struct DecodedGrid {
+    Digest settings;
+    GridPtr grid;
+  };
   struct File {
     std::optional<Digest> digest;
     std::optional<std::string> bytes;
     std::shared_ptr<const Image> image;
     std::unique_ptr<const Mesh> mesh;
-    GridPtr grid;
-    Digest grid_settings;
+    std::map<std::pair<int, int>, DecodedGrid> grids;  ///< by line and column
   };
 
   std::string read_and_hash(const InputPath& file);

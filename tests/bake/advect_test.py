@@ -4,12 +4,12 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import map_coordinates
 
-from bake.scalar_model import BakeTest
+from bake.fields import FieldTest
 
 Y, X = np.indices((40, 40)) + 0.5
 
 
-class AdvectTest(BakeTest):
+class AdvectTest(FieldTest):
     def advect(self, source, wind, wind_settings=None, **settings):
         return self.bake({"type": "advect", "bake": "source", "by": "wind", **settings},
                          bakes={"source": self.file_bake("source", source),

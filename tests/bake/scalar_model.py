@@ -1,18 +1,11 @@
-"""The scalar model as a sparse matrix, written from its description, and helpers to bake it."""
+"""The scalar model as a sparse matrix, written from its description, and levels to try it on."""
 
-import io
 import itertools
-import json
-import re
-import struct
-import zlib
 
 import numpy as np
 import scipy.sparse
 import scipy.sparse.csgraph
 import scipy.sparse.linalg
-
-from support.program import ProgramTest
 
 
 class Model:
@@ -87,70 +80,3 @@ def scattered_pins(walls, count, random):
     cells = random.permutation(np.flatnonzero(~walls))[:count]
     pins.flat[cells] = random.uniform(-3, 10, cells.size)
     return pins
-
-
-def centre(index):
-    return [float(at) + 0.5 for at in reversed(index)]
-
-
-def png(samples, depth=8, palette=None):
-    """From whole numbers, indexed [y, x] or [y, x, channel]."""
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    height, width, channels = np.atleast_3d(samples).shape
-    rows = np.asarray(samples).reshape(height, -1)
-    rows = np.packbits(rows, axis=1) if depth == 1 else rows.astype(f">u{depth // 8}")
-    kind = 3 if palette else [0, 4, 2, 6][channels - 1]
-    return b"".join([b"\x89PNG\r\n\x1a\n",
-                     chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0)),
-                     chunk(b"PLTE", bytes(palette)) if palette else b"",
-                     chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))),
-                     chunk(b"IEND", b"")])
-
-
-class BakeTest(ProgramTest):
-    def write_scene(self, settings, parts=("",), bakes=None, **scene):
-        """A scene whose bake `field` is scalar unless it says otherwise, with an output for each part."""
-        frame = ".##" if "frames" in scene else ""
-        refs = [f"field.{part}".rstrip(".") for part in parts]
-        paths = [ref + frame + (".json" if ref.endswith("receptors") else ".npy") for ref in refs]
-        self.write("scene.yaml", json.dumps({
-            "bakes": {"field": {"type": "scalar", **settings}, **(bakes or {})},
-            "outputs": [{"path": path, "bake": ref} for path, ref in zip(paths, refs)], **scene}, indent=1))
-        return paths
-
-    def load(self, path):
-        return json.loads(self.read(path)) if path.endswith(".json") else np.load(self.folder / path)
-
-    def bake(self, settings, parts=("",), **scene):
-        """The one part, or a list of them. What the program said is left in `self.said`."""
-        paths = self.write_scene(settings, parts, **scene)
-        self.said = self.run_program("bake", "scene.yaml", "-v").stderr
-        return self.load(paths[0]) if len(paths) == 1 else [self.load(path) for path in paths]
-
-    def refused(self, settings, code=2, **scene):
-        self.write_scene(settings, **scene)
-        return self.run_program("bake", "scene.yaml", code=code).stderr
-
-    def iterations(self):
-        return int(re.search(r"(\d+) iterations", self.said)[1])
-
-    def file_bake(self, name, array, **settings):
-        data = io.BytesIO()
-        np.save(data, np.asarray(array, np.float32))
-        return {"type": "file", "path": self.write(f"{name}.input.npy", data.getvalue()), **settings}
-
-    def regions(self, name, cells, **settings):
-        """Regions that hold just these cells."""
-        if cells.ndim == 2 and cells.any():
-            return [{"image": self.write(f"{name}.png", png(cells, depth=1)), **settings}]
-        return [{"position": centre(index), **settings} for index in np.argwhere(cells)]
-
-    def level(self, walls, pins, absorbs=False):
-        """The settings for these arrays."""
-        return {"size": walls.shape[::-1],
-                "walls": self.regions("walls", walls & ~np.asarray(absorbs))
-                + self.regions("drains", walls & absorbs, absorb=True),
-                "emitters": {f"e{number}": {"position": centre(index), "value": pins[tuple(index)]}
-                             for number, index in enumerate(np.argwhere(pins))}}

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bake.scalar_model import BakeTest, Model, png
+from bake.fields import TORCH, FieldTest, png
+from bake.scalar_model import Model
 
-TORCH = {"size": [16, 10], "emitters": {"torch": {"position": [8.5, 5.5], "value": 1}}}
 Y, X = np.indices((10, 16)) + 0.5
 
 
-class RegionTest(BakeTest):
+class RegionTest(FieldTest):
     def cells(self, region, objects=None, **settings):
         return self.bake({"size": [16, 10], "walls": [region], **settings}, ["walls"], objects=objects or {})
 
@@ -58,7 +58,7 @@ class RegionTest(BakeTest):
         assert_array_equal(self.cells({**region, "invert": True}, size=[3, 1]), [[0, 1, 0]])
 
 
-class LayerTest(BakeTest):
+class LayerTest(FieldTest):
     def test_emitters_add_then_clamp_and_walls_win(self):
         values = [(1, 4), (1, 9), (4, 3), (4, -3), (7, 30), (7, -28), (10, -8), (13, 5)]
         field = self.bake({"size": [16, 10], "clamp": [-1, 10], "walls": [{"position": [13.5, 5.5]}],
@@ -103,7 +103,7 @@ class LayerTest(BakeTest):
         assert_allclose(field, (1 + 2 * self.bake(TORCH)) * X, rtol=1e-6)
 
 
-class MessageTest(BakeTest):
+class MessageTest(FieldTest):
     def test_mistakes_are_named(self):
         def emitter(**settings):
             return {"emitters": {"torch": {"value": 1, **settings}}}
@@ -145,3 +145,50 @@ class MessageTest(BakeTest):
         self.write_scene({"size": [16, 10], "emitters": {"lost": {"position": [-0.5, 3], "value": 1}}})
         self.assertIn("emitter 'lost' holds no cell: it is outside the grid",
                       self.run_program("check", "scene.yaml").stderr)
+
+    def test_an_object_that_moves_may_be_outside_the_grid(self):
+        for position, warns in ([-9, 0, 5], True), ({"keys": {0: [-9, 0, 5], 1: [9, 0, 5]}}, False):
+            self.bake({**TORCH, "walls": [{"object": "cart"}]},
+                      objects={"cart": {"shape": "sphere", "position": position}})
+            self.assertEqual("holds no cell" in self.said, warns)
+
+    def test_a_broken_mask_is_named_once(self):
+        said = self.refused({**TORCH, "walls": [{"image": self.write("broken.png", png(X > 3, 1)[:-20])}]})
+        self.assertRegex(said, r"scene\.yaml:\d+:\d+: error: broken\.png: (?!.*broken\.png)")
+
+
+class CoarseMaskTest(FieldTest):
+    """Masks of 160 x 120 pixels on grids with fewer cells."""
+
+    y, x = np.indices((120, 160))
+
+    def warnings(self, marked, size):
+        self.write_scene({"size": size, "walls": self.regions("mask", marked)})
+        return self.run_program("check", "scene.yaml").stderr
+
+    def test_a_line_or_dot_between_the_centres_is_named(self):
+        x, y = self.x, self.y
+        block = (x < 30) & (y < 60)
+        self.assertIn("this wall loses a line or dot at pixel (70, 40) of its image",
+                      self.warnings(block | (x == 70) & (y == 40), [40, 30]))
+        for lost in y == 40, x == 71, x == y + 1:
+            said = self.warnings(lost, [40, 30])
+            self.assertIn("size: [160, 120]", said)
+            self.assertNotIn("no pixel", said)
+            self.assertIn("loses", self.warnings(block | lost, [40, 30]))
+            self.assertNotIn("warning", self.warnings(block | lost, [160, 120]))
+
+    def test_a_slanted_line_that_is_left_with_gaps_is_named(self):
+        for slope in 0.2, 0.5, 0.7:
+            line = self.y == np.floor(slope * self.x)
+            self.assertIn("loses", self.warnings(line, [80, 60]), slope)
+            self.assertIn("loses", self.warnings(line, [120, 90]), slope)
+
+    def test_curves_corners_and_lines_a_cell_thick_are_not(self):
+        x, y = self.x, self.y
+        marked = (abs(np.hypot(x - 30, y - 30) - 20) < 4) | ((y >= 57) & (y < 62))
+        for n in range(4):
+            turned = (x - 22 - 38.3 * n + 1j * (y - 91)) * np.exp(0.26j * n)
+            marked |= np.maximum(abs(turned.real), abs(turned.imag)) < 11
+        for size in [32, 24], [40, 30], [52, 39], [80, 60], [148, 111], [320, 240]:
+            self.assertNotIn("warning", self.warnings(marked, size), size)

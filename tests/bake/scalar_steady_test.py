@@ -5,12 +5,11 @@ import itertools
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bake.scalar_model import BakeTest, Model, maze, scattered_pins
+from bake.fields import TORCH, FieldTest
+from bake.scalar_model import Model, maze, scattered_pins
 
-TORCH = {"size": [16, 10], "emitters": {"torch": {"position": [8.5, 5.5], "value": 1}}}
 
-
-class ClosedFormTest(BakeTest):
+class ClosedFormTest(FieldTest):
     def test_a_torch_has_the_known_values(self):
         field = self.bake(TORCH)
         assert_allclose([field[5, 8], field[5, 9], field[6, 9], field[5, 10]],
@@ -64,7 +63,7 @@ class ClosedFormTest(BakeTest):
         assert_array_equal(self.bake({"size": [5, 4], "border": "wrap"}), np.zeros((4, 5)))
 
 
-class DirectSolveTest(BakeTest):
+class DirectSolveTest(FieldTest):
     def setUp(self):
         super().setUp()
         self.random = np.random.default_rng(1)
@@ -111,7 +110,7 @@ class DirectSolveTest(BakeTest):
         assert_allclose(field, 1, atol=1e-5)
 
 
-class SolverTest(BakeTest):
+class SolverTest(FieldTest):
     def test_iterations_do_not_grow_with_the_grid(self):
         random = np.random.default_rng(2)
         for side in 64, 512:

@@ -5,14 +5,14 @@ import itertools
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from bake.scalar_model import BakeTest, Model, scattered_pins
+from bake.fields import TORCH, FieldTest
+from bake.scalar_model import Model, scattered_pins
 
-TORCH = {"size": [16, 10], "emitters": {"torch": {"position": [8.5, 5.5], "value": 1}}}
 TICKS = {**TORCH, "mode": "ticks"}
 OPEN = Model(np.zeros((10, 16), bool))
 
 
-class RuleTest(BakeTest):
+class RuleTest(FieldTest):
     def test_the_first_tick_pins_and_then_spreads(self):
         assert_array_equal(self.bake({**TICKS, "ticks": 0}), 0)
         expected = np.zeros((10, 16))
@@ -59,7 +59,7 @@ class RuleTest(BakeTest):
         self.assertIn("did not settle in 50 ticks", self.refused({**TICKS, "max_ticks": 50}, code=3))
 
 
-class ReceptorTest(BakeTest):
+class ReceptorTest(FieldTest):
     BUSHES = {"box": {"min": [9, 5], "max": [14, 6]}, "threshold": 0.45}
 
     def test_fire_spreads_and_burns_out(self):
@@ -124,7 +124,7 @@ class ReceptorTest(BakeTest):
         self.assertEqual([np.count_nonzero(field == value) for value in (1, 2)], [10, 2])
 
 
-class FrameTest(BakeTest):
+class FrameTest(FieldTest):
     WALK = {"size": [16, 10], "mode": "ticks", "ticks": "time", "tick_rate": 20,
             "emitters": {"torch": {"position": {"keys": {0: [0.2, 5.5], 2: [20.2, 5.5]}},
                                    "value": {"keys": {0: 1, 2: 3}}}}}

@@ -1,7 +1,7 @@
 #include "bake/scalar/region.h"
 
+#include "bake/scalar/image_mask.h"
 #include "core/parallel.h"
-#include "formats/image_reader.h"
 
 namespace fieldbake::scalar {
 namespace {
@@ -19,43 +19,6 @@ std::optional<Cell> cell_at(Vec3 p, const GridLayout& layout) {
     cell[axis] = std::min(int(in_cells[axis] + kSlack), layout.size[axis] - 1);
   }
   return cell;
-}
-
-/// 1 for the pixels that the region takes, and else 0.
-Grid taken_pixels(const Region& region, const Image& image) {
-  const auto codes = [](Vec3 color, bool is_linear) {
-    const auto code = [&](double x) { return is_linear ? srgb_byte(x) : uint8_t(std::lround(x * 255)); };
-    return std::array{code(color.x), code(color.y), code(color.z)};
-  };
-  const auto wanted = codes(region.color.value_or(Color()), true);
-  const int channels = image.grid.layout.channels;
-  Grid taken(image.grid.layout.with_channels(1));
-  for (size_t at = 0; at < taken.values.size(); ++at) {
-    const float* pixel = &image.grid.values[at * channels];
-    const Vec3 color = channels < 3 ? Vec3::all(pixel[0]) : Vec3{pixel[0], pixel[1], pixel[2]};
-    const bool matches = region.color ? codes(color, image.is_linear) == wanted : luminance(color) > 0.5;
-    // A paint program leaves any colour under a transparent pixel.
-    const bool is_transparent = channels % 2 == 0 && pixel[channels - 1] < 0.5F;
-    taken.values[at] = matches != region.invert && !is_transparent ? 1 : 0;
-  }
-  return taken;
-}
-
-std::function<bool(Cell)> mask_test(const Region& region, const InputPath& file, const GridLayout& layout,
-                                    const BakeContext& context) {
-  const Digest settings =
-      digest_of("mask").then(region.invert).then(bytes_of(std::array{region.color.value_or(Color(-1))}));
-  const GridPtr taken = context.decoded(file, settings, [&](std::string_view bytes) {
-    try {
-      return taken_pixels(region, decode_image(bytes));
-    } catch (const Error& error) {
-      throw bad_input(file.place, file.path.string() + ": " + error.diagnostics().front().message);
-    }
-  });
-  return [taken, pixels_a_cell = taken->layout.counts() / layout.counts()](Cell cell) {
-    return *taken->at(int((cell[0] + 0.5) * pixels_a_cell.x + kSlack),
-                      int((cell[1] + 0.5) * pixels_a_cell.y + kSlack)) > 0;
-  };
 }
 
 }  // namespace
@@ -80,7 +43,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
   } else if (region.image) {
     if (layout.dimensions == 3) throw bad_input(region.image->place, "an 'image' region needs a 2D grid");
     high_ = layout.size;
-    inside_ = mask_test(region, *region.image, layout, context);
+    inside_ = [mask = ImageMask(region, layout, context)](Cell cell) { return mask.holds(cell[0], cell[1]); };
   } else {
     const Solid* solid = &context.solid(*region.object);
     // Wider than kSlack, since a mesh's corners are floats.

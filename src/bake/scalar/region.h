@@ -20,6 +20,9 @@ class CellSet {
   CellSet(Vec3 centre, double radius, const GridLayout& layout);
 
   bool contains(Cell cell) const;
+  bool is_empty() const {
+    return !any_of([](Cell) { return true; });
+  }
   /// Whether `test` holds for one of the cells. They are tried in the grid's order.
   bool any_of(FunctionRef<bool(Cell)> test) const;
   void for_each(FunctionRef<void(Cell)> visit) const;

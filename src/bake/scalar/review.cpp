@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bake/common.h"
+#include "bake/scalar/image_mask.h"
 #include "bake/scalar/ticks.h"
 
 namespace fieldbake::scalar {
@@ -46,12 +47,62 @@ void check_receptor(const ScalarSettings& scalar, const Entry<Receptor>& entry) 
   }
 }
 
+std::optional<std::string> loss_in(const ImageMask& mask) {
+  const std::optional<Pixel> pixel = mask.first_lost();
+  if (!pixel) return std::nullopt;
+  return fmt::format(
+      "a line or dot at pixel ({}, {}) of its image, which is thinner than a cell; paint it wider, or use "
+      "'size: [{}, {}]'",
+      (*pixel)[0], (*pixel)[1], mask.size()[0], mask.size()[1]);
+}
+
 std::string_view why_empty(const Region& region) {
   if (region.position) return "it is outside the grid";
   if (region.box) return "its box is outside the grid, or lies between the cells' centres";
   if (region.image) return "no pixel of its image matches";
   return "its object is outside the grid, or too thin or open to hold a cell's centre";
 }
+
+/// Warns of regions that do less than they seem to. Throws bad_input for those that do not suit the grid.
+class RegionReview {
+ public:
+  RegionReview(const GridLayout& layout, const BakeContext& context) : layout_(layout), context_(context) {}
+
+  void add_wall(const Wall& wall) { walls_.push_back(cells_of(wall, "this wall", wall.origin.place)); }
+
+  /// After all the walls.
+  void check_source(const Region& region, std::string_view kind, const Name& name) const {
+    const std::string what = fmt::format("{} '{}'", kind, name.text);
+    const CellSet cells = cells_of(region, what, name.place);
+    const auto is_open = [&](Cell cell) {
+      return std::ranges::none_of(walls_, [&](const CellSet& wall) { return wall.contains(cell); });
+    };
+    if (!moves(region) && !cells.any_of(is_open) && !cells.is_empty()) {
+      context_.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
+    }
+  }
+
+ private:
+  /// What moves may leave the grid, or pass through a wall, for a while.
+  bool moves(const Region& region) const {
+    return region.moves() || (region.object && context_.moves(*region.object));
+  }
+
+  CellSet cells_of(const Region& region, const std::string& what, const Place& place) const {
+    CellSet cells(region, layout_, context_.time(), context_);
+    if (const std::optional<std::string> loss =
+            region.image ? loss_in(ImageMask(region, layout_, context_)) : std::nullopt) {
+      context_.warn(place, fmt::format("{} loses {}", what, *loss));
+    } else if (!moves(region) && cells.is_empty()) {
+      context_.warn(place, fmt::format("{} holds no cell: {}", what, why_empty(region)));
+    }
+    return cells;
+  }
+
+  const GridLayout& layout_;
+  const BakeContext& context_;
+  std::vector<CellSet> walls_;
+};
 
 }  // namespace
 
@@ -78,42 +129,20 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
     if (ref) attempt([&] { require_one_channel(*ref, "conductivity", context); });
   }
 
-  std::vector<CellSet> walls;
-  // What moves may leave the grid, or pass through a wall, for a while.
-  const auto cells_of = [&](const Region& region, const std::string& what, const Place& place) {
-    CellSet cells(region, layout, context.time(), context);
-    if (!region.moves() && !cells.any_of([](Cell) { return true; })) {
-      context.warn(place, fmt::format("{} holds no cell: {}", what, why_empty(region)));
-    }
-    return cells;
-  };
-  const auto check_source = [&](const Region& region, std::string_view kind, const Name& name) {
-    const std::string what = fmt::format("{} '{}'", kind, name.text);
-    const CellSet cells = cells_of(region, what, name.place);
-    bool has_cells = false;
-    const auto is_open = [&](Cell cell) {
-      has_cells = true;
-      return std::none_of(walls.begin(), walls.end(),
-                          [&](const CellSet& wall) { return wall.contains(cell); });
-    };
-    if (!region.moves() && !cells.any_of(is_open) && has_cells) {
-      context.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
-    }
-  };
-
+  RegionReview regions(layout, context);
   for (const Wall& wall : scalar.walls) {
-    attempt([&] { walls.push_back(cells_of(wall, "this wall", wall.origin.place)); });
+    attempt([&] { regions.add_wall(wall); });
     if (const auto* names = std::get_if<std::vector<Name>>(&wall.absorb)) {
       for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.place); });
     }
   }
   for (const Entry<Emitter>& entry : scalar.emitters) {
     attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.place); });
-    attempt([&] { check_source(entry.value, "emitter", entry.name); });
+    attempt([&] { regions.check_source(entry.value, "emitter", entry.name); });
   }
   for (const Entry<Receptor>& entry : scalar.receptors) {
     attempt([&] { check_receptor(scalar, entry); });
-    attempt([&] { check_source(entry.value, "receptor", entry.name); });
+    attempt([&] { regions.check_source(entry.value, "receptor", entry.name); });
   }
   if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
 }

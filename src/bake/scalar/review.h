@@ -6,7 +6,7 @@
 
 namespace fieldbake::scalar {
 
-/// Throws bad_input with every error, and warns of regions that can do nothing.
+/// Throws bad_input with every error, and warns of regions that do less than they seem to.
 void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context);
 
 }  // namespace fieldbake::scalar
