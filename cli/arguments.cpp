@@ -43,18 +43,27 @@ std::string examples_of(const Usage& usage) {
   return text;
 }
 
-/// CLI11 would call a misspelt word only unexpected.
-void reject_unknown(const std::vector<std::string>& unknown, const Usage* usage,
-                    const std::vector<Usage>& all) {
+/// For a word that is neither a command nor one of `usage`'s options.
+std::string hint_for(const std::string& word, const Usage* usage, const std::vector<Usage>& all) {
   std::vector<std::string> known;
   if (!usage) std::ranges::transform(all, std::back_inserter(known), &Usage::name);
   for (const Option& option : usage ? usage->options : std::vector<Option>{}) {
     for (const std::string_view name : split(option.names, ',')) known.emplace_back(name);
   }
+  std::string nearest = did_you_mean(word.substr(0, word.find('=')), known);
+  if (!nearest.empty()) return nearest;
+  if (!usage) return "; `fieldbake --help` lists the commands, such as `fieldbake render SCENE`";
+  if (std::ranges::count(known, "--set") > 0) return "; a scene's keys are set as in --set render.samples=4";
+  return fmt::format("; `fieldbake {} --help` lists the options", usage->name);
+}
+
+/// CLI11 would call a misspelt word only unexpected.
+void reject_unknown(const std::vector<std::string>& unknown, const Usage* usage,
+                    const std::vector<Usage>& all) {
   for (const std::string& word : unknown) {
     if (word == "--") continue;
     throw bad_input(fmt::format("unknown {} '{}'{}", word.starts_with('-') ? "option" : "command", word,
-                                did_you_mean(word.substr(0, word.find('=')), known)));
+                                hint_for(word, usage, all)));
   }
 }
 

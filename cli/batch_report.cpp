@@ -12,8 +12,10 @@ namespace {
 
 class ListingObserver final : public ConsoleObserver {
   void wrote(const WrittenFile& file) override {
-    const std::string range = file.range ? ", range " + format_range(*file.range) : "";
-    print_line(fmt::format("{} ({}{})", file.path.string(), format_bytes(double(file.bytes)), range));
+    std::string facts = format_bytes(double(file.bytes));
+    if (file.pages) facts += fmt::format(", {} x {} frames", (*file.pages)[0], (*file.pages)[1]);
+    if (file.range) facts += ", range " + format_range(*file.range);
+    print_line(fmt::format("{} ({})", file.path.string(), facts));
   }
 };
 
@@ -62,6 +64,7 @@ std::string summary_of(const std::vector<SceneReport>& reports, const BatchOptio
 ConsoleObserver::~ConsoleObserver() { clear_progress(); }
 
 void ConsoleObserver::failed(const SceneRequest& request, const Error& error) {
+  if (!said_.insert(error.what()).second) return;
   print_error(error);
   if (!request.variant.empty()) noted({Place::of_file(request.path), "that was with " + request.variant});
 }

@@ -18,6 +18,7 @@ class ConsoleObserver : public Observer {
 
  private:
   Stopwatch watch_;
+  std::set<std::string> said_;  ///< since every value of --each may meet the same error
 };
 
 /// Runs the batch, and prints each file written and a summary, or the JSON document.

@@ -57,6 +57,5 @@ int run_and_explain(int argc, char** argv) {
 }  // namespace
 }  // namespace fieldbake
 
-int main(int argc, char** argv) {
-  return fieldbake::run_and_explain(argc, argv);
-}  // NOLINT(bugprone-exception-escape)
+// NOLINTNEXTLINE(bugprone-exception-escape)
+int main(int argc, char** argv) { return fieldbake::run_and_explain(argc, argv); }

@@ -19,6 +19,11 @@ std::string as_text(const Numbers& numbers) {
   return join(words, " ");
 }
 
+bool looks_like_point(const std::string& word) {
+  return word.find_first_not_of("0123456789+-.,eE ") == std::string::npos &&
+         word.find(',') != std::string::npos;
+}
+
 class ProbeCommand final : public Command {
  public:
   Usage usage() override {
@@ -36,13 +41,17 @@ class ProbeCommand final : public Command {
   }
 
   int run(const std::vector<std::string>& operands) override {
-    points_.insert(points_.end(), operands.begin() + 1, operands.end());
+    // Further points may follow one --at, before the scene as well as after it.
+    auto scene = std::ranges::find_if_not(operands, looks_like_point);
+    if (scene == operands.end()) scene = operands.begin();
+    points_.insert(points_.end(), operands.begin(), scene);
+    points_.insert(points_.end(), scene + 1, operands.end());
     if (points_.empty()) throw bad_input("probe needs at least one --at X,Y,Z");
     std::vector<Numbers> points;
     for (const std::string& text : points_)
       points.push_back(numbers_option("--at", text, bake_ ? 2 : 3, 3, "X,Y,Z"));
 
-    Query query(scene_, operands.front());
+    Query query(scene_, *scene);
     const std::vector<Numbers> results = bake_ ? bake_values(query, points) : accelerations(query, points);
     Json list = Json::array();
     for (size_t i = 0; i < points.size(); ++i) {

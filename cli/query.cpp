@@ -2,6 +2,7 @@
 
 #include "batch_report.h"
 #include "pipeline/baking.h"
+#include "pipeline/survey.h"
 
 namespace fieldbake {
 
@@ -11,7 +12,8 @@ Query::Query(const SceneOptions& options, const std::string& scene) : options_(o
   if (options_.frames && options_.frames->size() > 1)
     throw bad_input("this command takes one frame in --frames");
   request_ = requests.front();
-  const auto loaded = std::make_shared<LoadedScene>(request_.path, request_.overrides);
+  const auto loaded = load_scene(request_, options_);
+  loaded->scene.errors().raise();
   const int frame = options_.frames.value_or(loaded->scene.frames()).front();
   frame_ = std::make_shared<Frame>(loaded, loaded->scene.start().frames.time_of(frame));
 }

@@ -1,5 +1,7 @@
 // `render`, and its two lesser forms: `bake` and `check`.
 #include "batch_report.h"
+#include "console.h"
+#include "core/text.h"
 #include "scene_options.h"
 #include "watch.h"
 
@@ -23,6 +25,10 @@ class BatchCommand final : public Command {
 
   int run(const std::vector<std::string>& operands) override {
     BatchOptions options = scenes_.batch(operands);
+    if (const std::string extension = extension_of(options.output_folder);
+        extension == ".png" || extension == ".exr") {
+      print_message({{}, "-o names a folder; a file is named by a scene's 'outputs'"}, "warning");
+    }
     options.goal = goal_;
     options.preview = preview_;
     if (watch_) watch(scenes_.requests(operands), options);

@@ -154,9 +154,13 @@ std::vector<Option> SceneOptions::batch_options() {
 std::vector<SceneRequest> SceneOptions::requests(const std::vector<std::string>& operands) const {
   std::vector<SceneRequest> requests;
   for (const std::string& operand : operands) {
-    for (fs::path& path :
-         operand.starts_with('@') ? scenes_listed_in(operand.substr(1)) : scenes_at(operand)) {
-      requests.push_back({std::move(path), {variables_, settings_}});
+    try {
+      for (fs::path& path :
+           operand.starts_with('@') ? scenes_listed_in(operand.substr(1)) : scenes_at(operand)) {
+        requests.push_back({std::move(path), {variables_, settings_}});
+      }
+    } catch (const Error& error) {
+      requests.push_back({.path = operand, .error = error});
     }
   }
   for (const std::string& each : std::multiset(each_.begin(), each_.end()))

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <set>
@@ -50,7 +51,8 @@ void handle_signals() {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "fieldbake-XXXXXX";
+  const char* parent = std::getenv("TMPDIR");
+  std::string name = fs::path(parent && *parent != 0 ? parent : "/tmp") / "fieldbake-XXXXXX";
   const std::scoped_lock lock(folders_mutex);
   if (!mkdtemp(name.data()))
     throw failure(fmt::format("cannot make the folder {}: {}", name, std::strerror(errno)));

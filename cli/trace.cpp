@@ -14,6 +14,9 @@
 namespace fieldbake {
 namespace {
 
+/// Finer than the fog needs, so that a saved path looks smooth.
+constexpr double kPathFlatness = 2e-4;
+
 Vec3 vector_option(std::string_view option, const std::optional<std::string>& text) {
   if (!text) throw bad_input(fmt::format("trace needs {} X,Y,Z", option));
   const std::vector<double> numbers = numbers_option(option, *text, 3, 3, "X,Y,Z");
@@ -74,9 +77,8 @@ class TraceCommand final : public Command {
         ray, length_ ? number_option("--length", *length_, 0, kFarthest) : scene.render.max_distance};
     Arrival end;
     Path path;
-    Tracer(fields, geometry,
-           {Camera(scene.camera.value_or(CameraSettings{}), scene.render).tolerance(), scene.render.max_steps,
-            2e-4})
+    const Camera camera(scene.camera.value_or(CameraSettings{}), scene.render);
+    Tracer(fields, geometry, {camera.tolerance(), scene.render.max_steps, kPathFlatness})
         .trace({&flight, 1}, {&end, 1}, {&path, 1});
     const bool ran_its_length = length_ && end.status == RayStatus::kEscaped;
     if (ran_its_length) {

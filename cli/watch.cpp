@@ -56,6 +56,7 @@ void watch(const std::vector<SceneRequest>& requests, BatchOptions options) {
   const TemporaryFolder scratch;
   if (!options.cache) {
     options.cache = scratch.path();
+    options.is_cache_temporary = true;
     options.cache_bytes = kTemporaryCacheBytes;
   }
   options.keep_going = true;

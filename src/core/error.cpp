@@ -90,15 +90,34 @@ Error bad_input(Place place, std::string message) {
   return {Fault::kInput, {{std::move(place), std::move(message)}}};
 }
 
-Error bad_input_in_file_order(std::vector<Diagnostic> errors) {
+Error already_reported() { return {Fault::kInput, {}}; }
+
+bool ErrorList::attempt(const Place& place, FunctionRef<void()> step) {
+  try {
+    step();
+    return true;
+  } catch (const Error& error) {
+    if (error.fault() != Fault::kInput) throw;
+    add(error.at(place).diagnostics());
+    return false;
+  }
+}
+
+void ErrorList::add(const std::vector<Diagnostic>& errors) {
+  errors_.insert(errors_.end(), errors.begin(), errors.end());
+}
+
+void ErrorList::raise() const {
+  if (empty()) return;
   const auto key = [](const Diagnostic& d) {
     return std::tuple(d.place.file(), d.place.line, d.place.column, d.message);
   };
+  std::vector<Diagnostic> errors = errors_;
   std::ranges::sort(errors, {}, key);
   const auto same = [&](const Diagnostic& a, const Diagnostic& b) { return key(a) == key(b); };
   errors.erase(std::unique(errors.begin(), errors.end(), same), errors.end());
-  errors.resize(std::min<size_t>(errors.size(), 1000));
-  return {Fault::kInput, std::move(errors)};
+  errors.resize(std::min(errors.size(), kMostErrors));
+  throw Error(Fault::kInput, std::move(errors));
 }
 
 Error failure(std::string message) { return failure({}, std::move(message)); }

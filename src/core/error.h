@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/callables.h"
+
 namespace fieldbake {
 
 /// A file or a command-line argument that messages point into.
@@ -36,6 +38,9 @@ struct Diagnostic {
 /// `file:line:column: severity: message`, then the line and a caret where there is one.
 std::string format_diagnostic(const Diagnostic& diagnostic, std::string_view severity);
 
+/// Of one scene; more would only take time.
+inline constexpr size_t kMostErrors = 1000;
+
 /// Whose fault an error is; the values are the program's exit codes.
 enum class Fault { kInput = 2, kWork = 3 };
 
@@ -58,8 +63,23 @@ class Error : public std::exception {
 /// The user can mend this: a wrong argument, scene or input file.
 Error bad_input(std::string message);
 Error bad_input(Place place, std::string message);
-/// Each error once, however many aliases or refs led to it.
-Error bad_input_in_file_order(std::vector<Diagnostic> errors);
+
+/// Gives up on something because of an error that has been reported elsewhere, and adds no message.
+Error already_reported();
+
+/// Gathers the errors of steps that do not depend on one another.
+class ErrorList {
+ public:
+  /// Keeps any bad_input that `step` throws, at `place` unless it has one. False if there was any.
+  bool attempt(const Place& place, FunctionRef<void()> step);
+  void add(const std::vector<Diagnostic>& errors);
+  bool empty() const { return errors_.empty(); }
+  /// Throws them all, if there are any: in the order of the file, and once each however many refs led there.
+  void raise() const;
+
+ private:
+  std::vector<Diagnostic> errors_;
+};
 
 /// The input was sound but the work could not be done: a full disk, no convergence.
 Error failure(std::string message);

@@ -5,8 +5,8 @@
 #include <list>
 
 #include "core/text.h"
-#include "describe/wording.h"
 #include "scene/snapshot.h"
+#include "settings/wording.h"
 
 namespace fieldbake {
 namespace {

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
-#include "describe/wording.h"
 #include "scene/snapshot.h"
+#include "settings/wording.h"
 
 namespace fieldbake {
 namespace {
@@ -125,7 +125,7 @@ class SchemaWriter {
 
   Schema numbers(const NumberForm& form, const Limits& limits) {
     std::string name(trim(form_in_words(form) + " " + limits_in_words(limits, Limits::kWidest)));
-    std::erase_if(name, [](char c) { return c == ',' || c == '+'; });
+    std::erase(name, '+');
     std::ranges::replace(name, ' ', '_');
     if (definitions.contains(name)) return reference_to(name);
 

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "core/text.h"
-#include "load/scalars.h"
 
 namespace fieldbake {
 namespace {
@@ -33,7 +32,6 @@ std::string hint_for(const Name& unknown, const std::vector<std::string>& known)
 }
 
 std::vector<Diagnostic> unknown_keys(const Node& mapping, const Keys& keys, bool kind_is_known) {
-  constexpr size_t kEnough = 1000;
   const auto is_known = [&](const Member& member) {
     return std::ranges::any_of(keys.all(), [&](const Key& key) { return key.name == member.key.text; });
   };
@@ -48,13 +46,11 @@ std::vector<Diagnostic> unknown_keys(const Node& mapping, const Keys& keys, bool
 
   std::vector<Diagnostic> errors;
   for (const Member& member : mapping.members) {
-    if (std::ranges::count(known, member.key.text) > 0 || errors.size() >= kEnough) continue;
+    if (std::ranges::count(known, member.key.text) > 0 || errors.size() >= kMostErrors) continue;
     const auto other = owners.find(member.key.text);
     const std::string hint = other == owners.end() ? hint_for(member.key, known)
                                                    : " here; it goes with " + join(other->second, " or ");
-    errors.push_back({member.key.place, is_cut_at_decimal_comma(member)
-                                            ? kDecimalComma
-                                            : fmt::format("unknown key '{}'{}", member.key.text, hint)});
+    errors.push_back({member.key.place, fmt::format("unknown key '{}'{}", member.key.text, hint)});
   }
   return errors;
 }

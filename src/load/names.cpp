@@ -10,6 +10,15 @@
 namespace fieldbake {
 namespace {
 
+std::string hint_for(const Name&, const std::string& name, const std::vector<std::string>& names) {
+  return did_you_mean(name, names);
+}
+
+std::string hint_for(const MaterialName&, const std::string& name, const std::vector<std::string>& names) {
+  const std::string nearest = did_you_mean(name, names);
+  return nearest.empty() ? "; name one from 'materials', or write it in place, as in {type: glass}" : nearest;
+}
+
 template <class Use, class Settings>
 void check_uses(const std::vector<Use>& uses, const Table<Settings>& table, std::string_view noun,
                 std::vector<Diagnostic>& errors) {
@@ -20,19 +29,8 @@ void check_uses(const std::vector<Use>& uses, const Table<Settings>& table, std:
     std::string name = use.text;
     if constexpr (std::is_same_v<Use, BakeRef>) name = use.bake();
     if (known.contains(name)) continue;
-    errors.push_back(
-        {use.place, fmt::format("there is no {} named '{}'{}", noun, name,
-                                errors.size() < kMostSuggestions ? did_you_mean(name, names) : "")});
-  }
-}
-
-/// Found here so that it comes with the file's other errors. The pipeline finds the less plain collisions.
-void check_repeated_paths(const std::vector<Output>& outputs, std::vector<Diagnostic>& errors) {
-  std::set<std::filesystem::path> seen;
-  for (const Output& output : outputs) {
-    const Name& path = output.path;
-    if (path.text.empty() || seen.insert(path.text).second) continue;
-    errors.push_back({path.place, fmt::format("the output '{}' would overwrite another output", path.text)});
+    const std::string hint = errors.size() < kMostSuggestions ? hint_for(use, name, names) : "";
+    errors.push_back({use.place, fmt::format("there is no {} named '{}'{}", noun, name, hint)});
   }
 }
 
@@ -83,7 +81,6 @@ std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
     if (name.text.find('.') == std::string::npos) continue;
     errors.push_back({name.place, "a bake's name cannot hold a dot, since dots set off its parts"});
   }
-  if (snapshot.outputs) check_repeated_paths(*snapshot.outputs, errors);
   const CycleFinder finder(snapshot.bakes, errors);
   return errors;
 }

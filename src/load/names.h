@@ -5,7 +5,7 @@
 
 namespace fieldbake {
 
-/// Reports each name that refers to nothing, each cycle among bakes, and each repeated output path.
+/// Reports each name that refers to nothing, and each cycle among bakes.
 std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot);
 
 }  // namespace fieldbake

@@ -11,6 +11,12 @@
 namespace fieldbake {
 namespace {
 
+/// Nothing at all counts as an empty one, and so does the `[]` that some programs write for that.
+bool is_mapping(const Node& node) {
+  return node.kind == Node::kMapping || node.kind == Node::kEmpty ||
+         (node.kind == Node::kList && node.items.empty());
+}
+
 bool is_keyed(const Node& node) {
   return node.find("keys") || node.find("ease") || (node.find("key") && node.members.size() == 1);
 }
@@ -50,8 +56,11 @@ class Reader {
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
-    return attempt(node,
-                   [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
+    const bool is_sound =
+        attempt(node, [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
+    const auto* group = std::get_if<slot::Group>(&slot.type);
+    if (!is_sound && group && group->origin) group->origin->is_broken = true;
+    return is_sound;
   }
 
   Reading result;
@@ -59,10 +68,9 @@ class Reader {
  private:
   /// Records what `action` throws, and goes on.
   bool attempt(const Node& node, FunctionRef<void()> action) {
-    constexpr size_t kEnoughErrors = 1000;
     const size_t before = faults_;
     try {
-      if (node.kind == Node::kBroken || result.errors.size() >= kEnoughErrors) {
+      if (node.kind == Node::kBroken || result.errors.size() >= kMostErrors) {
         ++faults_;
       } else {
         action();
@@ -84,10 +92,6 @@ class Reader {
   }
   void hash(const Tuple& tuple) {
     for (int i = 0; i < tuple.count; ++i) hash(tuple[i]);
-  }
-
-  static void require_mapping(const Node& node, const Key& key, std::string_view wanted) {
-    if (node.kind != Node::kMapping && node.kind != Node::kEmpty) throw mismatch(node, key.name, wanted);
   }
 
   // Numbers
@@ -172,7 +176,7 @@ class Reader {
   }
 
   void read_into(const slot::Text& slot, const Node& node, const Key& key) {
-    hash(*slot.value = read_text(node, key.name, "a text"));
+    hash(*slot.value = read_text(node, key.name, "one piece of text"));
   }
 
   void read_into(const slot::Word& slot, const Node& node, const Key& key) {
@@ -225,15 +229,13 @@ class Reader {
   }
 
   void read_into(const slot::ByName& slot, const Node& node, const Key& key) {
-    require_mapping(node, key, "names, each with its settings");
+    if (!is_mapping(node))
+      throw mismatch(node, key.name, "names, each with its settings, as in {first: {...}}");
     hash(node.members.size());
     for (const Member& member : node.members) {
       hash(member.key.text);
       const Key entry{.name = member.key.text, .limits = key.limits, .fewest = key.fewest, .most = key.most};
-      attempt(node, [&] {
-        if (is_cut_at_decimal_comma(member)) throw bad_input(member.key.place, kDecimalComma);
-        read(*member.value, slot.insert(member.key), entry);
-      });
+      read(*member.value, slot.insert(member.key), entry);
     }
   }
 
@@ -242,7 +244,6 @@ class Reader {
     std::set<double> seen;
     for (const Member& member : node.members) {
       attempt(node, [&] {
-        if (is_cut_at_decimal_comma(member)) throw bad_input(member.key.place, kDecimalComma);
         const Node written{.kind = Node::kScalar, .place = member.key.place, .text = member.key.text};
         if (!parse_number(trim(written.text))) throw mismatch(written, key.name, "numbers as its keys");
         const double number = read_number(written, key.name, false, {});
@@ -256,10 +257,9 @@ class Reader {
   }
 
   void read_into(const slot::Group& slot, const Node& node, const Key& key) {
-    require_mapping(node, key, "settings, as in {key: value}");
     Origin* const outer = origin_;
     if (slot.origin) (origin_ = slot.origin)->place = node.place;
-    read_group(slot, node, key.name);
+    attempt(node, [&] { read_group(slot, node, key.name); });
     origin_ = outer;
     if (slot.origin) outer->include(*slot.origin);
   }
@@ -268,6 +268,9 @@ class Reader {
     const size_t before = faults_;
     Keys keys;
     slot.describe(keys);
+    if (!is_mapping(node)) {
+      throw mismatch(node, name, fmt::format("settings, as in {{{}: ...}}", keys.all().front().name));
+    }
     bool kind_is_known = true;
     for (size_t i = 0; i < keys.all().size(); ++i) {  // a kind adds keys as it is read
       const Key& key = keys.all()[i];

@@ -6,18 +6,10 @@
 
 #include "core/text.h"
 #include "load/proofread.h"
+#include "settings/wording.h"
 
 namespace fieldbake {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// Whether the text at `place` comes straight after a digit and a comma.
-bool follows_digit_and_comma(const Place& place) {
-  const std::string_view line = place.line_text();
-  const size_t at = place.column - 1;
-  return at >= 2 && at < line.size() && is_digit(line[at]) && line[at - 1] == ',' && is_digit(line[at - 2]);
-}
 
 bool all_numbers(std::string_view text, char separator) {
   const auto parts = split(text, separator);
@@ -33,20 +25,21 @@ std::string hint_for(std::string_view text) {
   if (all_numbers(text, ',')) {
     const bool one_tight_comma =
         std::ranges::count(text, ',') == 1 && text.find(' ') == std::string_view::npos;
-    return one_tight_comma ? "; write a decimal point, not a decimal comma" : "; a list goes in [brackets]";
+    return one_tight_comma ? "; write a decimal point, not a decimal comma, and a list in [brackets]"
+                           : "; a list goes in [brackets]";
   }
   if (all_numbers(text, ' ') || all_numbers(text, ';')) return "; a list needs commas between its numbers";
   if (text.starts_with("−") || text.starts_with("–")) return "; type the minus sign as a plain -";
   return "";
 }
 
-/// Throws if the value is empty because its colour was taken for a comment.
-void check_for_unquoted_color(const Node& node) {
+/// Throws if the value is empty because a colour or a frame's number was taken for a comment.
+void check_for_unquoted_hash(const Node& node) {
   const std::string_view line = node.place.line_text();
   const size_t hash = line.find('#');
-  if (node.kind == Node::kEmpty && hash != std::string_view::npos &&
-      starts_with_hex_color(line.substr(hash))) {
-    throw bad_input({node.place.source, node.place.line, int(hash) + 1}, kUnquotedColor);
+  if (node.kind != Node::kEmpty || hash == std::string_view::npos) return;
+  if (const char* hint = hint_for_comment(line.substr(hash))) {
+    throw bad_input({node.place.source, node.place.line, int(hash) + 1}, hint);
   }
 }
 
@@ -60,7 +53,7 @@ std::optional<bool> parse_flag(std::string_view text) {
 }
 
 Error mismatch(const Node& node, std::string_view key, std::string_view wanted) {
-  check_for_unquoted_color(node);
+  check_for_unquoted_hash(node);
   const std::string found = node.kind == Node::kList      ? fmt::format("a list of {}", node.items.size())
                             : node.kind == Node::kMapping ? "a mapping"
                             : node.text.empty()
@@ -100,7 +93,8 @@ double read_number(const Node& node, std::string_view key, bool whole, const Lim
     throw mismatch(node, key, describe({.whole = whole}));
   if (*number < limits.low || *number > limits.high || (limits.open_low && *number == limits.low) ||
       (limits.open_high && *number == limits.high)) {
-    const std::string range = std::abs(*number) > Limits::kWidest ? "within 1e+30 of 0" : describe(limits);
+    const std::string range =
+        std::abs(*number) > Limits::kWidest ? "within 1e+30 of 0" : limits_in_words(limits, Limits::kWidest);
     throw bad_input(node.place,
                     fmt::format("'{}' is out of range: it must be {}, but is {}", key, range, node.text));
   }
@@ -133,32 +127,18 @@ std::string describe(const NumberForm& form) {
                      noun);
 }
 
-std::string describe(const Limits& limits) {
-  std::vector<std::string> parts;
-  if (limits.low > -Limits::kWidest) {
-    parts.push_back(fmt::format("{} {:.10g}", limits.open_low ? "above" : "at least", limits.low));
-  }
-  if (limits.high < Limits::kWidest) {
-    parts.push_back(fmt::format("{} {:.10g}", limits.open_high ? "below" : "at most", limits.high));
-  }
-  return join(parts, " and ");
-}
-
 void check_count(const Node& list, std::string_view key, const NumberForm& form) {
   const int count = int(list.items.size());
   if (count >= form.fewest && count <= form.most && form.most > 1) return;
   for (const NodePtr& item : list.items) {
     if (!hint_for(item->text).empty()) throw mismatch(*item, key, describe(form));
-    if (count > form.most && follows_digit_and_comma(item->place)) {
-      throw bad_input(list.place, fmt::format("'{}' needs {}, but has {}; {}", key, describe(form), count,
-                                              kDecimalComma));
+    if (item->text.find('.') == std::string::npos && follows_whole_number_and_comma(item->place)) {
+      throw bad_input(list.place,
+                      fmt::format("'{}' needs {}, but has {}; if that is a decimal comma, write a point", key,
+                                  describe(form), count));
     }
   }
   throw mismatch(list, key, describe(form));
-}
-
-bool is_cut_at_decimal_comma(const Member& member) {
-  return member.value->kind == Node::kEmpty && follows_digit_and_comma(member.key.place);
 }
 
 }  // namespace fieldbake

@@ -26,15 +26,8 @@ Color read_hex_color(const Node& node, std::string_view key);
 
 /// Such as "a whole number" or "a list of 3 numbers".
 std::string describe(const NumberForm& form);
-/// Such as "at least 0"; empty where there are no limits.
-std::string describe(const Limits& limits);
 
 /// Throws if a list has too few or too many numbers.
 void check_count(const Node& list, std::string_view key, const NumberForm& form);
-
-/// Whether `member` is the second half of a number, as in `{fov: 45,5}`.
-bool is_cut_at_decimal_comma(const Member& member);
-
-inline constexpr const char* kDecimalComma = "a decimal comma splits a number in two; write 0.5, not 0,5";
 
 }  // namespace fieldbake

@@ -1,32 +1,19 @@
 // A scene file, with its includes merged and its variables replaced, and its keyed values still keyed.
 #pragma once
 
-#include "load/tree.h"
+#include "load/assemble.h"
 #include "scene/snapshot.h"
 
 namespace fieldbake {
 
-/// What the command line changes in a scene. Each is `NAME=VALUE`, where the value is YAML.
-struct Overrides {
-  std::vector<std::string> variables;
-  std::vector<std::string> settings;  ///< named by a path, such as `render.size` or `outputs.0.path`
-};
-
-/// The loader's way to the disk.
-class SceneFiles {
- public:
-  virtual bool exists(const std::filesystem::path& path) = 0;
-  /// Gives a file's bytes, or more than `most` of them; throws bad_input if it cannot.
-  virtual std::string read(const std::filesystem::path& path, size_t most) = 0;
-
- protected:
-  ~SceneFiles() = default;
-};
-
 class Scene {
  public:
-  /// Throws bad_input with every error in the scene, in the order of the file.
+  /// Throws bad_input if there is nothing to go on with. Other errors are kept, so that later checks can add
+  /// theirs.
   Scene(const std::filesystem::path& path, const Overrides& overrides, SceneFiles& files);
+
+  /// If there are any, its snapshots are fit only for finding more.
+  const ErrorList& errors() const { return errors_; }
 
   /// Throws bad_input if keyed values are at odds with each other at this time.
   std::shared_ptr<const SceneSnapshot> at(double time) const;
@@ -40,9 +27,10 @@ class Scene {
 
  private:
   std::string stem_;
+  ErrorList errors_;
   NodePtr root_;
   std::shared_ptr<const SceneSnapshot> start_;
-  std::vector<int> frames_;
+  std::vector<int> frames_{1};
   bool is_keyed_ = false;
 };
 

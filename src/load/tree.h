@@ -30,6 +30,7 @@ struct Node {
   Kind kind = kEmpty;
   Place place;
   std::string text;
+  bool is_unquoted = false;  ///< so that, if it looks like a number, it is one
   std::vector<NodePtr> items;
   std::vector<Member> members;
   size_t values = 1;        ///< in and under it, counting shared nodes each time
@@ -46,6 +47,9 @@ NodePtr seal(Node node);
 /// These throw bad_input when a scene is over the limit.
 void check_nesting(int depth, const Place& place);
 void check_value_count(size_t values, const Place& place);
+
+/// The text, with a whole number in its plainest spelling: 10 for `010`, `1e1` or `10.0`.
+std::string plainly_spelt(const std::string& text);
 
 /// `over` on top of `under`: mapping by mapping, with anything else replaced.
 NodePtr merge(const NodePtr& under, const NodePtr& over);

@@ -76,11 +76,17 @@ NodePtr Variables::expand_text(const Node& scalar) {
     }
     if (use.length == scalar.text.size() && use.padding.empty()) {
       if (value->kind != Node::kScalar) return value;
-    } else if (value->kind != Node::kScalar) {
+      Node here = *value;
+      here.place = scalar.place;
+      return seal(std::move(here));
+    }
+    if (value->kind != Node::kScalar) {
       return broken(scalar.place,
                     fmt::format("'{}' is not a word or a number, so it cannot be part of a text", use.name));
     }
-    const auto text = use.padding.empty() ? value->text : zero_padded(value->text, use.padding);
+    const auto text = !use.padding.empty() ? zero_padded(value->text, use.padding)
+                      : value->is_unquoted ? plainly_spelt(value->text)
+                                           : value->text;
     if (!text) {
       return broken(scalar.place,
                     fmt::format("padding needs a whole number and a width, as in ${{{}:02}}", use.name));

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <unordered_map>
 
-#include "load/proofread.h"
+#include "core/text.h"
 
 namespace fieldbake {
 namespace {
@@ -32,14 +32,13 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    // The mark is that of whatever comes next, so a missing value stands at its key.
-    const bool is_value = !open_.empty() && open_.back().key;
-    add(seal({.place = is_value ? open_.back().key->place : place_of(mark)}), anchor);
+    add(seal({.place = place_of_missing_value(mark)}), anchor);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    add(seal({.kind = Node::kScalar, .place = place_of(mark), .text = text}), anchor);
+    add(seal({.kind = Node::kScalar, .place = place_of(mark), .text = text, .is_unquoted = tag == "?"}),
+        anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -50,8 +49,9 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value) override {
+                       YAML::EmitterStyle::value style) override {
     open(Node::kList, mark, anchor);
+    open_.back().is_block_list = style == YAML::EmitterStyle::Block;
   }
   void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value) override {
@@ -64,10 +64,32 @@ class TreeBuilder : public YAML::EventHandler {
   struct Collection {
     Node node;
     YAML::anchor_t anchor;
+    bool is_block_list = false;
     NodePtr key;  ///< that waits for its value
     std::unordered_map<std::string, size_t> index;
     std::vector<bool> inherited;  ///< for each member, whether it came through `<<`
   };
+
+  /// The mark is that of whatever comes next, so it stands at its key, or at its dash.
+  Place place_of_missing_value(const YAML::Mark& mark) const {
+    Place place = place_of(mark);
+    if (open_.empty()) return place;
+    if (open_.back().key) return open_.back().key->place;
+    const std::string_view before = std::string_view(source_->text).substr(0, std::max(mark.pos, 0));
+    const size_t dash = before.rfind('-');
+    if (!open_.back().is_block_list || dash == std::string_view::npos) return place;
+    place.line -= int(std::ranges::count(before.substr(dash), '\n'));
+    place.column = int(dash - before.rfind('\n', dash));
+    return place;
+  }
+
+  /// Whether a key with no value is half of a number, as in `{fov: 45,5}` or `{0,5: 1}`.
+  static bool is_cut_at_comma(const Node& key, const Node& value) {
+    if (value.kind != Node::kEmpty || !parse_number(key.text)) return false;
+    Place next = key.place;
+    next.column += int(key.text.size()) + 1;
+    return follows_whole_number_and_comma(key.place) || follows_whole_number_and_comma(next);
+  }
 
   void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     open_.push_back({{.kind = kind, .place = place_of(mark)}, anchor});
@@ -93,6 +115,10 @@ class TreeBuilder : public YAML::EventHandler {
       parent.key = node;
     } else if (const NodePtr key = std::exchange(parent.key, nullptr); key->kind != Node::kScalar) {
       errors_.push_back({key->place, "a key must be a word or a number"});
+    } else if (errors_.size() < kMostErrors && is_cut_at_comma(*key, *node)) {
+      errors_.push_back({key->place,
+                         "between braces a comma ends a value; write 0.5 for a decimal comma, and put a text "
+                         "such as \"3,7\" in quotes"});
     } else if (key->text == "<<") {
       inherit(parent, node);
     } else {
@@ -149,11 +175,10 @@ std::string explain(const std::string& complaint) {
 
 }  // namespace
 
-NodePtr parse_yaml(const std::shared_ptr<const Source>& source, std::vector<Diagnostic>& errors) {
-  Proofread checked = proofread(source);
+NodePtr parse_yaml(Proofread checked, std::vector<Diagnostic>& errors) {
   if (!checked.errors.empty()) throw Error(Fault::kInput, checked.errors);
 
-  TreeBuilder builder(source, errors);
+  TreeBuilder builder(checked.source, errors);
   try {
     std::istringstream stream(std::move(checked.text));
     for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) continue;

@@ -1,11 +1,12 @@
 // YAML text to a tree, with anchors and `<<` resolved.
 #pragma once
 
+#include "load/proofread.h"
 #include "load/tree.h"
 
 namespace fieldbake {
 
 /// Adds to `errors` what leaves the tree usable, such as a repeated key, and throws bad_input for the rest.
-NodePtr parse_yaml(const std::shared_ptr<const Source>& source, std::vector<Diagnostic>& errors);
+NodePtr parse_yaml(Proofread checked, std::vector<Diagnostic>& errors);
 
 }  // namespace fieldbake

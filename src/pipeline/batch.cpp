@@ -68,8 +68,10 @@ class Feeder {
   std::shared_ptr<WorkOrder> plan_next(SceneRun& run) const {
     if (run.next_frame == 0) run.watch = {};
     if (!run.scene.loaded) run.scene.loaded = load_scene(run.request, batch_.options);
-    return std::make_shared<WorkOrder>(run.scene.loaded, run.scene.frames[run.next_frame],
-                                       run.scene.frames.size(), run.request, batch_.options);
+    auto order = std::make_shared<WorkOrder>(run.scene.loaded, run.scene.frames[run.next_frame],
+                                             run.scene.frames.size(), run.request, batch_.options);
+    order->errors.raise();
+    return order;
   }
 
   void start(SceneRun& run, const std::shared_ptr<WorkOrder>& order) {

@@ -12,7 +12,8 @@ namespace fieldbake {
 struct SceneRequest {
   std::filesystem::path path;
   Overrides overrides;
-  std::string variant;  ///< such as "seed=3", where one file is run many times
+  std::string variant;         ///< such as "seed=3", where one file is run many times
+  std::optional<Error> error;  ///< of a folder or a list that gave no scenes, and so fails as one
 };
 
 struct Shard {
@@ -32,6 +33,7 @@ struct BatchOptions {
   bool preview = false;
   std::optional<std::filesystem::path> cache;
   std::optional<double> cache_bytes;
+  bool is_cache_temporary = false;  ///< so that what it lacks is no news
   std::optional<Shard> shard;
   std::optional<std::filesystem::path> depfile;
   std::vector<std::filesystem::path> other_inputs;  ///< such as a list of scenes
@@ -45,7 +47,8 @@ struct WrittenFile {
   std::filesystem::path path;
   std::string name;  ///< as the scene gives it, with the frame's number filled in
   uint64_t bytes = 0;
-  std::optional<Interval> range;  ///< that a PNG of data was given
+  std::optional<Interval> range;            ///< that a PNG of data was given
+  std::optional<std::array<int, 2>> pages;  ///< a flipbook's columns and rows
   CompareLimits compare;
 };
 

@@ -55,12 +55,15 @@ class Frame::Context final : public BakeContext {
 
 Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
     : loaded_(std::move(loaded)), snapshot_(loaded_->scene.at(time)) {
-  for (const auto& [name, bake] : snapshot_->bakes) declared_[name.text] = &bake;
+  for (const auto& [name, bake] : snapshot_->bakes) untried_[name.text] = &bake;
 }
 
 const PlannedBake& Frame::plan(const std::string& name) {
   if (by_name_.contains(name)) return bake(name);
-  const Bake& settings = *declared_.at(name);
+  // Each is tried once, which also ends a cycle.
+  const auto untried = untried_.extract(name);
+  if (untried.empty() || untried.mapped()->origin.is_broken) throw already_reported();
+  const Bake& settings = *untried.mapped();
   Digest key = key_of(settings.origin);
   for (const ObjectName& object : settings.origin.objects) {
     std::unique_ptr<const Body>& body = bodies_[object.text];
@@ -92,9 +95,10 @@ Digest Frame::key_of(const Origin& origin) {
   for (const InputPath& file : origin.files) key = key.then(loaded_->inputs.digest(file));
   for (const ObjectName& name : origin.objects) {
     // A bake sees an object's shape and place, and not its material, which may well use that bake.
-    const ObjectSettings& object = *find(snapshot_->objects, name.text);
-    key = key.then(object.form_digest());
-    if (const auto* mesh = std::get_if<MeshShape>(&object.shape))
+    const ObjectSettings* object = find(snapshot_->objects, name.text);
+    if (!object || object->origin.is_broken) throw already_reported();
+    key = key.then(object->form_digest());
+    if (const auto* mesh = std::get_if<MeshShape>(&object->shape))
       key = key.then(loaded_->inputs.digest(mesh->path));
   }
   for (const BakeRef& ref : origin.refs) {
@@ -105,7 +109,8 @@ Digest Frame::key_of(const Origin& origin) {
 }
 
 const PartPlan& Frame::want(const BakeRef& ref) {
-  if (!declared_.contains(ref.bake())) {
+  if (!by_name_.contains(ref.bake()) && !find(snapshot_->bakes, ref.bake())) {
+    if (!loaded_->scene.errors().empty()) throw already_reported();
     throw bad_input(ref.place, fmt::format("there is no bake named '{}'{}", ref.bake(),
                                            did_you_mean(ref.bake(), names_in(snapshot_->bakes))));
   }
@@ -116,6 +121,12 @@ const PartPlan& Frame::want(const BakeRef& ref) {
     for (const BakeRef& upstream : planned.settings->origin.refs) want(upstream);
   }
   return wanted;
+}
+
+const PlannedBake& Frame::bake(const std::string& name) const {
+  const auto found = by_name_.find(name);
+  if (found == by_name_.end()) throw already_reported();
+  return *found->second;
 }
 
 const PartPlan& Frame::part(const BakeRef& ref) const {

@@ -13,7 +13,7 @@ struct LoadedScene {
   Inputs inputs;
   Scene scene;
 
-  /// Throws bad_input.
+  /// Throws bad_input as Scene does, so there may still be errors in `scene`.
   LoadedScene(const std::filesystem::path& path, const Overrides& overrides, Inputs::Listener listener = {});
 };
 
@@ -51,7 +51,7 @@ class Frame final : public Assets {
 
   /// Each comes after those that it refers to.
   std::deque<PlannedBake>& bakes() { return bakes_; }
-  const PlannedBake& bake(const std::string& name) const { return *by_name_.at(name); }
+  const PlannedBake& bake(const std::string& name) const;
   const PartPlan& part(const BakeRef& ref) const;
   const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
@@ -71,7 +71,7 @@ class Frame final : public Assets {
 
   std::shared_ptr<LoadedScene> loaded_;
   std::shared_ptr<const SceneSnapshot> snapshot_;
-  std::map<std::string_view, const Bake*> declared_;
+  std::map<std::string_view, const Bake*> untried_;
   std::deque<PlannedBake> bakes_;
   std::map<std::string, PlannedBake*> by_name_;
   std::map<std::string, std::unique_ptr<const Body>> bodies_;  ///< of the objects that bakes name

@@ -33,7 +33,10 @@ bool is_model(const std::filesystem::path& path) {
 bool Inputs::exists(const std::filesystem::path& path) {
   if (listener_) listener_(path);
   std::error_code error;
-  return std::filesystem::exists(path, error) || error;  // reading it will name any other error
+  if (std::filesystem::exists(path, error) || error) return true;  // reading it will name any other error
+  const std::scoped_lock lock(mutex_);
+  missing_.insert(path);
+  return false;
 }
 
 std::string Inputs::read(const std::filesystem::path& path, size_t most) {
@@ -50,6 +53,7 @@ std::string Inputs::read(const std::filesystem::path& path, size_t most) {
 }
 
 std::string Inputs::read_and_hash(const InputPath& file) {
+  if (missing_.contains(file.path)) throw already_reported();
   std::string bytes = blaming(file, [&] { return read_file(file.path); });
   files_[file.path].digest = digest_of(bytes);
   return bytes;
@@ -98,6 +102,7 @@ const Mesh& Inputs::mesh(const InputPath& file) {
   const std::scoped_lock lock(mutex_);
   File& entry = files_[file.path];
   if (entry.mesh) return *entry.mesh;
+  if (missing_.contains(file.path)) throw already_reported();
 
   Digest digest;
   entry.mesh = blaming(file, [&] {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "geometry/mesh.h"
 #include "load/scene.h"
@@ -55,6 +56,7 @@ class Inputs final : public SceneFiles {
   Listener listener_;
   mutable std::recursive_mutex mutex_;
   std::map<std::filesystem::path, File> files_;
+  std::set<std::filesystem::path> missing_;  ///< by `exists`, whose caller has said so
   std::vector<Diagnostic> warnings_;
   double held_bytes_ = 0;
 };

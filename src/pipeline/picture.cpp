@@ -37,7 +37,7 @@ class Tiling {
       });
       std::erase(tiles, -1);
       ledger_.count(0, total - tiles.size());
-      if (!tiles.empty() && film_)
+      if (!tiles.empty() && film_ && !ledger_.options().is_cache_temporary)
         ledger_.note(
             fmt::format("computing {} of {} tiles, which are missing from the cache", tiles.size(), total));
     }

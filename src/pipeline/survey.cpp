@@ -2,22 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-
 #include "core/file_names.h"
 #include "core/parallel.h"
-#include "core/text.h"
+#include "pipeline/claims.h"
+#include "pipeline/doubts.h"
 
 namespace fieldbake {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Target {
-  std::string identity;
-  fs::path path;
-  Place place;
-};
 
 struct Findings {
   SurveyedScene scene;
@@ -25,14 +18,20 @@ struct Findings {
   std::vector<fs::path> named;   ///< by the scene, whether or not this run needs them
   std::vector<Target> targets;
   std::vector<Diagnostic> warnings;
-  std::optional<Error> error;
+  ErrorList errors;
+  std::optional<Error> failure;  ///< that is not the input's fault
 };
 
-void examine(const SceneRequest& request, const BatchOptions& options, Findings& found) {
+void examine(const SceneRequest& request, size_t request_count, const BatchOptions& options,
+             Findings& found) {
+  constexpr size_t kMostSweptFrames = 10'000'000;
   found.scene.loaded = load_scene(request, options);
-  found.scene.frames = frames_of(found.scene.loaded->scene, options);
-  for (const InputPath& file : found.scene.loaded->scene.start().origin.files)
-    found.named.push_back(file.path);
+  const Scene& scene = found.scene.loaded->scene;
+  found.scene.frames = frames_of(scene, options);
+  if (!request.variant.empty() && request_count * found.scene.frames.size() > kMostSweptFrames) {
+    throw bad_input("--each is over the limit of 10 million frames in all");
+  }
+  for (const InputPath& file : scene.start().origin.files) found.named.push_back(file.path);
   for (const int frame : found.scene.frames) {
     const bool is_first = frame == found.scene.frames.front();
     const WorkOrder order(found.scene.loaded, frame, found.scene.frames.size(), request, options);
@@ -41,51 +40,21 @@ void examine(const SceneRequest& request, const BatchOptions& options, Findings&
       if (output.settings.flipbook && !is_first) continue;
       found.targets.push_back({resolved(output.path), output.path, output.settings.path.place});
     }
+    found.errors = order.errors;
+    if (!found.errors.empty()) break;
   }
-  const Place& top = found.scene.loaded->scene.start().origin.place;
-  if (top.source && trim(top.source->text).empty()) found.warnings.push_back({{}, "this file is empty"});
+  for (const Diagnostic& doubt : doubts_about(scene.start())) found.warnings.push_back(doubt);
   found.scene.output_count = found.targets.size();
 }
-
-/// So that an hour's render does not end at a folder that cannot be written.
-std::optional<Error> find_obstacle(const std::vector<Target>& targets) {
-  try {
-    for (const Target& target : targets) check_writable(target.path);
-    return std::nullopt;
-  } catch (const Error& error) {
-    return error;
-  }
-}
-
-/// Files that are spoken for, each with the words for what has it.
-class Claims {
- public:
-  void add(const fs::path& path, const std::string& owner) { owners_.emplace(resolved(path), owner); }
-
-  /// Claims the targets, and gives an error for those that were taken.
-  std::optional<Error> claim(const std::vector<Target>& targets, const std::string& owner) {
-    constexpr size_t kEnough = 10;
-    std::vector<Diagnostic> errors;
-    for (const Target& target : targets) {
-      const auto [found, is_new] = owners_.emplace(target.identity, owner);
-      if (is_new || errors.size() == kEnough) continue;
-      errors.push_back({target.place, fmt::format("the output '{}' would overwrite {}", target.path.string(),
-                                                  found->second)});
-    }
-    return errors.empty() ? std::nullopt : std::optional(bad_input_in_file_order(errors));
-  }
-
- private:
-  std::unordered_map<std::string, std::string> owners_;
-};
 
 }  // namespace
 
 std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const BatchOptions& options) {
   constexpr double kPreviewSide = 480;
   constexpr int kPreviewSamples = 4;
+  if (request.error) throw Error(*request.error);
   auto loaded = std::make_shared<LoadedScene>(request.path, request.overrides, options.is_reading);
-  if (!options.preview) return loaded;
+  if (!options.preview || !loaded->scene.errors().empty()) return loaded;
 
   const RenderSettings& render = loaded->scene.start().render;
   const double shrink = std::clamp(kPreviewSide / largest(render.size.values), 0.0, 0.5);
@@ -109,9 +78,9 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
     const Stopwatch watch;
     Findings& found = findings[i];
     try {
-      examine(requests[i], options, found);
+      found.errors.attempt({}, [&] { examine(requests[i], requests.size(), options, found); });
     } catch (...) {
-      found.error = current_error();
+      found.failure = current_error();
     }
     if (std::shared_ptr<LoadedScene>& loaded = found.scene.loaded) {
       found.inputs = loaded->inputs.paths();
@@ -132,8 +101,8 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
   }
   const bool writes = options.goal != Goal::kCheck && !options.shard;
   if (options.depfile) {
-    const auto error = claims.claim({{resolved(*options.depfile), *options.depfile}}, "the depfile");
-    if (error) throw Error(*error);
+    const auto errors = claims.claim({{resolved(*options.depfile), *options.depfile}}, "the depfile");
+    if (!errors.empty()) throw Error(Fault::kInput, errors);
     if (writes) check_writable(*options.depfile);
   }
 
@@ -143,12 +112,17 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
     const SceneRequest& request = requests[i];
     const std::string hint =
         request.variant.empty() ? "" : fmt::format(" with {}; put the variable in its path", request.variant);
-    if (!found.error)
-      found.error = claims.claim(found.targets, "another output of " + request.path.string() + hint);
-    if (!found.error && writes) found.error = find_obstacle(found.targets);
+    found.errors.add(claims.claim(found.targets, "another output of " + request.path.string() + hint));
     const Ledger ledger(batch, request, reports[i]);
     for (const Diagnostic& warning : found.warnings) ledger.warn(warning);
-    if (found.error) ledger.fail(*found.error);
+    try {
+      if (found.failure) throw Error(*found.failure);
+      found.errors.raise();
+      // So that an hour's render does not end at a folder that cannot be written.
+      for (size_t t = 0; writes && t < found.targets.size(); ++t) check_writable(found.targets[t].path);
+    } catch (const Error& error) {
+      ledger.fail(error);
+    }
     reports[i].inputs = std::move(found.inputs);
     scenes.push_back(std::move(found.scene));
   }

@@ -21,42 +21,27 @@ class Planner {
         snapshot_(frame_.snapshot()),
         stem_(frame_.loaded().scene.stem()),
         options_(options),
+        errors_(order.errors),
         frame_number_(frame_number),
         frame_count_(frame_count),
         is_sequence_(frame_count > 1 || frame_.loaded().scene.frames().size() > 1) {}
 
   void plan(const SceneRequest& request) {
-    for (const auto& bake : snapshot_.bakes) attempt({}, [&] { frame_.plan(bake.name.text); });
-    throw_errors();
+    errors_ = frame_.loaded().scene.errors();
+    for (const auto& bake : snapshot_.bakes) errors_.attempt({}, [&] { frame_.plan(bake.name.text); });
     for (const Output& output : snapshot_.outputs ? *snapshot_.outputs : default_outputs()) {
-      attempt(output.path.place, [&] { plan_output(output, request); });
+      if (!output.origin.is_broken) errors_.attempt(output.path.place, [&] { plan_output(output, request); });
     }
-    if (!passes_.empty() || options_.goal == Goal::kCheck)
-      attempt(snapshot_.origin.place, [&] { plan_picture(); });
-    throw_errors();
+    errors_.attempt(snapshot_.origin.place, [&] { plan_picture(); });
 
     for (const PlannedBake& bake : frame_.bakes()) add_memory(bake.bytes(), bake.settings->origin.place);
     add_memory(frame_.loaded().inputs.held_bytes(), snapshot_.origin.place);
-    check_memory(order_.bytes, options_.most_memory, largest_use_.second);
+    errors_.attempt({}, [&] { check_memory(order_.bytes, options_.most_memory, largest_use_.second); });
     for (const Diagnostic& warning : frame_.warnings()) order_.warnings.push_back(warning);
     for (const Diagnostic& warning : frame_.loaded().inputs.warnings()) order_.warnings.push_back(warning);
   }
 
  private:
-  void attempt(const Place& place, FunctionRef<void()> step) {
-    try {
-      step();
-    } catch (const Error& error) {
-      if (error.fault() != Fault::kInput) throw;
-      const Error placed = error.at(place);
-      errors_.insert(errors_.end(), placed.diagnostics().begin(), placed.diagnostics().end());
-    }
-  }
-
-  void throw_errors() const {
-    if (!errors_.empty()) throw bad_input_in_file_order(errors_);
-  }
-
   void add_memory(double bytes, const Place& place) {
     order_.bytes += bytes;
     if (bytes >= largest_use_.first) largest_use_ = {bytes, place.source ? place : snapshot_.origin.place};
@@ -70,6 +55,7 @@ class Planner {
               {.path = {stem_ + number + ".png", whole_file}}};
     }
     std::vector<Output> outputs;
+    if (!errors_.empty()) return outputs;  // they follow from plans that may have failed
     for (const auto& bake : snapshot_.bakes) {
       const auto& parts = frame_.bake(bake.name.text).plan.parts;
       for (const auto& [part, plan] : parts) {
@@ -96,24 +82,22 @@ class Planner {
   void plan_output(const Output& settings, const SceneRequest& request) {
     PlannedOutput output{settings, with_frame_number(settings.path.text, frame_number_, stem_)};
     const bool is_numbered = output.name != settings.path.text;
-    if (is_sequence_ && !is_numbered && !settings.flipbook) {
-      throw bad_input(
-          fmt::format("there are several frames, so '{}' needs #### or %04d in its name, or "
-                      "'flipbook: true'",
-                      output.name));
-    }
     if (is_numbered && settings.flipbook)
       throw bad_input("a flipbook holds all frames, so its name takes no ####");
+    if (is_sequence_ && !is_numbered && !settings.flipbook) {
+      errors_.add(
+          {{settings.path.place,
+            fmt::format(
+                "there are several frames, so '{}' needs #### or %04d in its name, or 'flipbook: true'",
+                output.name)}});
+    }
     std::ranges::replace(output.name, '\\', '/');
     output.path = options_.destination ? options_.destination(request, output.name)
                                        : options_.output_folder / output.name;
     if (!is_selected(output)) return;
 
-    if (settings.bake) {
-      plan_bake_output(output);
-    } else {
-      plan_picture_output(settings);
-    }
+    errors_.attempt(settings.path.place,
+                    [&] { settings.bake ? plan_bake_output(output) : plan_picture_output(settings); });
     if (settings.bake || options_.goal != Goal::kBakes) order_.outputs.push_back(std::move(output));
   }
 
@@ -160,6 +144,7 @@ class Planner {
   }
 
   Rect picture_area() const {
+    if (snapshot_.render.origin.is_broken) throw already_reported();
     const int width = snapshot_.render.width(), height = snapshot_.render.height();
     const Rect area = options_.crop.value_or(Rect{0, 0, width, height});
     if (area.x + area.width <= width && area.y + area.height <= height) return area;
@@ -178,13 +163,12 @@ class Planner {
 
   void plan_picture() {
     const Origin origin = snapshot_.picture_origin();
-    for (const BakeRef& ref : origin.refs) attempt(ref.place, [&] { frame_.layout(ref); });
-    if (options_.goal != Goal::kBakes) {
+    for (const BakeRef& ref : origin.refs) errors_.attempt(ref.place, [&] { frame_.layout(ref); });
+    check_world(snapshot_, frame_, errors_);
+    if (options_.goal == Goal::kCheck || (options_.goal == Goal::kEverything && !passes_.empty())) {
       read_for_picture(origin.files);
     }
-    if (!errors_.empty()) return;
-    check_world(snapshot_, frame_);
-    if (passes_.empty()) return;
+    if (passes_.empty() || !errors_.empty()) return;
     for (const BakeRef& ref : origin.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;
 
@@ -205,7 +189,7 @@ class Planner {
       if (const auto* mesh = std::get_if<MeshShape>(&object.value.shape)) meshes.insert(mesh->path.path);
     }
     for (const InputPath& file : files) {
-      attempt(file.place, [&] {
+      errors_.attempt(file.place, [&] {
         if (meshes.contains(file.path)) {
           frame_.mesh(file);
         } else {
@@ -220,11 +204,11 @@ class Planner {
   const SceneSnapshot& snapshot_;
   const std::string& stem_;
   const BatchOptions& options_;
+  ErrorList& errors_;
   int frame_number_;
   size_t frame_count_;
   bool is_sequence_;
   std::set<Pass> passes_, uncropped_passes_;
-  std::vector<Diagnostic> errors_;
   std::pair<double, Place> largest_use_;
 };
 

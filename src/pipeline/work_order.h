@@ -30,8 +30,10 @@ struct WorkOrder {
   std::optional<PlannedPicture> uncropped;
   double bytes = 0;  ///< of memory, estimated
   std::vector<Diagnostic> warnings;
+  /// The scene's own too. If there are any, only the paths of the outputs are of use.
+  ErrorList errors;
 
-  /// Throws bad_input with all that is wrong. `frame_count` is how many frames this run makes.
+  /// `frame_count` is how many frames this run makes.
   WorkOrder(const std::shared_ptr<LoadedScene>& loaded, int frame_number, size_t frame_count,
             const SceneRequest& request, const BatchOptions& options);
 };

@@ -1,5 +1,7 @@
 #include "pipeline/writing.h"
 
+#include <fmt/core.h>
+
 #include "formats/atlas.h"
 #include "formats/grid_file.h"
 #include "render/develop.h"
@@ -22,6 +24,7 @@ Product product_for(const PlannedOutput& output, const Frame& frame, const Films
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames) {
   Product packed = frames.front();
+  packed.pages = atlas_shape(int(frames.size()), output.settings.options.columns);
   for (GridPtr Product::*member : {&Product::grid, &Product::walls, &Product::uncropped}) {
     if (!(packed.*member)) continue;
     std::vector<GridPtr> grids;
@@ -36,7 +39,8 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
   const Stopwatch watch;
   Output settings = output.settings;
   if (product.uncropped) settings.options.range = default_range(*product.uncropped, settings.passes.front());
-  WrittenFile file{.path = output.path, .name = output.name, .compare = settings.compare};
+  WrittenFile file{
+      .path = output.path, .name = output.name, .pages = product.pages, .compare = settings.compare};
   const auto warn = [&](const std::string& text) { ledger.warn({Place::of_file(output.path), text}); };
   const auto encode = [&](Sink sink) {
     if (!product.grid) {
@@ -52,6 +56,13 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
     file.bytes = write_file(output.path, encode);
   } catch (...) {
     throw current_error().at(Place::of_file(output.path));
+  }
+  if (!settings.bake && !product.is_transparent && !ledger.options().crop &&
+      is_black(*product.grid, settings)) {
+    ledger.note(
+        fmt::format("'{}' is all black; add a light or an 'environment' that reaches what the camera sees, "
+                    "or name a 'bake' to write",
+                    output.name));
   }
   ledger.time("write " + output.name, watch);
   ledger.wrote(file);

@@ -18,6 +18,7 @@ struct Product {
   GridPtr walls;
   GridPtr uncropped;  ///< what a cropped PNG fits its range to
   std::string report;
+  std::optional<std::array<int, 2>> pages;  ///< as in WrittenFile
   bool is_opacity = false;
   bool is_transparent = false;
 };

@@ -121,6 +121,15 @@ Interval default_range(const Grid& film, Pass pass) {
   return pass == Pass::kShift ? even_span_of(view) : span_of(view, pass);
 }
 
+bool is_black(const Grid& film, const Output& output) {
+  if (output.extension() != ".png" || output.passes.front() != Pass::kColor) return false;
+  const PassView view(film, Pass::kColor);
+  for (size_t i = 0; i < view.pixels; ++i) {
+    if (view[i][0] > 0 || view[i][1] > 0 || view[i][2] > 0) return false;
+  }
+  return true;
+}
+
 std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,
                                 FunctionRef<void(const std::string&)> warn) {
   if (output.extension() == ".png") {

@@ -12,6 +12,9 @@ bool fits_its_range(const Output& output);
 /// The range that a PNG of this pass has unless it is given one.
 Interval default_range(const Grid& film, Pass pass);
 
+/// Whether the output is a PNG of the colour, and there is no light in it at all.
+bool is_black(const Grid& film, const Output& output);
+
 /// Encodes the output's passes as EXR or PNG, and warns if a range cuts data off. Returns the range that a
 /// PNG of data was given.
 std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,

@@ -48,6 +48,13 @@ double PathTracer::transmittance(size_t sample) {
   return world_.fog.empty() ? 1 : fog_.transmittance(paths_[sample]);
 }
 
+Vec3 PathTracer::seen(Vec3 light, const Walk& walk) const {
+  const Vec3 radiance = walk.throughput * light;
+  const std::optional<double>& clamp = world_.settings.clamp;
+  if (!clamp || walk.rough_bounces == 0 || largest(radiance) <= *clamp) return radiance;
+  return radiance * (*clamp / largest(radiance));
+}
+
 void PathTracer::gather(std::span<CameraSample> samples) {
   walks_.resize(samples.size());
   for (uint32_t i = 0; i < samples.size(); ++i) walks_[i] = {i};
@@ -61,7 +68,7 @@ void PathTracer::gather(std::span<CameraSample> samples) {
       if (arrival.status == RayStatus::kEscaped && walk.depth() == 0 && world_.settings.transparent) {
         sample.alpha = 1 - walk.throughput.x;
       } else if (arrival.status == RayStatus::kEscaped) {
-        sample.radiance += walk.throughput * world_.environment.radiance(arrival.direction);
+        sample.radiance += seen(world_.environment.radiance(arrival.direction), walk);
       } else if (const auto next = arrival.hit ? meet_surface(arrival, walk, sample) : std::nullopt) {
         flights_[going].ray = *next;
         walks_[going++] = walk;
@@ -95,7 +102,7 @@ void PathTracer::pass_through_fog(std::span<CameraSample> samples) {
   for (size_t ray = 0; ray < walks_.size(); ++ray) {
     Walk& walk = walks_[ray];
     if (is_first) samples[walk.sample].inscatter = veils_[ray].inscatter;
-    samples[walk.sample].radiance += walk.throughput * veils_[ray].inscatter;
+    samples[walk.sample].radiance += seen(veils_[ray].inscatter, walk);
     walk.throughput = walk.throughput * veils_[ray].transmittance;
     walk.length += arrivals_[ray].length;
   }
@@ -106,7 +113,7 @@ std::optional<Ray> PathTracer::meet_surface(const Arrival& arrival, Walk& walk, 
   const SurfacePoint point = body.surface(arrival.position, arrival.hit);
   const Finish finish = world_.materials.finish_at(body, arrival.hit, arrival.position, point);
   if (walk.depth() == 0) sample.albedo = finish.color;
-  sample.radiance += walk.throughput * finish.emission;
+  sample.radiance += seen(finish.emission, walk);
   if (finish.kind == Finish::kEmissive) return std::nullopt;
 
   // At a graze, the curve's direction and its chord's may lie on two sides of the surface.
@@ -116,7 +123,7 @@ std::optional<Ray> PathTracer::meet_surface(const Arrival& arrival, Walk& walk, 
   const Bsdf bsdf(finish, agree ? -arrival.direction : -arrival.approach, point.normal,
                   is_trapped ? point.normal : point.shading_normal);
   const Vec3 origin = lift_off(arrival, bsdf.facing());
-  if (bsdf.is_rough()) sample.radiance += walk.throughput * direct_light(bsdf, origin, walk, sample.sampler);
+  if (bsdf.is_rough()) sample.radiance += seen(direct_light(bsdf, origin, walk, sample.sampler), walk);
 
   const std::optional<Vec3> direction = bounce(bsdf, walk, sample.sampler);
   if (!direction || largest(walk.throughput) == 0) return std::nullopt;

@@ -49,6 +49,8 @@ class PathTracer {
   };
 
   void trace();
+  /// What light at the end of the walk adds to its sample.
+  Vec3 seen(Vec3 light, const Walk& walk) const;
   void pass_through_fog(std::span<CameraSample> samples);
   /// Gives the next ray, if the walk goes on.
   std::optional<Ray> meet_surface(const Arrival& arrival, Walk& walk, CameraSample& sample) const;

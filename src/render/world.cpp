@@ -13,10 +13,12 @@ std::vector<Light> lights_of(const SceneSnapshot& scene) {
 
 }  // namespace
 
-void check_world(const SceneSnapshot& scene, const Assets& assets) {
-  for (const auto& field : scene.fields) field.value.type->check(assets);
+void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& errors) {
+  for (const auto& field : scene.fields) {
+    if (!field.value.origin.is_broken) errors.attempt({}, [&] { field.value.type->check(assets); });
+  }
   for (const auto& volume : scene.fog.volumes) {
-    if (volume.value.bake) require_volume(*volume.value.bake, assets);
+    if (volume.value.bake) errors.attempt({}, [&] { require_volume(*volume.value.bake, assets); });
   }
 }
 

@@ -11,8 +11,8 @@
 
 namespace fieldbake {
 
-/// Throws bad_input unless the bakes suit their uses in the picture. It needs their layouts only.
-void check_world(const SceneSnapshot& scene, const Assets& assets);
+/// Finds the bakes that do not suit their uses in the picture. It needs their layouts only.
+void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& errors);
 
 struct World {
   const RenderSettings& settings;

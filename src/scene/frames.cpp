@@ -16,7 +16,9 @@ constexpr size_t kMostNumbers = 1'000'000;
 size_t printf_length(std::string_view text) {
   if (!text.starts_with('%')) return 0;
   const size_t end = text.find_first_not_of("0123456789", 1);
-  return end <= 3 && text[end] == 'd' ? end + 1 : 0;
+  if (end > 3 || text[end] != 'd') return 0;
+  const bool starts_word = end == 1 && text.size() > 2 && text[2] >= 'a' && text[2] <= 'z';  // 100%done
+  return starts_word ? 0 : end + 1;
 }
 
 }  // namespace
@@ -54,7 +56,7 @@ std::vector<int> parse_range(std::string_view text) {
 }
 
 void FrameSettings::describe(Keys& keys) {
-  keys.add("range", range, "Such as 1-48, 1-47x2 or 3,7.");
+  keys.add("range", range, "Such as 1-48, 1-47x2 or 3,7; between braces, commas need quotes.");
   keys.add("fps", fps, "Frame f is at time (f - 1) / fps.").within(1e-6, 1e9);
   keys.add_rule([this](Review& review) {
     try {

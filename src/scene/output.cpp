@@ -18,6 +18,10 @@ void review_format(const Output& output, Review& review) {
     known.emplace_back(".json");
   }
   if (std::ranges::find(known, output.extension()) != known.end()) return;
+  if (std::ranges::count(grid_extensions(), output.extension()) > 0) {
+    return review.reject("path",
+                         fmt::format("a {} file holds a bake; name one with 'bake'", output.extension()));
+  }
   review.reject("path", fmt::format("the extension of '{}' picks no format; {} is written as {}{}",
                                     output.path.text, output.bake ? "a bake" : "a picture", join(known),
                                     did_you_mean(output.extension(), known)));

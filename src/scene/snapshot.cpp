@@ -24,6 +24,7 @@ Origin SceneSnapshot::picture_origin() const {
 
 void SceneSnapshot::describe(Keys& keys) {
   keys.add("version", version, "Of the scene format.").within(1, 1e9);
+  keys.add_slot("$schema", {}, "Where an editor finds the schema of a JSON scene; it has no other effect.");
   keys.add_slot("include", {}, "Files to merge underneath this one, mapping by mapping; lists are replaced.");
   keys.add_slot("vars", {}, "Variables and their values, for use as `$name`, `${name}` or `${name:02}`.");
   keys.add("frames", frames, "Which frames to make.");

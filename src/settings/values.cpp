@@ -17,6 +17,7 @@ Tuple Track::at(double time) const {
 
 void Origin::include(const Origin& part) {
   const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  is_broken |= part.is_broken;
   digest = digest.then(part.digest);
   is_keyed = is_keyed || part.is_keyed;
   append(refs, part.refs);

@@ -87,7 +87,8 @@ std::vector<std::string> names_in(const Table<T>& table) {
 /// The loader fills it in for any described struct with a member `Origin origin`.
 struct Origin {
   Place place;
-  Digest digest;          ///< of every value beneath, but not of what those refer to
+  bool is_broken = false;  ///< by an error in or beneath them, so that they may be only half read
+  Digest digest;           ///< of every value beneath, but not of what those refer to
   bool is_keyed = false;  ///< whether one of those values is keyed by time
   std::vector<BakeRef> refs;
   std::vector<InputPath> files;

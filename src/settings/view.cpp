@@ -33,6 +33,11 @@ void RenderSettings::describe(Keys& keys) {
   keys.add("samples", samples, "For each pixel. With 1, nothing is jittered.").within(1, 1 << 20);
   keys.add("bounces", bounces, "Diffuse or glossy.").within(0, 1024);
   keys.add("specular_bounces", specular_bounces, "Off mirrors and through glass.").within(0, 1024);
+  keys.add("clamp", clamp,
+           "The most that light adds to a sample after a rough bounce. It stops fireflies, and loses their "
+           "light.")
+      .above(0)
+      .by_default("none");
   keys.add("seed", seed, "Picks another set of samples.").within(-1e15, 1e15);
   keys.add("tolerance", tolerance, "The median error of a ray's final direction, in radians.")
       .within(1e-6, 1)

@@ -32,6 +32,7 @@ struct RenderSettings {
   int samples = 16;
   int bounces = 2;
   int specular_bounces = 12;
+  std::optional<double> clamp;
   int64_t seed = 0;
   std::optional<double> tolerance;
   double max_distance = 10000;

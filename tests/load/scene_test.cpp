@@ -29,6 +29,8 @@ TEST_CASE("a scene means the same however it was typed or saved") {
       "render: {transparent: on, samples: 1000.0}\ncamera: {fov: '10', type: equirect} # it's fine",
       "{\n\t\"camera\":{\"type\":\"equirect\",\n\t\t\"fov\":10},\n\t\"render\": " +
           std::string(R"({"samples": 1000, "transparent": true}})"),
+      R"({"$schema": "s.json", "vars": {"by": "\ud83d\ude00"}, "materials": [],
+ "camera": {"type": "equirect", "fov": 10}, "render": {"samples": 1000, "transparent": true}})",
       R"(vars: {base: &b {type: equirect, fov: 3}, n: 1, many: '${n}000'}
 camera: {<<: *b, fov: '${n:01}0'}
 render: {samples: $many, transparent: true})",
@@ -42,6 +44,26 @@ render: {samples: $many, transparent: true})",
          picture_digest(clean)));
 }
 
+TEST_CASE("a variable goes into a text as what it means, unless it is quoted") {
+  const auto path_with = [](const std::string& value) {
+    return load_text("vars: {v: " + value + "}\noutputs: [{path: a-$v.exr}]")
+        ->snapshot()
+        .outputs->at(0)
+        .path.text;
+  };
+  for (const char* ten : {"10", "010", "1e1", "10.0", "+10"}) CHECK(path_with(ten) == "a-10.exr");
+  CHECK(path_with("'010'") == "a-010.exr");
+  CHECK(path_with("0.50") == "a-0.50.exr");
+  CHECK(path_with(R"("d\textures\new")") == "a-d/textures/new.exr");
+  CHECK(path_with(R"("\ud83d\ude00\u00e9")") == "a-😀é.exr");
+}
+
+TEST_CASE("a number as a key is the same key however it is spelt") {
+  const auto frame =
+      load_text("camera: {fov: {keys: {0: 10, 10.0: 20}}}", 10, {{}, {"camera.fov.keys.010=30"}});
+  CHECK(frame->snapshot().camera->fov == 30);
+}
+
 TEST_CASE("an error names its place and its cause") {
   const std::vector<std::array<std::string, 3>> cases{
       {"camera:\n  fvo: 3", ":2:3: error", "did you mean 'fov'"},
@@ -51,6 +73,16 @@ TEST_CASE("an error names its place and its cause") {
       {"camera:\n  fov: 45,5", ":2:8:", "decimal comma"},
       {"camera: {fov: 45,5}", ":1:18:", "decimal comma"},
       {"camera: {position: [0,5, 1, 2]}", ":1:20:", "decimal comma"},
+      {"camera: {fov: {keys: {0: 30, 2,5: 40}}}", ":1:30:", "decimal comma"},
+      {"fields: {f: {type: stratified, size: 1, profile: {0: 1, 0,5: 2}}}", ":1:57:", "decimal comma"},
+      {"environment: {color: [0,5]}", ":1:22:", "decimal comma"},
+      {"frames: {range: 3,7}", ":1:19:", "in quotes"},
+      {"frames: 1-48", ":1:9:", "{range: ...}"},
+      {"environment:\n  color:\n    - 1\n    - #ff0000\n    - 1", ":4:7:", "in quotes"},
+      {"outputs:\n  - path: ####.png", ":2:11:", "in quotes"},
+      {"outputs:\n  - path: %04d.png", ":2:11:", "needs quotes"},
+      {"outputs: [{path: a.fga}]", ":1:18:", "name one with 'bake'"},
+      {"objects: {a: {shape: box, material: glass}}", ":1:37:", "{type: glass}"},
       {"camera: {position: [1 2 3]}", ":1:21:", "needs commas"},
       {"camera:\n\tfov: 4", ":2:1:", "tab"},
       {"environment:\n  color: #ff0000", ":2:10:", "in quotes"},
@@ -134,6 +166,7 @@ TEST_CASE("the command line sets variables and keys, and is checked as the file 
 TEST_CASE("frame ranges and frame numbers") {
   CHECK(parse_range("7, 1-5x2,3") == std::vector{1, 3, 5, 7});
   CHECK(with_frame_number("a.####.%03d.#.exr", 12) == "a.0012.012.12.exr");
+  CHECK(with_frame_number("100%done.%d.exr", 3) == "100%done.3.exr");
   CHECK(with_frame_number("take#1.##.exr", 3, "take#1") == "take#1.03.exr");
 }
 

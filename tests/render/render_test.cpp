@@ -41,6 +41,9 @@ TEST_CASE("lights give Lambert's radiance") {
   const std::string spot = "lights: {l: {type: spot, position: [3, 4, 0], direction: [0, -1, 0], angle: ";
   CHECK(lit_floor(spot + "74}}") == Approx(0.8 / 25 * reflects));
   CHECK(lit_floor(spot + "73}}") == 0);
+  // Between the cosines of 60 and 30 degrees, the light rises by a smoothstep.
+  const double t = (0.8 - 0.5) / (std::sqrt(0.75) - 0.5);
+  CHECK(lit_floor(spot + "120, softness: 0.5}}") == Approx(t * t * (3 - 2 * t) * 0.8 / 25 * reflects));
 }
 
 TEST_CASE("shadows are cast by what says so, and are soft under a wide light") {
@@ -61,6 +64,38 @@ TEST_CASE("bounces find emissive surfaces and the sky") {
         Approx(1).epsilon(2e-3));
 }
 
+TEST_CASE("a clamp holds down bounced light, and leaves direct light alone") {
+  const auto clamped = [](const std::string& light) {
+    return TestWorld(
+               "{camera: {type: orthographic, position: [0, 1, 0]}, render: {size: [1, 1], clamp: 0.25}, " +
+                   light + "}",
+               {"objects.floor={shape: plane, material: {color: 0.5}}"})
+        .render()
+        .values;
+  };
+  const Buffer<float> bounced = clamped("environment: {color: [8, 4, 0]}");
+  CHECK((Vec3{bounced[0], bounced[1], bounced[2]} == Vec3{0.25, 0.125, 0}));
+  CHECK(clamped("lights: {l: {type: sun, direction: [0, -1, 0], intensity: 8}}")[0] == Approx(4 / kPi));
+}
+
+TEST_CASE("stars cover as much of the sky as their count and size say, all over it") {
+  const Grid sky = TestWorld(R"(
+camera: {type: equirect}
+render: {size: [720, 360], samples: 1}
+environment: {type: stars, count: 4000, size: 0.6, galaxy: 0})")
+                       .render();
+  // By solid angle, in a band about the equator and in the caps, which are as large.
+  std::array<double, 2> covered{};
+  for (int row = 0; row < 360; ++row) {
+    const double polar = (row + 0.5) * kPi / 360;
+    for (int column = 0; column < 720; ++column) {
+      if (*sky.at(column, row) > 0)
+        covered[std::abs(std::cos(polar)) > 0.5 ? 1 : 0] += std::sin(polar) * square(kPi / 360);
+    }
+  }
+  for (const double area : covered) CHECK(area == Approx(2000 * kPi * square(radians(0.3))).epsilon(0.06));
+}
+
 TEST_CASE("a white furnace stays white, and pbr never gains energy") {
   for (const char* material :
        {"{color: 1}", "{type: glass}", "{type: pbr, color: 1, metallic: 1, roughness: 0}"}) {
@@ -79,14 +114,16 @@ TEST_CASE("a white furnace stays white, and pbr never gains energy") {
   }
 }
 
-TEST_CASE("a glass slab passes what Fresnel says") {
+TEST_CASE("a glass slab passes what Fresnel says, tinted at each of its faces") {
+  const double tint = GENERATE(1, 0.5);
   TestWorld world(R"(
 camera: {fov: 0.01}
 render: {size: [1, 1], samples: 8192}
 objects:
   slab: {shape: box, size: [9, 9, 1], material: {type: glass}}
-  lamp: {shape: box, position: [0, 0, -3], material: {type: emissive}})");
-  CHECK(world.centre() == Approx(0.96 / 1.04).epsilon(3e-3));
+  lamp: {shape: box, position: [0, 0, -3], material: {type: emissive}})",
+                  {fmt::format("objects.slab.material.color={}", tint)});
+  CHECK(world.centre() == Approx(tint * tint * 0.96 / 1.04).epsilon(3e-3));
 }
 
 TEST_CASE("a camera finds the pixel of a point on that pixel's ray") {

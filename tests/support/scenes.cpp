@@ -30,7 +30,9 @@ struct SceneFile {
 std::shared_ptr<Frame> load_text(const std::string& yaml, double time, const Overrides& overrides) {
   const SceneFile file;
   write_bytes(file.path, yaml);
-  auto frame = std::make_shared<Frame>(std::make_shared<LoadedScene>(file.path, overrides), time);
+  const auto loaded = std::make_shared<LoadedScene>(file.path, overrides);
+  loaded->scene.errors().raise();
+  auto frame = std::make_shared<Frame>(loaded, time);
   compute(frame, frame->snapshot().picture_origin().refs);
   return frame;
 }

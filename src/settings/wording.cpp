@@ -1,4 +1,4 @@
-#include "describe/wording.h"
+#include "settings/wording.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ std::string limits_in_words(const Limits& limits, double widest) {
   std::vector<std::string> parts;
   if (has_low) parts.push_back((limits.open_low ? "above " : "at least ") + in_words(limits.low));
   if (has_high) parts.push_back((limits.open_high ? "below " : "at most ") + in_words(limits.high));
-  return join(parts);
+  return join(parts, " and ");
 }
 
 std::string default_in_words(const Key& key) {
