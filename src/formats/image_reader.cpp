@@ -137,11 +137,29 @@ std::vector<std::string> color_channels(const ExrPart& part) {
   throw bad_input(fmt::format("the EXR file has no R, G, B or Y channel, only {}", join(names)));
 }
 
+/// Compositors store only the part that is not black, and renderers may store a margin beyond the frame.
+Grid in_display_window(Grid data, const ExrPart& part) {
+  if (part.data == part.display) return data;
+  const auto [left, top, width, height] = part.display;
+  check_picture_size(width, height);
+  check_picture_memory(width, height, data.layout.channels);
+  Grid frame(GridLayout::image(width, height, data.layout.channels), 0);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const int64_t i = int64_t{left} + x - part.data.x, j = int64_t{top} + y - part.data.y;
+      if (i < 0 || j < 0 || i >= part.data.width || j >= part.data.height) continue;
+      std::copy_n(data.at(int(i), int(j)), data.layout.channels, frame.at(x, y));
+    }
+  }
+  return frame;
+}
+
 }  // namespace
 
 Grid color_of_exr(const ExrPart& part) {
   Grid grid = part.interleave(color_channels(part));
   if (grid.names.size() >= 3 && grid.names[0] == "RY") rgb_from_chroma(grid);
+  grid = in_display_window(std::move(grid), part);
   grid.names = channel_names(grid.layout.channels);
   return grid;
 }

@@ -13,7 +13,7 @@ struct Image {
   bool is_linear = false;  ///< EXR or HDR
 };
 
-/// PNG, JPEG, Radiance HDR, or the data window of an EXR's first part.
+/// PNG, JPEG, Radiance HDR, or the display window of an EXR's first part.
 /// Throws bad_input if the file is damaged, cut short or too large.
 Image decode_image(std::string_view bytes);
 

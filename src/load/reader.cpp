@@ -63,14 +63,14 @@ class Reader {
     return is_sound;
   }
 
-  Reading result;
+  std::vector<Diagnostic> errors;
 
  private:
   /// Records what `action` throws, and goes on.
   bool attempt(const Node& node, FunctionRef<void()> action) {
     const size_t before = faults_;
     try {
-      if (node.kind == Node::kBroken || result.errors.size() >= kMostErrors) {
+      if (node.kind == Node::kBroken || errors.size() >= kMostErrors) {
         ++faults_;
       } else {
         action();
@@ -82,7 +82,7 @@ class Reader {
   }
 
   void report(const Diagnostic& diagnostic) {
-    result.errors.push_back(diagnostic);
+    errors.push_back(diagnostic);
     ++faults_;
   }
 
@@ -123,7 +123,7 @@ class Reader {
   }
 
   Track read_track(const Node& node, const NumberForm& form, const Key& key) {
-    result.is_keyed = origin_->is_keyed = true;
+    origin_->is_keyed = true;
     Track track;
     const auto insert = [&](double time) {
       return Slot{slot::Numbers{form, {}, [&track, time](const Tuple& value) { track.keys[time] = value; }}};
@@ -305,10 +305,10 @@ class Reader {
 
 }  // namespace
 
-Reading read_settings(const Node& root, const Slot& slot, double time) {
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time) {
   Reader reader(time);
   reader.read(root, slot, {.name = "the scene"});
-  return std::move(reader.result);
+  return std::move(reader.errors);
 }
 
 }  // namespace fieldbake

@@ -6,12 +6,7 @@
 
 namespace fieldbake {
 
-struct Reading {
-  std::vector<Diagnostic> errors;
-  bool is_keyed = false;  ///< whether any value depends on the time
-};
-
-/// Reads all that it can, with keyed values taken at `time`, and reports every error on the way.
-Reading read_settings(const Node& root, const Slot& slot, double time);
+/// Reads all that it can, with keyed values taken at `time`, and returns every error on the way.
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time);
 
 }  // namespace fieldbake

@@ -42,9 +42,7 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
     root_ = assembly.root;
     check_version(*root_);
     auto snapshot = std::make_shared<SceneSnapshot>();
-    const Reading reading = read_settings(*root_, slot_for(*snapshot), 0);
-    is_keyed_ = reading.is_keyed;
-    errors_.add(reading.errors);
+    errors_.add(read_settings(*root_, slot_for(*snapshot), 0));
     errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
     errors_.add(check_names(*snapshot));
@@ -58,11 +56,12 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
 
 std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   if (time == 0 || !errors_.empty()) return start_;
-  auto snapshot = is_keyed_ ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
+  const bool is_keyed = start_->origin.is_keyed;
+  auto snapshot = is_keyed ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
   snapshot->time = time;
-  if (!is_keyed_) return snapshot;
+  if (!is_keyed) return snapshot;
   ErrorList errors;
-  for (const auto& [place, message] : read_settings(*root_, slot_for(*snapshot), time).errors) {
+  for (const auto& [place, message] : read_settings(*root_, slot_for(*snapshot), time)) {
     errors.add({{place, fmt::format("{} (at {:.6g} s)", message, time)}});
   }
   errors.raise();

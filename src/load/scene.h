@@ -21,7 +21,6 @@ class Scene {
   /// The snapshot at time 0. Outputs, frames and names are the same in all.
   const SceneSnapshot& start() const { return *start_; }
   const std::vector<int>& frames() const { return frames_; }
-  bool is_keyed() const { return is_keyed_; }
   /// The value of `$scene`.
   const std::string& stem() const { return stem_; }
 
@@ -31,7 +30,6 @@ class Scene {
   NodePtr root_;
   std::shared_ptr<const SceneSnapshot> start_;
   std::vector<int> frames_{1};
-  bool is_keyed_ = false;
 };
 
 }  // namespace fieldbake

@@ -28,6 +28,19 @@ bool is_model(const std::filesystem::path& path) {
   return extension == ".obj" || extension == ".gltf" || extension == ".glb";
 }
 
+/// A model made on Windows may name the files beside it in any letter case.
+std::filesystem::path in_any_case(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::exists(path, error) || path.filename().empty()) return path;
+  const std::filesystem::path folder = in_any_case(path.parent_path());
+  std::set<std::filesystem::path> matches;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
+    const std::filesystem::path name = entry.path().filename();
+    if (lowercase(name.string()) == lowercase(path.filename().string())) matches.insert(name);
+  }
+  return folder / (matches.empty() ? path.filename() : *matches.begin());
+}
+
 }  // namespace
 
 bool Inputs::exists(const std::filesystem::path& path) {
@@ -107,7 +120,7 @@ const Mesh& Inputs::mesh(const InputPath& file) {
   Digest digest;
   entry.mesh = blaming(file, [&] {
     return std::make_unique<const Mesh>(decode_model(file.path, [&](const std::filesystem::path& part) {
-      std::string bytes = read(part, std::numeric_limits<size_t>::max());
+      std::string bytes = read(in_any_case(part), std::numeric_limits<size_t>::max());
       digest = digest.then(bytes);
       return bytes;
     }));

@@ -19,7 +19,7 @@ void Origin::include(const Origin& part) {
   const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
   is_broken |= part.is_broken;
   digest = digest.then(part.digest);
-  is_keyed = is_keyed || part.is_keyed;
+  is_keyed |= part.is_keyed;
   append(refs, part.refs);
   append(files, part.files);
   append(objects, part.objects);

@@ -36,6 +36,13 @@ class EnvironmentTest(RenderTest):
                                 environment=self.image(sky, rotation=rotation, intensity=2))
             np.testing.assert_allclose(color[..., 0], 2 * np.roll(sky, shift, axis=1), atol=1e-5)
 
+    def test_a_cropped_or_overscanned_exr_shows_its_display_window(self):
+        data = np.float32(np.arange(1, 9).reshape(2, 4))
+        path = self.write("sky.exr", exr({"Y": data}, display=(1, -1, 4, 1)))
+        color = self.render("color", size=(4, 3), camera={"type": "equirect"},
+                            environment={"type": "image", "path": path})
+        np.testing.assert_allclose(color[..., 0], [[0, 0, 0, 0], [2, 3, 4, 0], [6, 7, 8, 0]], atol=1e-5)
+
     def test_a_small_sun_lights_the_ground_exactly_and_quietly(self):
         for name, sky in {"one texel": sunny(256, 128, 30, 77, 1, 3e4),
                           "on the seam": sunny(256, 128, 30, 0, 1, 3e4),

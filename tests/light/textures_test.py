@@ -64,6 +64,12 @@ class TexturesTest(RenderTest):
         self.assert_colors(self.albedo(FRONT, shape="mesh", path="square.obj"), LINEAR)
         self.assert_colors(self.albedo(FRONT, shape="mesh", path="square.gltf"), LINEAR * [1, 0.5, 0.25])
 
+    def test_a_model_may_name_its_files_in_another_letter_case(self):
+        self.write("maps/codes2.png", png(CODES))
+        self.write("square.mtl", "newmtl painted\nKd 1 1 1\nmap_Kd Maps\\Codes2.PNG\n")
+        self.write("square.obj", SQUARE_OBJ.replace("square.mtl", "SQUARE.MTL"))
+        self.assert_colors(self.albedo(FRONT, shape="mesh", path="square.obj"), LINEAR)
+
     def test_a_mirrored_model_mirrors_its_texture(self):
         self.assert_colors(self.albedo(FRONT, shape="mesh", path="square.obj", scale=[-1, 1, 1]),
                            LINEAR[:, ::-1])

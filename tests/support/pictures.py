@@ -8,8 +8,8 @@ import numpy as np
 EXR_TYPES = {"uint32": 0, "float16": 1, "float32": 2}
 
 
-def exr(channels):
-    """An uncompressed EXR, from a 2D array for each channel's name."""
+def exr(channels, display=None):
+    """An uncompressed EXR, from a 2D array for each channel's name. `display` is two corners."""
     names = sorted(channels)
     height, width = channels[names[0]].shape
     window = struct.pack("<4i", 0, 0, width - 1, height - 1)
@@ -18,7 +18,8 @@ def exr(channels):
     header = b"\x76\x2f\x31\x01\2\0\0\0"
     for name, kind, value in [
             ("channels", "chlist", listing + b"\0"), ("compression", "compression", b"\0"),
-            ("dataWindow", "box2i", window), ("displayWindow", "box2i", window),
+            ("dataWindow", "box2i", window),
+            ("displayWindow", "box2i", struct.pack("<4i", *display) if display else window),
             ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", struct.pack("<f", 1)),
             ("screenWindowCenter", "v2f", bytes(8)), ("screenWindowWidth", "float", struct.pack("<f", 1))]:
         header += f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
