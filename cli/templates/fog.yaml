@@ -2,7 +2,7 @@
 # Try it with `fieldbake render FILE --preview --watch`.
 camera: {position: [1.5, 1.5, 13], look_at: [-1, 3, 0], fov: 42}
 render: {size: [800, 450], samples: 12, bounces: 1}
-environment: {type: gradient, zenith: "#1d3356", horizon: "#5d6580", ground: "#202024"}
+environment: {type: gradient, zenith: "#2a5cc0", horizon: "#5c4e45", ground: "#202024"}
 lights:
   sun: {type: sun, direction: [0.55, -0.42, 1], color: "#ffc58a", intensity: 3.5}
 

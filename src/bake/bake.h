@@ -47,6 +47,7 @@ class BakeContext {
 /// One of the things that a bake can make. The bake's bare name refers to the part "".
 struct PartPlan {
   std::optional<GridLayout> layout;  ///< none for a JSON report
+  bool is_layer = false;             ///< stands in for the bake itself among the default outputs
   bool is_opacity = false;           ///< within 0..1, and a PNG holds it as the alpha of black
   std::string walls;                 ///< the part, 1 in walls and else 0, that a preview draws over this one
 };

@@ -17,7 +17,7 @@ struct Target {
 class Claims {
  public:
   /// `owner` is the words for what has the file, such as "an input".
-  void add(const std::filesystem::path& path, const std::string& owner);
+  void add_input(const std::filesystem::path& path, const std::string& owner);
   /// Claims the targets, and gives errors for those that were taken.
   std::vector<Diagnostic> claim(const std::vector<Target>& targets, const std::string& owner);
 
@@ -25,7 +25,8 @@ class Claims {
   /// What is wrong with it, if anything.
   std::string claim(const std::filesystem::path& file, const std::string& owner);
 
-  std::unordered_map<std::string, std::string> files_, folders_;
+  std::unordered_map<std::string, std::string> inputs_, outputs_;
+  std::unordered_map<std::string, std::string> folders_;  ///< of the outputs
 };
 
 }  // namespace fieldbake

@@ -22,15 +22,22 @@ struct Findings {
   std::optional<Error> failure;  ///< that is not the input's fault
 };
 
-void examine(const SceneRequest& request, size_t request_count, const BatchOptions& options,
-             Findings& found) {
-  constexpr size_t kMostSweptFrames = 10'000'000;
+/// Judged by its first scene, since loading all of them would take too long.
+void check_size_of_sweep(const std::vector<SceneRequest>& requests, const BatchOptions& options) {
+  constexpr size_t kMostFrames = 10'000'000;
+  if (requests.front().variant.empty()) return;
+  size_t frames = 0;
+  // Its errors come with the other scenes'.
+  ErrorList().attempt(
+      {}, [&] { frames = frames_of(load_scene(requests.front(), options)->scene, options).size(); });
+  if (requests.size() * frames > kMostFrames)
+    throw bad_input("--each is over the limit of 10 million frames in all");
+}
+
+void examine(const SceneRequest& request, const BatchOptions& options, Findings& found) {
   found.scene.loaded = load_scene(request, options);
   const Scene& scene = found.scene.loaded->scene;
   found.scene.frames = frames_of(scene, options);
-  if (!request.variant.empty() && request_count * found.scene.frames.size() > kMostSweptFrames) {
-    throw bad_input("--each is over the limit of 10 million frames in all");
-  }
   for (const InputPath& file : scene.start().origin.files) found.named.push_back(file.path);
   for (const int frame : found.scene.frames) {
     const bool is_first = frame == found.scene.frames.front();
@@ -72,13 +79,14 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
                                   std::vector<SceneReport>& reports, BatchState& batch) {
   constexpr int64_t kBytesToKeep = 128 << 20, kBytesAScene = 256 << 10;
   const BatchOptions& options = batch.options;
+  check_size_of_sweep(requests, options);
   std::vector<Findings> findings(requests.size());
   std::atomic<int64_t> kept = 0;
   parallel_for(requests.size(), 1, [&](size_t i, size_t) {
     const Stopwatch watch;
     Findings& found = findings[i];
     try {
-      found.errors.attempt({}, [&] { examine(requests[i], requests.size(), options, found); });
+      found.errors.attempt({}, [&] { examine(requests[i], options, found); });
     } catch (...) {
       found.failure = current_error();
     }
@@ -92,11 +100,11 @@ std::vector<SurveyedScene> survey(const std::vector<SceneRequest>& requests,
   });
 
   Claims claims;
-  for (const fs::path& path : options.other_inputs) claims.add(path, "an input");
+  for (const fs::path& path : options.other_inputs) claims.add_input(path, "an input");
   for (size_t i = 0; i < requests.size(); ++i) {
-    claims.add(requests[i].path, "an input, the scene");
+    claims.add_input(requests[i].path, "an input, the scene");
     for (const auto* paths : {&findings[i].inputs, &findings[i].named}) {
-      for (const fs::path& path : *paths) claims.add(path, "an input of " + requests[i].path.string());
+      for (const fs::path& path : *paths) claims.add_input(path, "an input of " + requests[i].path.string());
     }
   }
   const bool writes = options.goal != Goal::kCheck && !options.shard;

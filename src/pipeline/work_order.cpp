@@ -57,10 +57,8 @@ class Planner {
     std::vector<Output> outputs;
     if (!errors_.empty()) return outputs;  // they follow from plans that may have failed
     for (const auto& bake : snapshot_.bakes) {
-      const auto& parts = frame_.bake(bake.name.text).plan.parts;
-      for (const auto& [part, plan] : parts) {
-        // A bake with layers has no grid of its own, so each layer is written.
-        if (parts.contains("") ? !part.empty() : !parts.contains(part + ".gradient")) continue;
+      for (const auto& [part, plan] : frame_.bake(bake.name.text).plan.parts) {
+        if (!part.empty() && !plan.is_layer) continue;
         const Name ref{bake.name.text + (part.empty() ? "" : ".") + part, bake.name.place};
         outputs.push_back({.path = {ref.text + number + ".exr", ref.place}, .bake = BakeRef{ref}});
       }

@@ -78,8 +78,8 @@ class SchemaTest(ProgramTest):
     def test_reference_has_every_key(self):
         keys = set()
         json.loads(self.schema, object_hook=lambda part: keys.update(part.get("properties", {})) or part)
-        named = set(re.findall(r"`(\w+|<<)[`:]", REFERENCE.read_text()))
-        self.assertEqual(keys - named, {"keys"})
+        named = set(re.findall(r"`(\$?\w+|<<)[`:]", REFERENCE.read_text()))
+        self.assertEqual(keys - named, set())
 
     def test_accepts_what_the_loader_accepts(self):
         self.write("base.yaml", "{objects: {ball: {shape: sphere}}, materials: {m: {type: glass}}}")

@@ -159,6 +159,23 @@ fields: {air: {type: grid, bake: height, base: 1.0003, strength: 1e-4}})";
   CHECK_THROWS_WITH(TestWorld(scene, {"fields.air.strength=-1"}), ContainsSubstring("must stay above 0"));
 }
 
+TEST_CASE("a strong, coarse grid field keeps the tolerance") {
+  const std::string scene = R"(
+bakes: {b: {type: noise, size: [8, 8, 8], bounds: {min: [-1, -1, -1], max: [1, 1, 1]}, frequency: 1.3}}
+fields: {f: {type: grid, bake: b, base: 1.5, strength: 1}})";
+  std::vector<Flight> flights;
+  for (int i = 0; i < 900; ++i)
+    flights.push_back({{{i % 30 / 15.0 - 0.97, (i - i % 30) / 450.0 - 0.97, 2}, {0, 0, -1}}, 20});
+  const std::vector<Arrival> ends = TestWorld(scene, {"render.tolerance=1e-4"}).trace(flights);
+  const std::vector<Arrival> finest = TestWorld(scene, {"render.tolerance=1e-6"}).trace(flights);
+  std::vector<double> errors(flights.size());
+  for (size_t i = 0; i < errors.size(); ++i)
+    errors[i] = angle_between(ends[i].direction, finest[i].direction);
+  std::ranges::sort(errors);
+  CHECK(errors[450] < 1e-4);
+  CHECK(errors[891] < 1e-3);
+}
+
 TEST_CASE("random fields agree with an independent integrator") {
   const double tolerance = GENERATE(1e-3, 1e-4, 1e-5);
   std::mt19937 random(7);

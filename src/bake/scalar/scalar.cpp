@@ -81,7 +81,7 @@ BakePlan ScalarBake::plan(const Bake& bake, const BakeContext& context) const {
   for (const auto& [name, settings] : layers) {
     const LayerParts parts(name.text);
     const GridLayout layout = layer_layout(bake, settings);
-    result.parts[parts.values] = {.layout = layout, .walls = walls};
+    result.parts[parts.values] = {.layout = layout, .is_layer = true, .walls = walls};
     result.parts[parts.gradient] = {.layout = layout.with_channels(layout.dimensions), .walls = walls};
     result.parts[parts.opacity] = {.layout = layout, .is_opacity = true};
   }

@@ -73,7 +73,7 @@ struct GridAir {
     }
     FieldLayout field = unit_layout(placement, Level::kUnitCube, grid.layout.bounds);
     field.record.divisions = narrow(grid.layout.counts());
-    field.record.strictness = 4;  // the force kinks between cells
+    field.record.strictness = 40;  // the force kinks between cells, and the estimate sees little of a kink
     return field.with(Law{grid.values.data(), grid.layout.size, float(base), float(strength)});
   }
 };
