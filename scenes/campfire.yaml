@@ -3,7 +3,7 @@
 # rises as smoke, and bends the light behind it, while an evening sun stands in shafts between the trees.
 # `--frames 1-48` renders the two-second loop.
 camera: {position: [0.5, 1, 5], look_at: [-0.35, 1.15, 0], fov: 34}
-render: {size: [960, 540], samples: 22, bounces: 0, max_distance: 200}
+render: {size: [960, 540], samples: 16, bounces: 0, max_distance: 200}
 lights:
   sun: {type: sun, direction: [0.6, -0.6, 0.5], angle: 0.5, color: [1, 0.8, 0.5], intensity: 7}
   fire: {type: point, position: [0, 0.8, 0.1], radius: 0.15, color: [1, 0.36, 0.08], intensity: 9}

@@ -26,8 +26,12 @@ struct Sample2 {
 class Sampler {
  public:
   Sampler() = default;
-  Sampler(uint64_t pixel_seed, uint32_t sample)
-      : seed_(pixel_seed), sample_(sample), reversed_sample_(reverse(sample)) {}
+  /// The pixel has `count` samples.
+  Sampler(uint64_t pixel_seed, uint32_t sample, uint32_t count)
+      : seed_(pixel_seed),
+        sample_(sample),
+        reversed_sample_(reverse(sample)),
+        stratum_(sample * (UINT32_MAX / count)) {}
 
   Sample2 square(uint32_t dimension) const {
     const uint64_t seed = scramble(seed_ + dimension);
@@ -42,11 +46,11 @@ class Sampler {
     return {to_unit(permute(index, uint32_t(seed >> 32))), to_unit(permute(second, uint32_t(seed >> 16)))};
   }
 
-  /// Cheaper, and evenly spaced in u: van der Corput's sequence and the golden ratio's, shifted at random.
+  /// Cheaper: evenly spaced in u for any count of samples, by the golden ratio in v, and shifted at random.
   /// Dimensions drawn this way are alike, so they suit only terms that add up and do not multiply.
   Sample2 lattice(uint32_t dimension) const {
     const uint64_t shift = scramble(seed_ + dimension);
-    return {(reversed_sample_ + uint32_t(shift) + 0.5) * 0x1p-32,
+    return {(stratum_ + uint32_t(shift) + 0.5) * 0x1p-32,
             (sample_ * 0x9E3779B9U + uint32_t(shift >> 32) + 0.5) * 0x1p-32};
   }
 
@@ -71,6 +75,7 @@ class Sampler {
 
   uint64_t seed_ = 0;
   uint32_t sample_ = 0, reversed_sample_ = 0;
+  uint32_t stratum_ = 0;  ///< where its share of 2^32 starts
 };
 
 }  // namespace fieldbake

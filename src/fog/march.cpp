@@ -3,30 +3,30 @@
 namespace fieldbake {
 namespace {
 
-/// The mean of `glow(x)` for x from 0 to 1.
+/// A number from 0 to 1 for each lighting step, for its shadow ray's way through volumes.
+std::optional<double> shadow_jitter(const MarchPlan& plan, int step) {
+  if (!plan.jitter) return std::nullopt;
+  const double shifted = plan.shadow_jitter + step * std::numbers::sqrt2;
+  return shifted - int(shifted);
+}
+
+/// The mean of `glow(x, shadow jitter)` for x from 0 to 1.
 template <class Integrand>
 Vec3 mean_glow(int steps, const MarchPlan& plan, const Integrand& glow) {
   Vec3 sum;
   Glow before;
   for (int i = 0; i < steps; ++i) {
     const double x = (i + (plan.jitter ? plan.jitter->u : 0.5)) / steps;
-    const Glow here = glow(x);
+    const Glow here = glow(x, shadow_jitter(plan, i));
     sum += here.radiance;
     if (!plan.jitter && i > 0 && here.is_lit != before.is_lit) {
-      const double edge =
-          find_shadow_edge([&](double t) { return glow(x + (t - 1) / steps).is_lit == before.is_lit; });
+      const double edge = find_shadow_edge(
+          [&](double t) { return glow(x + (t - 1) / steps, std::nullopt).is_lit == before.is_lit; });
       sum += (before.radiance - here.radiance) * (edge - 0.5);
     }
     before = here;
   }
   return sum / steps;
-}
-
-/// Another number from 0 to 1 for each lighting step, for its shadow ray's way through volumes.
-std::optional<double> shadow_jitter(const MarchPlan& plan, double x) {
-  if (!plan.jitter) return std::nullopt;
-  const double shifted = plan.jitter->v + 97 * x;
-  return shifted - int(shifted);
 }
 
 }  // namespace
@@ -67,9 +67,9 @@ Vec3 FogMarch::marched_sunlight(double served, const MarchPlan& plan) const {
   Vec3 sum;
   for (const Light& sun : fog_.lights()) {
     if (!sun.is_sun()) continue;
-    sum += rest * mean_glow(steps, plan, [&](double x) {
+    sum += rest * mean_glow(steps, plan, [&](double x, std::optional<double> jitter) {
              const Spot spot = profile_.at_weight(served + x * rest);
-             const Glow glow = fog_.glow(sun, spot.view, shadow_jitter(plan, x));
+             const Glow glow = fog_.glow(sun, spot.view, jitter);
              return Glow{glow.radiance * spot.tint, glow.is_lit};
            });
   }
@@ -103,29 +103,29 @@ Vec3 FogMarch::lamplight(const Light& lamp, const MarchPlan& plan) {
   // Steps even in angle may miss a small, thick cloud. Where there is one, half of the steps are even in
   // weight, and the balance heuristic joins the two halves.
   const bool is_split = profile_.has_volumes();
-  const auto weighed = [&](const Spot& spot, const Sweep& sweep, double x) {
+  const auto weighed = [&](const Spot& spot, const Sweep& sweep, std::optional<double> jitter) {
     if (spot.scattering == 0) return Glow{};
     const double by_angle = 1 / (measure * (square(sweep.miss) + square(spot.distance - sweep.closest)));
     const double by_weight = is_split ? spot.scattering / profile_.weight() : 0;
-    const Glow glow = fog_.glow(lamp, spot.view, shadow_jitter(plan, x), sweep.miss);
+    const Glow glow = fog_.glow(lamp, spot.view, jitter, sweep.miss);
     return Glow{glow.radiance * spot.tint * (spot.scattering / (by_angle + by_weight)), glow.is_lit};
   };
   // A lamp's glow is smoother than sun shafts are, so jittered samples spend fewer steps on it.
   const int in_all = plan.jitter ? (plan.steps + 2) / 3 : plan.steps,
             steps = is_split ? (in_all + 1) / 2 : in_all;
-  const Vec3 by_angle = mean_glow(steps, plan, [&](double x) {
+  const Vec3 by_angle = mean_glow(steps, plan, [&](double x, std::optional<double> jitter) {
     const Sweep& sweep = *(std::ranges::upper_bound(sweeps_, x * measure, {}, &Sweep::measure_before) - 1);
     const double angle = sweep.first_angle + (x * measure - sweep.measure_before) * sweep.miss;
     const auto [sin, cos] = maths::sin_cos_turns(angle / (2 * kPi));
-    return weighed(profile_.at_distance(sweep.closest + sweep.miss * sin / cos), sweep, x);
+    return weighed(profile_.at_distance(sweep.closest + sweep.miss * sin / cos), sweep, jitter);
   });
   if (!is_split) return by_angle;
-  return by_angle + mean_glow(steps, plan, [&](double x) {
+  return by_angle + mean_glow(steps, plan, [&](double x, std::optional<double> jitter) {
            const Spot spot = profile_.at_weight(x * profile_.weight());
            const auto sweep = std::ranges::lower_bound(sweeps_, spot.distance, {},
                                                        [](const Sweep& s) { return s.span.last; });
            return sweep == sweeps_.end() || spot.distance < sweep->span.first ? Glow{}
-                                                                              : weighed(spot, *sweep, x);
+                                                                              : weighed(spot, *sweep, jitter);
          });
 }
 

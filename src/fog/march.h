@@ -19,6 +19,7 @@ struct MarchPlan {
   /// Shifts the lighting steps and the steps through volumes. Without it they are fixed, and the edges of
   /// shadows are searched for, so that no bands show.
   std::optional<Sample2> jitter;
+  double shadow_jitter = 0;  ///< with `jitter`, shifts the steps of shadow rays through volumes
 
   /// For a camera ray that may read the frustum grid, as far as it stays straight.
   struct Column {

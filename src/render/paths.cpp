@@ -3,7 +3,7 @@
 namespace fieldbake {
 namespace {
 
-enum Use : uint32_t { kDirection, kLobe, kFog, kFirstLight };
+enum Use : uint32_t { kDirection, kLobe, kFog, kFogShadow, kFirstLight };
 
 /// Each use at each depth has a dimension of its own.
 uint32_t dimension(int depth, uint32_t use) { return 2 + depth + (use << 12); }
@@ -95,6 +95,8 @@ void PathTracer::pass_through_fog(std::span<CameraSample> samples) {
     plan.steps = plan.is_blurred ? 1 : steps;
     plan.jitter.reset();
     if (is_jittered_ || plan.is_blurred) plan.jitter = sample.sampler.lattice(dimension(walk.depth(), kFog));
+    if (world_.fog.has_volumes())
+      plan.shadow_jitter = sample.sampler.lattice(dimension(walk.depth(), kFogShadow)).v;
     plan.column = {is_first && world_.froxels ? &*world_.froxels : nullptr, sample.pixel,
                    arrivals_[ray].straight};
   }

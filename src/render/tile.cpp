@@ -75,7 +75,7 @@ class TileRenderer {
     for (const auto [x, y] : pixels_) {
       const uint64_t pixel_seed = scramble(seed + (uint64_t(y) << 32 | uint64_t(x)));
       for (int i = 0; i < count; ++i) {
-        const Sampler sampler(pixel_seed, i);
+        const Sampler sampler(pixel_seed, i, count);
         const Sample2 within = count > 1 ? sampler.square(PathTracer::kPixelDimension) : Sample2{};
         samples_.push_back({{x + within.u, y + within.v}, sampler});
         if (samples_.size() == PathTracer::kWave) flush();

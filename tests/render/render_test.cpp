@@ -195,6 +195,14 @@ TEST_CASE("the distance to an ellipsoid is that to its nearest point") {
   CHECK(nearest_on_ellipsoid({}, half).distance == Approx(-1));
 }
 
+TEST_CASE("a pixel's lighting steps are evenly spaced, however many samples it has") {
+  const int count = GENERATE(3, 16, 22);
+  std::vector<double> places(count);
+  for (int i = 0; i < count; ++i) places[i] = Sampler(7, i, count).lattice(0).u;
+  std::ranges::sort(places);
+  for (int i = 1; i < count; ++i) CHECK(places[i] - places[i - 1] == Approx(1.0 / count));
+}
+
 TEST_CASE("tone maps keep their promises") {
   CHECK(length(tone_map({0.1, 0.5, 0.79}) - Vec3{0.06, 0.46, 0.75}) < 1e-12);
   CHECK(largest(tone_map({1e4, 1, 0})) < 1);
