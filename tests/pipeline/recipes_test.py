@@ -12,7 +12,7 @@ from support.program import PROGRAM, ROOT, ProgramTest
 
 BLOCKS = re.findall(r"^```\w+\n(.*?)^```", (ROOT / "docs" / "ci-and-farms.md").read_text(), re.M | re.S)
 ODD = "a b#c$dé"
-TARGET = "out/shot-0.6.0001.png"
+OUTPUTS = ["out/shot-0.6.0001.png", "out/shot-0.6.0002.png"]
 
 
 def block(start):
@@ -58,14 +58,16 @@ class RecipesTest(ProgramTest):
         for name in [*inputs, "shot.yaml"]:
             with self.subTest(name):
                 self.assertFalse(runs())
-                built = (self.folder / TARGET).stat().st_mtime_ns
+                built = max((self.folder / output).stat().st_mtime_ns for output in OUTPUTS)
                 os.utime(self.folder / name, ns=(built + 1, built + 1))
                 self.assertTrue(runs())
 
         self.write("shot.yaml", block("# shot.yaml"))
-        (self.folder / inputs[0]).unlink()
-        self.assertTrue(runs())
-        self.assertFalse(runs())
+        for name in [inputs[0], *OUTPUTS]:
+            with self.subTest(deleted=name):
+                (self.folder / name).unlink()
+                self.assertTrue(runs())
+                self.assertFalse(runs())
 
     def test_make(self):
         (self.folder / "Makefile").write_text(block("# Makefile"))
