@@ -20,6 +20,7 @@ def picture():
 
 
 def changed(*changes):
+    """The picture as an EXR, with each (channel, x, y, amount) added to it."""
     channels = picture()
     for name, x, y, amount in changes:
         channels[name][y, x] += amount
@@ -50,7 +51,7 @@ class ReadingTest(DiffTest):
             with self.subTest(layout):
                 self.diff("g.exr", f"{i}.exr", code=0)
 
-    def test_decreasing_y(self):
+    def test_rows_may_be_stored_from_the_bottom_up(self):
         whole, rows, row = exr(picture()), 37, 8 + 40 * 16
         start = len(whole) - rows * row
         header = whole[:start - 8 * rows].replace(b"lineOrder\0\1\0\0\0\0", b"lineOrder\0\1\0\0\0\1")
@@ -91,6 +92,16 @@ class ReadingTest(DiffTest):
         for name, value in ("g.exr", 2**31), ("a.exr", 2**31 + 1):
             self.write(name, exr({"id": np.full((30, 30), value, np.uint32)}))
         self.assertEqual(self.diff("g.exr", "a.exr", code=1)["max_abs"], 1)
+
+    def test_deep_exr_is_refused(self):
+        self.oiiotool("g.exr --ch R,G,B,A,Z=1 --deepen -o deep.exr")
+        for arguments in ["diff", "deep.exr", "deep.exr"], ["info", "deep.exr"]:
+            self.assertIn("deep EXR", self.run_program(*arguments, code=2).stderr)
+
+    def test_info_shows_the_data_window_of_the_first_part(self):
+        self.oiiotool("g.exr --ch R --crop 4x3+0+0 g.exr --siappend -o parts.exr")
+        (file,) = self.run_json("info", "parts.exr")["files"]
+        self.assertEqual((file["size"], file["names"]), ([4, 3], ["R"]))
 
     def test_a_file_that_does_not_decode_is_an_error_even_against_itself(self):
         for name, content in [("cut.exr", self.read("g.exr")[:-9]), ("empty.png", b""), ("a.json", b"{"),

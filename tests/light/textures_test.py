@@ -128,6 +128,16 @@ class TexturesTest(RenderTest):
         self.assert_colors(self.albedo(ABOVE, (2, 2), color={"image": "codes.png"}, **plane),
                            LINEAR.reshape(2, 2, 2, 2, 3).mean(axis=(1, 3)))
 
+    def test_an_exr_is_taken_over_its_display_window(self):
+        data = np.float32([[1, 2, 3], [4, 5, 6]]) / 8
+        self.write("cropped.exr", exr({"Y": data}, display=(1, -1, 4, 2)))
+        expected = np.pad(data[:, 1:], [(1, 1), (0, 2)])[..., None]
+        bakes = {"map": {"type": "file", "path": "cropped.exr", "bounds": {"min": [-1, -1], "max": [1, 1]}}}
+        for color in {"image": "cropped.exr"}, {"bake": "map"}:
+            with self.subTest(color):
+                self.assert_colors(self.albedo(ABOVE, color=color, bakes=bakes, shape="plane", size=[2, 2]),
+                                   expected)
+
     def test_repeat_tiles_the_image(self):
         for camera, body in [(ABOVE, {"shape": "plane", "size": [2, 2]}),
                              (FRONT, {"shape": "mesh", "path": "square.obj"})]:
