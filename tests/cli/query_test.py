@@ -1,5 +1,7 @@
 """`probe` and `trace`."""
 
+import shlex
+
 import numpy as np
 from numpy.testing import assert_allclose
 
@@ -78,8 +80,9 @@ class QueryTest(ProgramTest):
         for arguments, cause in [
                 ("probe s.yaml", "--at"), ("probe s.yaml --at 1,2", "X,Y,Z"),
                 ("probe s.yaml --at nan,0,0", "nan"),
-                ("trace s.yaml --from 0,0,0", "--direction"), (ray.replace("1", "0"), "zero"),
+                ("trace s.yaml --from 0,0,0", "--direction"),
+                ("trace s.yaml --from 0,0,0 --direction 0,0,0", "zero"),
                 (ray + " --length=-1", "--length"), (ray + " --path ray.txt", ".csv"),
-                (ray + " --set objects.m={shape:\tmesh,path:\tm.obj} --path ./m.obj", "overwrite")]:
+                (ray + " --set 'objects.m={shape: mesh, path: m.obj}' --path ./m.obj", "overwrite")]:
             with self.subTest(arguments):
-                self.assertIn(cause, self.run_program(*arguments.split(" "), code=2).stderr)
+                self.assertIn(cause, self.run_program(*shlex.split(arguments), code=2).stderr)

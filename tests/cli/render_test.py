@@ -1,5 +1,6 @@
 """`render`, `bake` and `check`: their arguments, their documents and their exit codes."""
 
+import itertools
 import os
 import pty
 import signal
@@ -121,8 +122,7 @@ class CommandsTest(ProgramTest):
                                      stderr=subprocess.PIPE, text=True)
 
         def next_run():
-            return "".join(iter(lambda: "" if "watching" in (line := process.stderr.readline()) else line,
-                                ""))
+            return "".join(itertools.takewhile(lambda line: "watching" not in line, process.stderr))
 
         def save(text):
             (self.folder / self.write("saving", text)).rename(self.folder / "part.yaml")

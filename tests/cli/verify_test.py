@@ -3,9 +3,8 @@
 import os
 import signal
 import subprocess
-import time
 
-from support.program import PROGRAM, ProgramTest
+from support.program import ProgramTest
 
 SCENE = """
     vars: {gain: 1, seed: 0}
@@ -33,14 +32,15 @@ class VerifyTest(ProgramTest):
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
         return [file["path"] for file in report.get("files", []) if not file["ok"] or "update" in file]
 
-    def files(self):
+    def inodes(self):
+        """By path. A file that is written again gets a new one."""
         return {str(path.relative_to(self.folder)): path.stat().st_ino
                 for path in self.folder.rglob("*") if path.is_file()}
 
     def test_goldens_are_written_only_on_request_and_equal_a_render(self):
         names = ["s/exact.npy", "s/maps/loose.exr", "s/fixed.vf"]
         self.assertEqual(self.verify("s.yaml", code=1), names)
-        self.assertEqual(list(self.files()), ["s.yaml"])
+        self.assertEqual(list(self.inodes()), ["s.yaml"])
         self.assertEqual(self.verify("s.yaml", "--update"), names)
         self.assertEqual(self.verify("s.yaml"), [])
         self.run_program("render", "s.yaml", "-o", "out")
@@ -66,9 +66,9 @@ class VerifyTest(ProgramTest):
 
     def test_update_touches_only_what_fails(self):
         self.verify("s.yaml", "--update")
-        before = self.files()
+        before = self.inodes()
         listed = self.run_program("verify", "s.yaml", "--update", "-D", "gain=1.01").stdout
-        self.assertEqual([name for name, inode in self.files().items() if inode != before[name]],
+        self.assertEqual([name for name, inode in self.inodes().items() if inode != before[name]],
                          ["golden/s/exact.npy"])
         self.assertIn("exact.npy", listed)
         self.assertNotIn("loose", listed)
@@ -79,16 +79,16 @@ class VerifyTest(ProgramTest):
     def test_leftover_goldens_matter_only_to_prune(self):
         self.verify("s.yaml", "--update")
         self.write("golden/README.md", "Notes.")
-        wanted = set(self.files())
+        wanted = set(self.inodes())
         for name in "golden/gone/deep/a.exr", "golden/s/old.png":
             self.write(name, "")
         self.verify("s.yaml", "--update")
         self.assertEqual(self.verify("s.yaml", "--prune", code=1), ["gone/deep/a.exr", "s/old.png"])
         self.verify("s.yaml", "absent.yaml", "--keep-going", "--prune", "--update", code=2)
         self.verify("s.yaml", "--golden", ".", "--prune", "--update", code=2)
-        self.assertEqual(len(self.files()), len(wanted) + 2)
+        self.assertEqual(len(self.inodes()), len(wanted) + 2)
         self.verify("s.yaml", "--prune", "--update")
-        self.assertEqual(set(self.files()), wanted)
+        self.assertEqual(set(self.inodes()), wanted)
         self.assertFalse((self.folder / "golden/gone").exists())
 
     def test_frames_and_variants_have_a_golden_each(self):
@@ -105,25 +105,24 @@ class VerifyTest(ProgramTest):
     def test_what_cannot_be_verified_is_refused(self):
         self.write("other/s.yml", SCENE)
         self.write("out.yaml", SCENE.replace("exact.npy", "../exact.npy"))
-        before = self.files()
+        before = self.inodes()
         for arguments, cause in [("s.yaml other", "same stem"), ("out.yaml", "leads out"),
                                  ("s.yaml -o golden", "overwrite"), ("s.yaml --html s.yaml", "overwrite"),
                                  ("s.yaml --golden s.yaml", "folder"), ("s.yaml --only x", "no output")]:
             with self.subTest(arguments):
                 done = self.run_program("verify", *arguments.split(), "--update", code=2)
                 self.assertIn(cause, done.stderr)
-        self.assertEqual(self.files(), before)
+        self.assertEqual(self.inodes(), before)
 
     def test_a_signal_leaves_nothing_behind(self):
         self.write("long.yaml", """
             frames: {range: 1-2000}
             bakes: {n: {type: noise, size: [256, 256], evolve: 1, octaves: 12}}
             outputs: [{path: "n.####.png", bake: n, range: [-1, 1]}]""")
-        with subprocess.Popen([PROGRAM, "verify", "long.yaml", "--update", "-q"], cwd=self.folder,
-                              env=self.environment, stderr=subprocess.DEVNULL) as process:
-            while process.poll() is None and not any(self.folder.glob("tmp/*/long/*.png")):
-                time.sleep(0.01)
-            process.send_signal(signal.SIGTERM)
-        self.assertEqual(process.returncode, 143)
+        process = self.start_program("verify", "long.yaml", "--update", "-q", env=self.environment,
+                                     stderr=subprocess.DEVNULL)
+        self.wait_until(lambda: any(self.folder.glob("tmp/*/long/*.png")))
+        process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.wait(), 143)
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
         self.assertFalse((self.folder / "golden").exists())

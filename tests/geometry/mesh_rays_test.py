@@ -102,23 +102,28 @@ class MeshRaysTest(RenderTest):
         scale = np.array([-2, 1, 0.5])
         position, normal, status = self.render("position", "normal", "status", camera=facing([0, 0, 5], 3),
                                                objects={"ball": mesh("fine.obj", scale=scale.tolist())})
+        self.assertGreater(np.mean(status == HIT), 0.5)
         expected = position[status == HIT] / scale**2
         expected /= np.linalg.norm(expected, axis=-1, keepdims=True)
         np.testing.assert_allclose(normal[status == HIT], expected, atol=1e-4)
 
     def test_smooth_normals_shade_as_a_sphere(self):
-        color, normal = self.render("color", "normal", camera=facing([0, 0, 5], 1.2), render={"bounces": 0},
-                                    lights={"sun": {"type": "sun", "direction": [0, 0, -1]}},
-                                    objects={"ball": mesh("ball.obj")})
-        np.testing.assert_allclose(color[..., 0], 0.8 / np.pi * normal[..., 2], rtol=1e-5)
+        color, position = self.render("color", "position", camera=facing([0, 0, 5], 1.2),
+                                      lights={"sun": {"type": "sun", "direction": [0, 0, -1]}},
+                                      objects={"ball": mesh("ball.obj")}, render={"bounces": 0})
+        # Each corner's normal is its position, so a blend of normals points along the position too.
+        cosine = position[..., 2] / np.linalg.norm(position, axis=-1)
+        np.testing.assert_allclose(color[..., 0], 0.8 / np.pi * cosine, rtol=1e-5, equal_nan=False)
 
     def test_a_white_furnace_stays_white_under_smooth_normals(self):
         self.write("coarse.obj", obj(ball_faces(2), smooth=True))
         for material, least in [({"color": 1}, 1), ({"type": "glass"}, 0.999),
                                 ({"type": "pbr", "color": 1}, 0.8)]:
             with self.subTest(material):
-                color = self.render("color", camera=facing([1, 2, 5], 2), environment={"color": 1},
-                                    render={"samples": 16, "bounces": 32, "specular_bounces": 200},
-                                    objects={"ball": mesh("coarse.obj", material=material)})
+                color, status = self.render("color", "status", camera=facing([1, 2, 5], 2),
+                                            render={"samples": 16, "bounces": 32, "specular_bounces": 200},
+                                            objects={"ball": mesh("coarse.obj", material=material)},
+                                            environment={"color": 1})
+                self.assertGreater(np.mean(status == HIT), 0.5)
                 self.assertGreater(color.mean(), least - 1e-4)
                 self.assertLess(color.mean(), 1 + 1e-4)

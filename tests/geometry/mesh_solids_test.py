@@ -55,6 +55,7 @@ class MeshSolidsTest(BakeTest):
                 meshed, plain = self.as_mesh_and_box(
                     {"type": "curl", "obstacles": ["body"], "flow": [1, 0, 0][:dimensions],
                      **cube(dimensions, 20, 5)})
+                self.assertGreater(np.sum(np.all(plain == 0, axis=-1)), 20)
                 np.testing.assert_array_equal(meshed == 0, plain == 0)
                 self.assert_close(meshed, plain, 1e-3)
 

@@ -92,15 +92,15 @@ class LimitsTest(ProgramTest):
                 ("".join(" " * i + "a:\n" for i in range(70)), "nesting"),
                 ("vars: {a: [" + "1," * 5_000_001 + "]}", "5 million"),
                 ("vars: {a: [" + "[1]," * 2_600_000 + "]}", "5 million"), (aliases, "5 million"),
-                ("include: i0.yaml", "limit"), ("include: s.yaml", "cycle"),
+                ("include: i0.yaml", "10000"), ("include: s.yaml", "cycle"),
                 ("vars: {a: $b, b: $a}", "cycle"),
                 ("bakes: {a: {type: noise, size: [2, 2], modulate: a}}", "cycle"),
                 ("render: {size: [32769, 1]}", "32768"), ("render: {size: [32768, 32768]}", "--max-memory"),
                 ("bakes: {a: {type: noise, size: [2048, 2048, 513]}}", "2^31"),
                 ("bakes: {a: {type: curl, size: [1024, 1024, 1024]}}", "--max-memory"),
                 ("fog: {density: 1, froxels: [1024, 1024, 1024]}", "--max-memory"),
-                ("frames: {range: 1-1000000000}", "limit"),
-                ("frames: {range: 1-9999}\noutputs: [{path: a.png, flipbook: true}]", "limit")]:
+                ("frames: {range: 1-1000000000}", "million"),
+                ("frames: {range: 1-9999}\noutputs: [{path: a.png, flipbook: true}]", "32768")]:
             with self.subTest(text[:60]):
                 done = self.run_program("render", self.write("s.yaml", text.encode()), code=2,
                                         preexec_fn=limited(resource.RLIMIT_AS, 4 << 30))

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from support.bakes import BakeTest
+from support.program import ProgramTest
 
 CHANNELS = {"color": ["R", "G", "B"], "albedo": ["albedo.R", "albedo.G", "albedo.B"], "depth": ["Z"],
             "position": ["P.X", "P.Y", "P.Z"], "normal": ["N.X", "N.Y", "N.Z"],
@@ -27,7 +27,7 @@ def facing(position, height, up=(0, 1, 0)):
     return {"type": "orthographic", "position": list(position), "height": height, "up": list(up)}
 
 
-class RenderTest(BakeTest):
+class RenderTest(ProgramTest):
     def render(self, *passes, size=(32, 32), options=(), render=None, **scene):
         """An array of (y, x, channel), or of (y, x), for each pass; one sample unless `render` says."""
         output = {"path": "out.exr", "passes": passes, "precision": "float", "compression": "none"}
