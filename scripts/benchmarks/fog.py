@@ -10,7 +10,10 @@ PACKAGES = ["openimageio-tools", "povray"]
 SCENE = SCENES / "shafts.yaml"
 SMALL, SHRINK = (320, 180), 4
 DIRECT = ["--set", "render.bounces=0"]
-STEPS = [100, 160, 250, 400]
+STEPS = [100, 160, 250, 400]  # POV-Ray is timed with the fewest that come near fieldbake's error
+NEAR = 1.25  # times that error
+EDGE = 0.03  # a change in radiance from one pixel to the next
+SAME_PICTURE = 0.01  # the largest mean error at which the two did the same work
 
 
 def error_gauge(bench: Bench) -> Callable[[str], float]:
@@ -19,7 +22,7 @@ def error_gauge(bench: Bench) -> Callable[[str], float]:
               "--set", "render.samples=256", "--set", "render.seed=1")
     truth, width = plane(bench, "shafts.exr", "G", SMALL), SMALL[0]
     smooth = [at for at in range(width, len(truth) - width)
-              if all(abs(truth[at + step] - truth[at]) < 0.03 for step in (-width, -1, 1, width))]
+              if all(abs(truth[at + step] - truth[at]) < EDGE for step in (-width, -1, 1, width))]
 
     def error(name: str) -> float:
         picture = plane(bench, name, "G", SMALL)
@@ -42,9 +45,9 @@ def measure(bench: Bench) -> Iterator[Row]:
     for steps in STEPS:
         theirs = bench.time(*povray("shafts.pov", SMALL), f"Declare=Steps={steps}", runs=1)
         their_error = error("povray.exr")
-        if their_error < 1.25 * our_error:
+        if their_error < NEAR * our_error:
             break
-    if their_error > 0.01:
+    if their_error > SAME_PICTURE:
         raise Failure(f"the two pictures differ by {their_error:.3f} on average")
     yield Row("sun shafts, 1280 x 720, 1 sample, direct light", "POV-Ray",
               bench.fieldbake(*direct, runs=runs), theirs.scaled(SHRINK**2), "20",

@@ -110,8 +110,9 @@ def children_user_time() -> float:
 
 def run(command: Sequence[Argument], folder: pathlib.Path = ROOT, code: int = 0) -> str:
     words = [str(word) for word in command]
-    # With a cache, every run but the first would have nothing to do.
-    environment = {name: value for name, value in os.environ.items() if name != "FIELDBAKE_CACHE"}
+    # The user's cache would leave later runs nothing to do, and its size limit would trim a job's own.
+    environment = {name: value for name, value in os.environ.items()
+                   if not name.startswith("FIELDBAKE_CACHE")}
     try:
         done = subprocess.run(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, errors="replace")

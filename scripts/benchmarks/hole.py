@@ -10,7 +10,8 @@ from benchmarks.pictures import plane, sized
 
 PACKAGES = ["gyoto-bin", "openimageio-tools"]
 SIDE, PEER_SIDE, CHECKED_SIDE = 1024, 256, 128
-FITS_BLOCK, IMPACT_NUMBERS = 2880, 16
+FITS_BLOCK = 2880  # bytes, of an extension's header
+IMPACT_NUMBERS = 16  # that Gyoto gives for a pixel, of which the second is the radius
 
 
 def gyoto(side: int, *options: str) -> list[str]:

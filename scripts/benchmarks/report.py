@@ -10,7 +10,8 @@ from benchmarks.harness import Row
 
 
 def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+    """Three significant digits, or a whole number where that has as many."""
+    return f"{value:,.0f}" if round(value, 1) >= 100 else f"{value:#.3g}"
 
 
 def duration(seconds: float) -> str:
