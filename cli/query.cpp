@@ -1,6 +1,7 @@
 #include "query.h"
 
 #include "batch_report.h"
+#include "load/names.h"
 #include "pipeline/baking.h"
 #include "pipeline/survey.h"
 
@@ -19,6 +20,8 @@ Query::Query(const SceneOptions& options, const std::string& scene) : options_(o
 }
 
 void Query::bake(const std::vector<BakeRef>& refs) {
+  if (const auto errors = check_refs(refs, frame_->snapshot()); !errors.empty())
+    throw Error(Fault::kInput, errors);
   for (const BakeRef& ref : refs) frame_->want(ref);
   ConsoleObserver observer;
   bake_now(frame_, request_, options_, observer);

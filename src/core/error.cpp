@@ -93,6 +93,7 @@ Error bad_input(Place place, std::string message) {
 Error already_reported() { return {Fault::kInput, {}}; }
 
 bool ErrorList::attempt(const Place& place, FunctionRef<void()> step) {
+  if (errors_.size() >= kMostErrors) return false;
   try {
     step();
     return true;

@@ -41,8 +41,10 @@ class Assembler {
     }
     NodePtr root = load(path, no_vars());
     for (const auto& [keys, value] : settings) root = with_value(root, keys, value);
-    check_defined(*vars_of(*root));
-    return {Variables(with_defined(vars_of(*root)), stem_, errors_).expand(root), is_whole_};
+    if (is_whole_) check_defined(*vars_of(*root));
+    std::vector<Diagnostic> doubtful;  // what is missing may declare the variables
+    return {Variables(with_defined(vars_of(*root)), stem_, is_whole_ ? errors_ : doubtful).expand(root),
+            is_whole_};
   }
 
  private:
@@ -93,8 +95,9 @@ class Assembler {
       std::string dotted = name;
       std::ranges::replace(dotted, '[', '.');
       std::erase(dotted, ']');
-      Assignment& assignment =
-          assignments.emplace_back(Assignment{{}, parse_yaml(proofread(source), errors_)});
+      Node typed = *parse_yaml(proofread(source), errors_);
+      typed.is_unquoted = false;  // a script that passes shot=010 looks for 010 in the file's name
+      Assignment& assignment = assignments.emplace_back(Assignment{{}, seal(std::move(typed))});
       for (const std::string_view key :
            option == "-D" ? std::vector<std::string_view>{name} : split(dotted, '.')) {
         assignment.path.push_back({std::string(key), {source}});

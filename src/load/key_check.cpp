@@ -31,6 +31,8 @@ std::string hint_for(const Name& unknown, const std::vector<std::string>& known)
   return nearest.empty() ? "; the keys here are " + join(known) : nearest;
 }
 
+}  // namespace
+
 std::vector<Diagnostic> unknown_keys(const Node& mapping, const Keys& keys, bool kind_is_known) {
   const auto is_known = [&](const Member& member) {
     return std::ranges::any_of(keys.all(), [&](const Key& key) { return key.name == member.key.text; });
@@ -55,16 +57,14 @@ std::vector<Diagnostic> unknown_keys(const Node& mapping, const Keys& keys, bool
   return errors;
 }
 
-}  // namespace
-
-std::vector<Diagnostic> check_keys(const Node& mapping, std::string_view owner, const Keys& keys,
-                                   bool kind_is_known) {
-  std::vector<Diagnostic> errors = unknown_keys(mapping, keys, kind_is_known);
+std::vector<Diagnostic> missing_keys(const Node& mapping, std::string_view owner, const Keys& keys,
+                                     const std::vector<Diagnostic>& unknown) {
+  std::vector<Diagnostic> errors;
   for (const Key& key : keys.all()) {
     if (!key.is_required || mapping.find(key.name)) continue;
     const std::string suggestion = did_you_mean(key.name, {std::string(key.name)});
     const auto is_misspelt = [&](const Diagnostic& error) { return error.message.ends_with(suggestion); };
-    if (std::ranges::any_of(errors, is_misspelt)) continue;
+    if (std::ranges::any_of(unknown, is_misspelt)) continue;
     const auto* kind = std::get_if<slot::Kind>(&key.slot.type);
     errors.push_back({mapping.place, fmt::format("'{}' is missing its required key '{}'{}", owner, key.name,
                                                  kind ? ": one of " + join(kind->words) : "")});

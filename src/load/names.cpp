@@ -72,9 +72,14 @@ class CycleFinder {
 
 }  // namespace
 
-std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
+std::vector<Diagnostic> check_refs(const std::vector<BakeRef>& refs, const SceneSnapshot& snapshot) {
   std::vector<Diagnostic> errors;
-  check_uses(snapshot.origin.refs, snapshot.bakes, "bake", errors);
+  check_uses(refs, snapshot.bakes, "bake", errors);
+  return errors;
+}
+
+std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot) {
+  std::vector<Diagnostic> errors = check_refs(snapshot.origin.refs, snapshot);
   check_uses(snapshot.origin.objects, snapshot.objects, "object", errors);
   check_uses(snapshot.origin.materials, snapshot.materials, "material", errors);
   for (const auto& [name, bake] : snapshot.bakes) {

@@ -5,6 +5,9 @@
 
 namespace fieldbake {
 
+/// Reports each of these refs that names no bake.
+std::vector<Diagnostic> check_refs(const std::vector<BakeRef>& refs, const SceneSnapshot& snapshot);
+
 /// Reports each name that refers to nothing, and each cycle among bakes.
 std::vector<Diagnostic> check_names(const SceneSnapshot& snapshot);
 

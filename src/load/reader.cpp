@@ -52,7 +52,7 @@ class MappingReview final : public Review {
 
 class Reader {
  public:
-  explicit Reader(double time) : time_(time) {}
+  Reader(double time, bool is_whole) : time_(time), is_whole_(is_whole) {}
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
@@ -241,13 +241,13 @@ class Reader {
 
   void read_into(const slot::ByNumber& slot, const Node& node, const Key& key) {
     if (node.members.empty()) throw mismatch(node, key.name, "at least one point, as in {0: a, 1: b}");
-    std::set<double> seen;
+    std::set<std::pair<double, const Source*>> seen;  // another file may override a point in another spelling
     for (const Member& member : node.members) {
       attempt(node, [&] {
         const Node written{.kind = Node::kScalar, .place = member.key.place, .text = member.key.text};
         if (!parse_number(trim(written.text))) throw mismatch(written, key.name, "numbers as its keys");
         const double number = read_number(written, key.name, false, {});
-        if (!seen.insert(number).second) {
+        if (!seen.emplace(number, written.place.source.get()).second) {
           throw bad_input(written.place, fmt::format("repeated key '{}'", written.text));
         }
         hash(number);
@@ -259,7 +259,7 @@ class Reader {
   void read_into(const slot::Group& slot, const Node& node, const Key& key) {
     Origin* const outer = origin_;
     if (slot.origin) (origin_ = slot.origin)->place = node.place;
-    attempt(node, [&] { read_group(slot, node, key.name); });
+    attempt(node, [&] { read_group(slot, node, key.name); });  // so that no error skips what follows
     origin_ = outer;
     if (slot.origin) outer->include(*slot.origin);
   }
@@ -287,7 +287,10 @@ class Reader {
     }
     hash(node.members.size());
 
-    for (const Diagnostic& diagnostic : check_keys(node, name, keys, kind_is_known)) report(diagnostic);
+    const std::vector<Diagnostic> unknown = unknown_keys(node, keys, kind_is_known);
+    for (const Diagnostic& diagnostic : unknown) report(diagnostic);
+    if (!is_whole_) return;
+    for (const Diagnostic& diagnostic : missing_keys(node, name, keys, unknown)) report(diagnostic);
     if (faults_ > before) return;
 
     std::vector<Diagnostic> complaints;
@@ -297,6 +300,7 @@ class Reader {
   }
 
   double time_;
+  bool is_whole_;
   Origin outermost_;
   Origin* origin_ = &outermost_;  ///< of the innermost settings that have one
   Keys* keys_ = nullptr;          ///< of the mapping being read
@@ -305,8 +309,8 @@ class Reader {
 
 }  // namespace
 
-std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time) {
-  Reader reader(time);
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time, bool is_whole) {
+  Reader reader(time, is_whole);
   reader.read(root, slot, {.name = "the scene"});
   return std::move(reader.errors);
 }

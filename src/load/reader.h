@@ -7,6 +7,7 @@
 namespace fieldbake {
 
 /// Reads all that it can, with keyed values taken at `time`, and returns every error on the way.
-std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time);
+/// Unless the tree `is_whole`, what it lacks is no error.
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time, bool is_whole = true);
 
 }  // namespace fieldbake

@@ -130,9 +130,11 @@ std::string describe(const NumberForm& form) {
 void check_count(const Node& list, std::string_view key, const NumberForm& form) {
   const int count = int(list.items.size());
   if (count >= form.fewest && count <= form.most && form.most > 1) return;
+  const bool may_be_split = count > form.most || form.spreads;
   for (const NodePtr& item : list.items) {
     if (!hint_for(item->text).empty()) throw mismatch(*item, key, describe(form));
-    if (item->text.find('.') == std::string::npos && follows_whole_number_and_comma(item->place)) {
+    if (may_be_split && item->text.find('.') == std::string::npos &&
+        follows_whole_number_and_comma(item->place)) {
       throw bad_input(list.place,
                       fmt::format("'{}' needs {}, but has {}; if that is a decimal comma, write a point", key,
                                   describe(form), count));

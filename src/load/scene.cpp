@@ -42,7 +42,7 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
     root_ = assembly.root;
     check_version(*root_);
     auto snapshot = std::make_shared<SceneSnapshot>();
-    errors_.add(read_settings(*root_, slot_for(*snapshot), 0));
+    errors_.add(read_settings(*root_, slot_for(*snapshot), 0, assembly.is_whole));
     errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
     errors_.add(check_names(*snapshot));

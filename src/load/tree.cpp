@@ -41,11 +41,6 @@ NodePtr seal(Node node) {
   return std::make_shared<const Node>(std::move(node));
 }
 
-std::string plainly_spelt(const std::string& text) {
-  const double number = parse_number(text).value_or(0.5);
-  return number == std::floor(number) && std::abs(number) <= 1e15 ? std::to_string(int64_t(number)) : text;
-}
-
 NodePtr merge(const NodePtr& under, const NodePtr& over) {
   if (under->kind != Node::kMapping) return over;
   if (over->kind == Node::kEmpty) return under;
@@ -53,11 +48,10 @@ NodePtr merge(const NodePtr& under, const NodePtr& over) {
 
   Node merged = *under;
   merged.place = over->place;
-  std::unordered_map<std::string, size_t> index;
-  for (size_t i = 0; i < merged.members.size(); ++i)
-    index.emplace(plainly_spelt(merged.members[i].key.text), i);
+  std::unordered_map<std::string_view, size_t> index;
+  for (const Member& member : under->members) index.emplace(member.key.text, index.size());
   for (const Member& member : over->members) {
-    const auto found = index.find(plainly_spelt(member.key.text));
+    const auto found = index.find(member.key.text);
     if (found == index.end()) {
       merged.members.push_back(member);
     } else {
@@ -82,12 +76,10 @@ NodePtr with_value(const NodePtr& root, std::span<const Name> path, const NodePt
     return seal(std::move(copy));
   }
   if (copy.kind != Node::kMapping) copy = {.kind = Node::kMapping, .place = key.place};
-  const auto is_named = [&](const Member& member) {
-    return plainly_spelt(member.key.text) == plainly_spelt(key.text);
-  };
-  const auto found = std::ranges::find_if(copy.members, is_named);
-  Member& member = found == copy.members.end() ? copy.members.emplace_back(Member{key, seal({})}) : *found;
-  member.value = with_value(member.value, path.subspan(1), value);
+  if (!copy.find(key.text)) copy.members.push_back({key, seal({})});
+  for (Member& member : copy.members) {
+    if (member.key.text == key.text) member.value = with_value(member.value, path.subspan(1), value);
+  }
   return seal(std::move(copy));
 }
 

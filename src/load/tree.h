@@ -48,9 +48,6 @@ NodePtr seal(Node node);
 void check_nesting(int depth, const Place& place);
 void check_value_count(size_t values, const Place& place);
 
-/// The text, with a whole number in its plainest spelling: 10 for `010`, `1e1` or `10.0`.
-std::string plainly_spelt(const std::string& text);
-
 /// `over` on top of `under`: mapping by mapping, with anything else replaced.
 NodePtr merge(const NodePtr& under, const NodePtr& over);
 

@@ -30,12 +30,19 @@ Use read_use(std::string_view text) {
   return {std::string(text.substr(1, end - 1)), "", end};
 }
 
-/// `padding` is a colon and a width.
-std::optional<std::string> zero_padded(std::string_view text, std::string_view padding) {
-  const double width = parse_number(padding.substr(1)).value_or(0);
-  const double number = parse_number(text).value_or(0.5);
-  if (width < 1 || width > 32 || number != std::floor(number) || std::abs(number) > 1e15) return std::nullopt;
-  return fmt::format("{:0{}}", int64_t(number), int(width));
+std::optional<int64_t> whole_number_in(std::string_view text) {
+  const std::optional<double> number = parse_number(text);
+  if (!number || *number != std::floor(*number) || std::abs(*number) > 1e15) return std::nullopt;
+  return int64_t(*number);
+}
+
+/// The scalar as part of a text; nothing if it cannot be padded. `padding` is empty, or a colon and a width.
+std::optional<std::string> spelt(const Node& value, std::string_view padding) {
+  const std::optional<int64_t> number = whole_number_in(value.text);
+  if (padding.empty()) return number && value.is_unquoted ? std::to_string(*number) : value.text;
+  const int64_t width = whole_number_in(padding.substr(1)).value_or(0);
+  if (!number || width < 1 || width > 32) return std::nullopt;
+  return fmt::format("{:0{}}", *number, width);
 }
 
 }  // namespace
@@ -84,9 +91,7 @@ NodePtr Variables::expand_text(const Node& scalar) {
       return broken(scalar.place,
                     fmt::format("'{}' is not a word or a number, so it cannot be part of a text", use.name));
     }
-    const auto text = !use.padding.empty() ? zero_padded(value->text, use.padding)
-                      : value->is_unquoted ? plainly_spelt(value->text)
-                                           : value->text;
+    const std::optional<std::string> text = spelt(*value, use.padding);
     if (!text) {
       return broken(scalar.place,
                     fmt::format("padding needs a whole number and a width, as in ${{{}:02}}", use.name));

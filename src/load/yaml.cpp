@@ -75,17 +75,19 @@ class TreeBuilder : public YAML::EventHandler {
     Place place = place_of(mark);
     if (open_.empty()) return place;
     if (open_.back().key) return open_.back().key->place;
+    if (!open_.back().is_block_list) return place;
     const std::string_view before = std::string_view(source_->text).substr(0, std::max(mark.pos, 0));
     const size_t dash = before.rfind('-');
-    if (!open_.back().is_block_list || dash == std::string_view::npos) return place;
+    if (dash == std::string_view::npos) return place;
     place.line -= int(std::ranges::count(before.substr(dash), '\n'));
     place.column = int(dash - before.rfind('\n', dash));
     return place;
   }
 
   /// Whether a key with no value is half of a number, as in `{fov: 45,5}` or `{0,5: 1}`.
-  static bool is_cut_at_comma(const Node& key, const Node& value) {
+  bool is_cut_at_comma(const Node& key, const Node& value) {
     if (value.kind != Node::kEmpty || !parse_number(key.text)) return false;
+    if (++numbers_without_values_ > kMostErrors) return false;  // finding a line is slow
     Place next = key.place;
     next.column += int(key.text.size()) + 1;
     return follows_whole_number_and_comma(key.place) || follows_whole_number_and_comma(next);
@@ -115,7 +117,7 @@ class TreeBuilder : public YAML::EventHandler {
       parent.key = node;
     } else if (const NodePtr key = std::exchange(parent.key, nullptr); key->kind != Node::kScalar) {
       errors_.push_back({key->place, "a key must be a word or a number"});
-    } else if (errors_.size() < kMostErrors && is_cut_at_comma(*key, *node)) {
+    } else if (is_cut_at_comma(*key, *node)) {
       errors_.push_back({key->place,
                          "between braces a comma ends a value; write 0.5 for a decimal comma, and put a text "
                          "such as \"3,7\" in quotes"});
@@ -157,7 +159,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<Collection> open_;
   std::unordered_map<YAML::anchor_t, NodePtr> anchors_;
   NodePtr root_;
-  size_t inherited_ = 0;
+  size_t inherited_ = 0, numbers_without_values_ = 0;
   int last_start_ = -2;
 };
 

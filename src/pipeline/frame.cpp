@@ -109,11 +109,6 @@ Digest Frame::key_of(const Origin& origin) {
 }
 
 const PartPlan& Frame::want(const BakeRef& ref) {
-  if (!by_name_.contains(ref.bake()) && !find(snapshot_->bakes, ref.bake())) {
-    if (!loaded_->scene.errors().empty()) throw already_reported();
-    throw bad_input(ref.place, fmt::format("there is no bake named '{}'{}", ref.bake(),
-                                           did_you_mean(ref.bake(), names_in(snapshot_->bakes))));
-  }
   plan(ref.bake());
   const PartPlan& wanted = part(ref);
   PlannedBake& planned = *by_name_.at(ref.bake());

@@ -182,18 +182,17 @@ class Planner {
   }
 
   void read_for_picture(const std::vector<InputPath>& files) {
-    std::set<std::filesystem::path> meshes;
-    for (const auto& object : snapshot_.objects) {
-      if (const auto* mesh = std::get_if<MeshShape>(&object.value.shape)) meshes.insert(mesh->path.path);
+    std::set<std::filesystem::path> done;
+    for (const auto& [name, object] : snapshot_.objects) {
+      if (object.origin.is_broken) {
+        for (const InputPath& file : object.origin.files) done.insert(file.path);  // of unknown use
+      } else if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) {
+        done.insert(mesh->path.path);
+        errors_.attempt(mesh->path.place, [&] { frame_.mesh(mesh->path); });
+      }
     }
     for (const InputPath& file : files) {
-      errors_.attempt(file.place, [&] {
-        if (meshes.contains(file.path)) {
-          frame_.mesh(file);
-        } else {
-          frame_.image(file);
-        }
-      });
+      if (!done.contains(file.path)) errors_.attempt(file.place, [&] { frame_.image(file); });
     }
   }
 

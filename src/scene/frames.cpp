@@ -16,9 +16,7 @@ constexpr size_t kMostNumbers = 1'000'000;
 size_t printf_length(std::string_view text) {
   if (!text.starts_with('%')) return 0;
   const size_t end = text.find_first_not_of("0123456789", 1);
-  if (end > 3 || text[end] != 'd') return 0;
-  const bool starts_word = end == 1 && text.size() > 2 && text[2] >= 'a' && text[2] <= 'z';  // 100%done
-  return starts_word ? 0 : end + 1;
+  return end <= 3 && text[end] == 'd' ? end + 1 : 0;
 }
 
 }  // namespace

@@ -53,6 +53,10 @@ TEST_CASE("a variable goes into a text as what it means, unless it is quoted") {
   };
   for (const char* ten : {"10", "010", "1e1", "10.0", "+10"}) CHECK(path_with(ten) == "a-10.exr");
   CHECK(path_with("'010'") == "a-010.exr");
+  CHECK(load_text("vars: {v: 1}\noutputs: [{path: a-$v.exr}]", 0, {{"v=010"}})
+            ->snapshot()
+            .outputs->at(0)
+            .path.text == "a-010.exr");
   CHECK(path_with("0.50") == "a-0.50.exr");
   CHECK(path_with(R"("d\textures\new")") == "a-d/textures/new.exr");
   CHECK(path_with(R"("\ud83d\ude00\u00e9")") == "a-😀é.exr");
@@ -116,6 +120,12 @@ TEST_CASE("an error names its place and its cause") {
   }
 }
 
+TEST_CASE("a list is not blamed on a decimal comma where that would not mend it") {
+  for (const char* yaml : {"camera: {position: [1,2]}", "camera: {fov: [1,0.5,0.1]}"}) {
+    CHECK_THAT(errors_of(yaml), ContainsSubstring("but is a list") && !ContainsSubstring("decimal"));
+  }
+}
+
 TEST_CASE("all errors come in one run, in order, each with its line and a caret") {
   const std::string errors =
       errors_of("render: {samples: 0}\nobjects: {a: {shape: box, material: x}}\ncamra: {}\n");
@@ -166,7 +176,6 @@ TEST_CASE("the command line sets variables and keys, and is checked as the file 
 TEST_CASE("frame ranges and frame numbers") {
   CHECK(parse_range("7, 1-5x2,3") == std::vector{1, 3, 5, 7});
   CHECK(with_frame_number("a.####.%03d.#.exr", 12) == "a.0012.012.12.exr");
-  CHECK(with_frame_number("100%done.%d.exr", 3) == "100%done.3.exr");
   CHECK(with_frame_number("take#1.##.exr", 3, "take#1") == "take#1.03.exr");
 }
 

@@ -36,8 +36,9 @@ class CheckingTest(ProgramTest):
         self.assertEqual([error["line"] for error in errors], list(range(2, 17)), errors)
 
     def test_an_error_causes_no_others(self):
+        self.write("good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         self.write("s.yaml", """
-            objects: {rock: {shape: spere}}
+            objects: {rock: {shape: mesh, path: good.obj, rotatoin: [0, 9, 0]}}
             fields: {haze: {type: grid, bake: plume, strength: 1}}
             bakes:
               near: {type: distance, size: [4, 4, 4], objects: [rock]}
@@ -47,7 +48,7 @@ class CheckingTest(ProgramTest):
 
     def test_missing_includes_are_all_reported_with_the_rest(self):
         self.write("s.yaml", "include: [a.yaml, b.yaml]\ncamera: {fovv: 1}\n"
-                             "objects: {o: {shape: box, material: from_a}}")
+                             "objects: {o: {material: from_a, radius: $from_b}}")
         self.assertEqual([(error["line"], error["column"]) for error in self.errors("s.yaml")],
                          [(1, 11), (1, 19), (2, 10)])
 
