@@ -93,7 +93,8 @@ StoredGrid decode(std::string_view bytes, const GridQuery& query) {
   for (const Channel& channel : part.channels) {
     if (std::ranges::find(names, channel.name) == names.end()) names.push_back(channel.name);
   }
-  return {part.interleave(names)};
+  Grid grid = part.interleave(names);
+  return {query.whole_frame ? in_display_window(std::move(grid), part) : std::move(grid)};
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ struct StoredGrid {
 struct GridQuery {
   std::optional<int> dimensions;
   std::optional<std::string> name;  ///< of one of the grids in a .vdb
+  bool whole_frame = false;         ///< of an EXR: its display window, in place of the part that is stored
   bool color_only = false;          ///< of a picture with other passes too
 };
 

@@ -104,7 +104,9 @@ void require_agreement(const GridLayout& layout, const GridImport& import) {
 
 Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import) {
   const bool is_chosen = !import.channels.empty();
-  StoredGrid stored = decode_stored_grid(extension, bytes, {import.dimensions, import.name, !is_chosen});
+  StoredGrid stored = decode_stored_grid(
+      extension, bytes,
+      {.dimensions = import.dimensions, .name = import.name, .whole_frame = true, .color_only = !is_chosen});
   Grid& grid = stored.grid;
   const bool is_picture = !grid.names.empty();
   const auto orientation = [&](int dimensions) {

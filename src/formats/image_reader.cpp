@@ -137,13 +137,15 @@ std::vector<std::string> color_channels(const ExrPart& part) {
   throw bad_input(fmt::format("the EXR file has no R, G, B or Y channel, only {}", join(names)));
 }
 
-/// Compositors store only the part that is not black, and renderers may store a margin beyond the frame.
+}  // namespace
+
 Grid in_display_window(Grid data, const ExrPart& part) {
   if (part.data == part.display) return data;
   const auto [left, top, width, height] = part.display;
   check_picture_size(width, height);
   check_picture_memory(width, height, data.layout.channels);
   Grid frame(GridLayout::image(width, height, data.layout.channels), 0);
+  frame.names = data.names;
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const int64_t i = int64_t{left} + x - part.data.x, j = int64_t{top} + y - part.data.y;
@@ -153,8 +155,6 @@ Grid in_display_window(Grid data, const ExrPart& part) {
   }
   return frame;
 }
-
-}  // namespace
 
 Grid color_of_exr(const ExrPart& part) {
   Grid grid = part.interleave(color_channels(part));

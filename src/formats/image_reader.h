@@ -19,6 +19,10 @@ Image decode_image(std::string_view bytes);
 
 struct ExrPart;
 
+/// Some of a part's channels, over its display window. Compositors store only what is not black, and
+/// renderers may store a margin beyond the frame.
+Grid in_display_window(Grid data, const ExrPart& part);
+
 /// What `decode_image` takes from an EXR.
 Grid color_of_exr(const ExrPart& part);
 

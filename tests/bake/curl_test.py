@@ -1,12 +1,11 @@
 """`type: curl` in the open: its potential, derivatives, scaling and limits."""
 
 import itertools
-import subprocess
 
 import numpy as np
 
 from support.bakes import BakeTest, centres, cube, curl, divergence, interior, rms, speed
-from support.program import PROGRAM, measures_memory
+from support.program import measures_memory
 
 KINDS = "perlin", "simplex", "value"
 DERIVATIVES = "analytic", "central", "grid"
@@ -139,9 +138,7 @@ class CurlTest(BakeTest):
         for derivative in "analytic", "grid":
             settings = {"type": "curl", "size": [256] * 3, "derivative": derivative, "rms_speed": 1}
             scene = self.write_scene({"w": settings}, [{"path": "w.npy", "bake": "w"}])
-            peak = subprocess.run(["/usr/bin/time", "--format=%M", PROGRAM, "bake", "-q", "-j", "2", scene],
-                                  cwd=self.folder, check=True, capture_output=True).stderr
-            self.assertLess(int(peak) * 1024, 1.3 * 12 * 256**3)
+            self.assertLess(self.peak_memory("bake", scene) * 1024, 1.3 * 12 * 256**3)
 
     def test_refuses_what_it_cannot_make(self):
         self.assert_refused(wind(epsilon=0), "epsilon")

@@ -272,6 +272,8 @@ class Info(GridFileTest):
         self.assertEqual([info[key] for key in ("size", "names", "max", "rms_speed")],
                          [[6, 4], list("RGBZ"), 9, None])
         self.assert_same(self.load("shot.exr, channels: [Z]"), np.full((4, 6), 9))
+        self.write("cropped.exr", exr({"Z": np.float32([[9]])}, display=(-1, 0, 1, 0)))
+        self.assert_same(self.load("cropped.exr, channels: [Z]"), np.float32([[0, 9, 0]]))
 
     def test_one_bad_file_does_not_hide_the_others(self):
         np.save(self.folder / "good.npy", scattered(2, 3))

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from support.examples import noise, write_examples
-from support.program import PROGRAM, ProgramTest, measures_memory
+from support.program import ProgramTest, measures_memory
 
 NAMED = noise("[{path: $scene.npy, bake: n}]")
 
@@ -60,11 +60,6 @@ class BatchTest(ProgramTest):
             with self.subTest(arguments):
                 self.assertIn("overwrite", self.run_program(*arguments.split(), code=2).stderr)
                 self.assertEqual(self.files_in("."), before)
-
-    def peak_memory(self, *arguments):
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", PROGRAM, *arguments, "-q", "-j", "2"],
-                              cwd=self.folder, capture_output=True, text=True, check=True)
-        return int(done.stderr)
 
     @measures_memory
     def test_memory_does_not_grow_with_scenes_frames_or_bakes(self):

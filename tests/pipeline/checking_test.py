@@ -66,7 +66,8 @@ class CheckingTest(ProgramTest):
         # Parsing either would find that its bracket is never closed.
         for name in ["a.yaml", "b.yaml"]:
             self.write(name, "vars: [" + "1," * 2_600_000)
-        self.assertIn("5 million", self.errors(self.write("s.yaml", "include: [a.yaml, b.yaml]"))[0]["message"])
+        (error,) = self.errors(self.write("s.yaml", "include: [a.yaml, b.yaml]"))
+        self.assertIn("5 million", error["message"])
 
     def test_a_sweep_says_its_error_once_and_has_a_limit(self):
         self.write("s.yaml", noise("[{path: n.npy, bake: n}]"))

@@ -51,6 +51,12 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
+    def peak_memory(self, *arguments):
+        """In kB, on two threads."""
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", PROGRAM, *arguments, "-q", "-j", "2"],
+                              cwd=self.folder, capture_output=True, text=True, check=True)
+        return int(done.stderr)
+
     def wait_until(self, condition):
         deadline = time.monotonic() + 120
         while not condition():
