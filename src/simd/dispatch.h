@@ -28,12 +28,6 @@
 
 #include "simd/instruction_set.h"
 
-// Checked at every access and inlined whole, a kernel would take many minutes to compile.
-#if HWY_IS_ASAN
-#undef HWY_INLINE
-#define HWY_INLINE inline
-#endif
-
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_NEON | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
 #define HWY_TARGET_INCLUDE FIELDBAKE_KERNEL
@@ -45,11 +39,21 @@
 #endif
 
 #include <hwy/foreach_target.h>
+#if HWY_IS_ASAN
+#undef HWY_INLINE
+#define HWY_INLINE inline __attribute__((always_inline))
+#endif
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 #include "simd/lanes.inl"
+// Checked at every access and inlined whole, a kernel would take many minutes to compile. The lane operations
+// stay inlined, or it would take as long to run.
+#if HWY_IS_ASAN
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#endif
 #include "simd/series.inl"
 }  // namespace fieldbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
