@@ -89,7 +89,7 @@ struct Origin {
   Place place;
   bool is_broken = false;  ///< by an error in or beneath them, so that they may be only half read
   Digest digest;           ///< of every value beneath, but not of what those refer to
-  bool is_keyed = false;  ///< whether one of those values is keyed by time
+  bool is_keyed = false;   ///< whether one of those values is keyed by time
   std::vector<BakeRef> refs;
   std::vector<InputPath> files;
   std::vector<ObjectName> objects;
