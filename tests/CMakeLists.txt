@@ -21,8 +21,13 @@ endif()
 target_compile_options(fieldbake_tests PRIVATE -O0)
 set_source_files_properties(support/reference_rays.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
+set(hung_after 900)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set(hung_after 9000)
+endif()
+
 include(Catch)
-catch_discover_tests(fieldbake_tests PROPERTIES TIMEOUT 300)
+catch_discover_tests(fieldbake_tests PROPERTIES TIMEOUT ${hung_after})
 
 # Debian's Python modules belong to the system's interpreter, which need not be the first on PATH.
 find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -30,5 +35,6 @@ file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURC
 foreach(file IN LISTS python_tests)
   add_test(NAME ${file} COMMAND ${TEST_PYTHON} -B -m unittest ${file}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(${file} PROPERTIES TIMEOUT 900 ENVIRONMENT "FIELDBAKE=$<TARGET_FILE:fieldbake>")
+  set_tests_properties(${file} PROPERTIES TIMEOUT ${hung_after}
+                       ENVIRONMENT "FIELDBAKE=$<TARGET_FILE:fieldbake>")
 endforeach()

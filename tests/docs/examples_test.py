@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import textwrap
 
-from support.program import PROGRAM, ROOT, ProgramTest
+from support.program import PATIENCE, PROGRAM, ROOT, ProgramTest
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -34,7 +34,7 @@ class ExamplesTest(ProgramTest):
             # Without --watch, a command does the same work once and then ends.
             command = "fieldbake" + line.replace(" --watch", "")
             done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, env=environment,
-                                  stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300)
+                                  stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE)
             self.assertEqual(done.returncode, 0, f"{command}\n{done.stderr}")
 
     def test_examples_work(self):

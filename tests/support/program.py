@@ -17,8 +17,11 @@ PROGRAM = os.environ.get("FIELDBAKE", str(ROOT / "build" / "fieldbake"))
 for variable in ["FIELDBAKE_CACHE", "FIELDBAKE_CACHE_SIZE"]:
     os.environ.pop(variable, None)
 
+IS_SANITIZED = "FIELDBAKE_SANITIZED" in os.environ
+# Seconds after which a run counts as hung.
+PATIENCE = 3000 if IS_SANITIZED else 300
 # A sanitizer's own memory would drown the program's.
-measures_memory = unittest.skipIf("FIELDBAKE_SANITIZED" in os.environ, "built with sanitizers")
+measures_memory = unittest.skipIf(IS_SANITIZED, "built with sanitizers")
 
 
 class ProgramTest(unittest.TestCase):
@@ -40,7 +43,7 @@ class ProgramTest(unittest.TestCase):
     def run_program(self, *arguments, code=0, **options):
         """Runs fieldbake, and fails the test unless it exits with `code`."""
         done = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True,
-                              text=True, timeout=300, **options)
+                              text=True, timeout=PATIENCE, **options)
         self.assertEqual(done.returncode, code, done.stderr)
         return done
 
