@@ -1,13 +1,7 @@
 // Any text is either a scene or refused with an Error.
 #include "load/scene.h"
 
-#include "formats/grid_file.h"
-
 namespace fieldbake {
-
-// All that a scene asks of the formats, which are slow to compile and have fuzzers of their own.
-std::vector<std::string> grid_extensions() { return {".npy", ".exr", ".png"}; }
-
 namespace {
 
 /// The text up to a form feed is the scene. What follows is every file that it includes.

@@ -163,9 +163,12 @@ TEST_CASE("a strong, coarse grid field keeps the tolerance") {
   const std::string scene = R"(
 bakes: {b: {type: noise, size: [8, 8, 8], bounds: {min: [-1, -1, -1], max: [1, 1, 1]}, frequency: 1.3}}
 fields: {f: {type: grid, bake: b, base: 1.5, strength: 1}})";
-  std::vector<Flight> flights;
-  for (int i = 0; i < 900; ++i)
-    flights.push_back({{{i % 30 / 15.0 - 0.97, (i - i % 30) / 450.0 - 0.97, 2}, {0, 0, -1}}, 20});
+  std::vector<Flight> flights(900);
+  for (int row = 0; row < 30; ++row) {
+    for (int column = 0; column < 30; ++column) {
+      flights[30 * row + column] = {{{column / 15.0 - 0.97, row / 15.0 - 0.97, 2}, {0, 0, -1}}, 20};
+    }
+  }
   const std::vector<Arrival> ends = TestWorld(scene, {"render.tolerance=1e-4"}).trace(flights);
   const std::vector<Arrival> finest = TestWorld(scene, {"render.tolerance=1e-6"}).trace(flights);
   std::vector<double> errors(flights.size());
