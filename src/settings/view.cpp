@@ -34,7 +34,7 @@ void RenderSettings::describe(Keys& keys) {
   keys.add("bounces", bounces, "Diffuse or glossy.").within(0, 1024);
   keys.add("specular_bounces", specular_bounces, "Off mirrors and through glass.").within(0, 1024);
   keys.add("clamp", clamp,
-           "The most that light adds to a sample after a rough bounce. It stops fireflies, and loses their "
+           "The most that light adds to a sample after a rough bounce. It dims fireflies, and loses their "
            "light.")
       .above(0)
       .by_default("none");
