@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(fieldbake VERSION 0.1.0 LANGUAGES CXX)
 
 option(FIELDBAKE_TESTS "Build the tests" OFF)
@@ -17,7 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths made relative, every checkout shares one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE}")
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}"
+                                  CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
 endif()
 
 # A fused multiply-add rounds once where other CPUs round twice, so none may be formed.
@@ -25,23 +26,13 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
                     $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
 
 include(scripts/cmake/dependencies.cmake)
-
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/vdb_module\\.cpp$")
-add_library(fieldbake_library STATIC ${library_sources})
-target_include_directories(fieldbake_library PUBLIC src)
-target_link_libraries(fieldbake_library PUBLIC fieldbake_dependencies)
-
-# Linking OpenVDB would add 50 ms to every start, so it is a module that is loaded on first use.
-add_library(fieldbake_vdb MODULE src/formats/vdb_module.cpp)
-set_target_properties(fieldbake_vdb PROPERTIES PREFIX "")
-target_include_directories(fieldbake_vdb PRIVATE src)
-target_link_libraries(fieldbake_vdb PRIVATE vdb_dependencies)
+add_subdirectory(src)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fieldbake ${cli_sources})
 target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(fieldbake PRIVATE fieldbake_library)
+target_link_libraries(fieldbake PRIVATE fieldbake_library CLI11::CLI11)
+target_precompile_headers(fieldbake REUSE_FROM standard_headers)
 add_dependencies(fieldbake fieldbake_vdb)
 # The build ID is part of every cache key.
 target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)

@@ -4,7 +4,7 @@
 
 #include "console.h"
 #include "core/text.h"
-#include "formats/png_range.h"
+#include "formats/image/png_range.h"
 #include "json.h"
 
 namespace fieldbake {
@@ -66,7 +66,8 @@ ConsoleObserver::~ConsoleObserver() { clear_progress(); }
 void ConsoleObserver::failed(const SceneRequest& request, const Error& error) {
   if (!said_.insert(error.what()).second) return;
   print_error(error);
-  if (!request.variant.empty()) noted({Place::of_file(request.path), "that was with " + request.variant});
+  if (!request.variant.empty())
+    noted({SourceLocation::of_file(request.path), "that was with " + request.variant});
 }
 
 void ConsoleObserver::warned(const Diagnostic& warning) { print_message(warning, "warning"); }

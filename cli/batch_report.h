@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/batch.h"
-#include "pipeline/ledger.h"
+#include "pipeline/job_context.h"
 
 namespace fieldbake {
 

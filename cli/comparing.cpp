@@ -10,7 +10,7 @@
 #include "diff/folders.h"
 #include "diff/reports.h"
 #include "json.h"
-#include "pipeline/ledger.h"
+#include "pipeline/job_context.h"
 #include "values.h"
 
 namespace fieldbake {
@@ -39,9 +39,9 @@ class HeatMaps {
   void finish() const {
     if (!is_one_file()) return;
     if (worst_.empty()) {
-      return print_message(
-          {Place::of_file(target_), "not written: a heat map needs two pictures or grids of one shape"},
-          "warning");
+      return print_message({SourceLocation::of_file(target_),
+                            "not written: a heat map needs two pictures or grids of one shape"},
+                           "warning");
     }
     write_bytes(target_, worst_);
   }
@@ -76,7 +76,7 @@ Json json_of_file(const Comparison& result) {
 void print_result(const Comparison& result, bool lists_updates) {
   const Measures measures = result.measures.value_or(Measures{});
   if (!result.warning.empty() && result.update.empty())
-    print_message({Place::of_file(result.name), result.warning}, "warning");
+    print_message({SourceLocation::of_file(result.name), result.warning}, "warning");
   if (result.error) {
     print_error(*result.error);
     print_line(fmt::format("{:8}{}", outcome_of(result), result.name));
@@ -125,12 +125,12 @@ void Comparing::protect(const std::vector<fs::path>& files) const {
   for (const std::optional<std::string>& report : {heatmap_, junit_, html_}) {
     if (report && report->empty()) throw bad_input("a report needs a file name");
     if (report && !reports.insert(resolved(*report)).second) {
-      throw bad_input(Place::of_file(*report), "two reports would be written to this file");
+      throw bad_input(SourceLocation::of_file(*report), "two reports would be written to this file");
     }
   }
   for (const fs::path& file : files) {
     if (!reports.empty() && reports.contains(resolved(file))) {
-      throw bad_input(Place::of_file(file), "a report would overwrite this input");
+      throw bad_input(SourceLocation::of_file(file), "a report would overwrite this input");
     }
   }
 }

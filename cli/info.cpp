@@ -4,9 +4,9 @@
 #include "command.h"
 #include "console.h"
 #include "core/text.h"
-#include "formats/grid_format.h"
-#include "formats/png_range.h"
-#include "formats/statistics.h"
+#include "formats/image/png_range.h"
+#include "formats/volume/grid_format.h"
+#include "formats/volume/statistics.h"
 #include "json.h"
 
 namespace fieldbake {
@@ -28,7 +28,7 @@ FileInfo inspect(const std::string& path, const GridQuery& query) {
     const bool is_vectors = grid.names.empty() && grid.layout.channels > 1;
     return {path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors), stored.range};
   } catch (...) {
-    throw current_error().at(Place::of_file(path));
+    throw current_error().at(SourceLocation::of_file(path));
   }
 }
 

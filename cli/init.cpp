@@ -75,7 +75,7 @@ class InitCommand final : public Command {
     if (!path.has_filename())
       throw bad_input(fmt::format("-o needs a file's name, but got '{}'", path.string()));
     if (fs::exists(fs::symlink_status(path, error))) {
-      throw bad_input(Place::of_file(path), "it exists already, and `init` does not overwrite");
+      throw bad_input(SourceLocation::of_file(path), "it exists already, and `init` does not overwrite");
     }
     write_bytes(path, scene);
     print_line(fmt::format("wrote {0}; next: fieldbake render {0}", path.string()));

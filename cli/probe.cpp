@@ -64,7 +64,7 @@ class ProbeCommand final : public Command {
 
  private:
   std::vector<Numbers> bake_values(Query& query, const std::vector<Numbers>& points) const {
-    const BakeRef ref{{*bake_, {query.frame().snapshot().origin.place.source}}};
+    const BakeRef ref{{*bake_, {query.frame().snapshot().provenance.location.source}}};
     query.bake({ref});
     const GridLayout layout = query.frame().layout(ref);
     std::vector<Numbers> values;

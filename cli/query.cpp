@@ -1,9 +1,9 @@
 #include "query.h"
 
 #include "batch_report.h"
-#include "load/names.h"
 #include "pipeline/baking.h"
-#include "pipeline/survey.h"
+#include "pipeline/preflight.h"
+#include "scene/load/names.h"
 
 namespace fieldbake {
 
@@ -28,8 +28,8 @@ void Query::bake(const std::vector<BakeRef>& refs) {
 }
 
 void Query::bake_for_fields() {
-  Origin all;
-  for (const auto& field : frame_->snapshot().fields) all.include(field.value.origin);
+  Provenance all;
+  for (const auto& field : frame_->snapshot().fields) all.include(field.value.provenance);
   bake(all.refs);
 }
 

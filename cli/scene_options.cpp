@@ -9,8 +9,8 @@
 #include "core/grid.h"
 #include "core/text.h"
 #include "formats/limits.h"
-#include "load/tree.h"
 #include "pipeline/machine.h"
+#include "scene/load/tree.h"
 #include "values.h"
 
 namespace fieldbake {
@@ -30,7 +30,8 @@ std::vector<fs::path> scenes_at(const fs::path& path) {
     if ((extension == ".yaml" || extension == ".yml") && !hidden && !entry.is_directory(error))
       scenes.push_back(entry.path());
   }
-  if (scenes.empty()) throw bad_input(Place::of_file(path), "this folder holds no .yaml or .yml scene");
+  if (scenes.empty())
+    throw bad_input(SourceLocation::of_file(path), "this folder holds no .yaml or .yml scene");
   std::ranges::sort(scenes);
   return scenes;
 }
@@ -40,7 +41,7 @@ std::vector<fs::path> scenes_at(const fs::path& path) {
 std::vector<fs::path> scenes_listed_in(const fs::path& list) {
   const std::string text = decode_text(read_file(list, kMostSceneBytes));
   if (text.size() > kMostSceneBytes)
-    throw bad_input(Place::of_file(list), "this list is over the limit of 64 MB");
+    throw bad_input(SourceLocation::of_file(list), "this list is over the limit of 64 MB");
   std::vector<fs::path> scenes;
   std::error_code error;
   for (std::string_view line : split(text, '\n')) {
@@ -54,7 +55,7 @@ std::vector<fs::path> scenes_listed_in(const fs::path& list) {
     if (name.empty() || (name.starts_with('#') && !fs::exists(path, error))) continue;
     for (fs::path& scene : scenes_at(path)) scenes.push_back(std::move(scene));
   }
-  if (scenes.empty()) throw bad_input(Place::of_file(list), "this list names no scene");
+  if (scenes.empty()) throw bad_input(SourceLocation::of_file(list), "this list names no scene");
   return scenes;
 }
 

@@ -1,9 +1,9 @@
 // `schema`: every scene key, for editors or for people.
-#include "describe/schema.h"
+#include "scene/json_schema.h"
 
 #include "command.h"
 #include "console.h"
-#include "describe/reference.h"
+#include "scene/reference.h"
 
 namespace fieldbake {
 namespace {

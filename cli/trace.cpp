@@ -94,7 +94,7 @@ class TraceCommand final : public Command {
   void save(Path path, const Arrival& end, const Query& query) const {
     const std::filesystem::path target = query.output_folder() / *path_;
     std::vector<std::filesystem::path> inputs = query.frame().loaded().inputs.paths();
-    for (const InputPath& file : query.frame().snapshot().origin.files) inputs.push_back(file.path);
+    for (const InputPath& file : query.frame().snapshot().provenance.files) inputs.push_back(file.path);
     for (const std::filesystem::path& input : inputs) {
       if (resolved(input) == resolved(target))
         throw bad_input(fmt::format("--path {} would overwrite an input", *path_));

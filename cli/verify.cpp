@@ -27,7 +27,7 @@ void require_distinct_stems(const std::vector<SceneRequest>& requests) {
   for (const SceneRequest& request : requests) {
     const auto& [stem, other] = *scenes.emplace(stem_of(request.path), request.path).first;
     if (other == request.path) continue;
-    throw bad_input(Place::of_file(request.path),
+    throw bad_input(SourceLocation::of_file(request.path),
                     fmt::format("its goldens would share the folder '{}' with those of {}, "
                                 "which has the same stem; rename one",
                                 stem, other.string()));
@@ -157,7 +157,7 @@ class VerifyCommand final : public Command {
     for (size_t i = 0; i < pairs.size(); ++i) {
       const fs::path path = golden_ / pairs[i].name;
       if (!results[i].ok() && inputs_.contains(resolved(path)))
-        throw bad_input(Place::of_file(path), "--update would overwrite this input");
+        throw bad_input(SourceLocation::of_file(path), "--update would overwrite this input");
     }
     for (size_t i = 0; i < pairs.size(); ++i) {
       if (results[i].ok()) continue;
@@ -175,7 +175,7 @@ class VerifyCommand final : public Command {
   void remove_golden(fs::path name) const {
     std::error_code error;
     fs::remove(golden_ / name, error);
-    if (error) throw failure(Place::of_file(golden_ / name), "cannot remove: " + error.message());
+    if (error) throw failure(SourceLocation::of_file(golden_ / name), "cannot remove: " + error.message());
     for (name = name.parent_path(); !name.empty() && fs::is_empty(golden_ / name, error);
          name = name.parent_path()) {
       fs::remove(golden_ / name, error);

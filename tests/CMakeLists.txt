@@ -1,17 +1,13 @@
 # C++ tests (Catch2) call the library; Python tests drive the program and read its files with other readers.
 
-add_library(test_dependencies INTERFACE)
-need(librapidcheck-dev rapidcheck.h LIBRARY rapidcheck FOR test_dependencies)
-find_package(Catch2 QUIET)
-if(NOT Catch2_FOUND)
-  list(APPEND missing_packages catch2)
-endif()
+need_package(catch2 Catch2)
+need_package(librapidcheck-dev rapidcheck)
 stop_if_packages_are_missing()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(fieldbake_tests ${test_sources})
 target_include_directories(fieldbake_tests PRIVATE .)
-target_link_libraries(fieldbake_tests PRIVATE fieldbake_library test_dependencies Catch2::Catch2)
+target_link_libraries(fieldbake_tests PRIVATE fieldbake_library rapidcheck Catch2::Catch2)
 add_dependencies(fieldbake_tests fieldbake_vdb)
 target_link_options(fieldbake_tests PRIVATE LINKER:--build-id)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
@@ -19,7 +15,8 @@ if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
 endif()
 # Tests spend their time in the library, so their own code is compiled quickly rather than well.
 target_compile_options(fieldbake_tests PRIVATE -O0)
-set_source_files_properties(support/reference_rays.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_precompile_headers(fieldbake_tests PRIVATE <filesystem> <functional> <map> <random> <fmt/core.h>)
+set_source_files_properties(support/reference_rays.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 set(hung_after 900)
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from linters.tree import Tree
 
-ROWS = ["cli", "pipeline", "render load describe", "scene trace fog", "field light camera bake",
-        "geometry diff", "settings", "formats", "core", "simd"]
+ROWS = ["cli", "pipeline", "render", "scene trace", "fog light", "field camera bake", "geometry solve",
+        "material diff", "schema", "formats", "core", "simd"]
 DEPTH = {folder: depth for depth, row in enumerate(ROWS) for folder in row.split()}
 
 # The first pattern that matches decides. fmt and nlohmann-json are common words, at home anywhere.
@@ -16,7 +16,7 @@ HOMES = {
     r"(oneapi/)?tbb/task_arena": "core pipeline",
     r"(oneapi/)?tbb\b|xxh": "core",
     r"embree|rtcore": "geometry",
-    r"yaml-cpp/": "load",
+    r"yaml-cpp/": "scene",
     r"OpenEXR/|Imath|Imf|Iex|openvdb/|stb|tiny|libdeflate|zlib": "formats",
     r"hwy/": "simd",
 }

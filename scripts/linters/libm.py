@@ -9,7 +9,7 @@ from linters.tree import Tree
 INEXACT = re.compile(r"_*(ZGV\w+_)?c?(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow"
                      r"|cbrt|hypot|erfc?|[lt]gamma|[jy][01n])[fl]?(_r|_finite)?|c(abs|arg|sqrt)[fl]?")
 # OpenVDB's headers bring these in, with virtual methods that rotate a map or ask whether it scales evenly.
-EXEMPT = {"src/formats/vdb_module.cpp": {"pow", "sin", "cos", "sincos"}}
+EXEMPT = {"src/formats/volume/vdb_module.cpp": {"pow", "sin", "cos", "sincos"}}
 # These are templates, which leave no symbol to find.
 UNSPECIFIED = re.compile(r"\bstd::(ranges::)?(\w+_distribution|generate_canonical|shuffle|sample"
                          r"|random_device|default_random_engine|rand)\b")

@@ -26,7 +26,8 @@ MISSING_HEADER = re.compile(r"'([^']+)' file not found")
 
 def compiler_flags(tree: Tree) -> list[str]:
     command = tree.compile_commands["cli/main.cpp"]
-    libraries = [f"-isystem{path}" for flag, path in zip(command, command[1:]) if flag == "-isystem"]
+    libraries = sorted({f"-isystem{path}" for words in tree.compile_commands.values()
+                        for flag, path in zip(words, words[1:]) if flag == "-isystem"})
     libraries += [f"-isystem{path}" for folder in BASELINE_FOLDERS for path in glob.glob(folder)]
     # A kernel's text is the same for every instruction set, so one of them is enough.
     return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", "-isystembuild/generated", *libraries,

@@ -11,7 +11,7 @@
 #include "core/callables.h"
 #include "core/grid.h"
 #include "geometry/solid.h"
-#include "settings/keys.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 
@@ -38,7 +38,7 @@ class BakeContext {
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
   /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
   virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
-  virtual void warn(const Place& place, std::string message) const = 0;
+  virtual void warn(const SourceLocation& location, std::string message) const = 0;
 
  protected:
   ~BakeContext() = default;

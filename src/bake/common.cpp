@@ -7,7 +7,7 @@
 namespace fieldbake {
 
 GridLayout layout_of(const Bake& bake, int channels) {
-  if (!bake.size) throw bad_input(bake.origin.place, "'size' is required: [nx, ny] or [nx, ny, nz]");
+  if (!bake.size) throw bad_input(bake.provenance.location, "'size' is required: [nx, ny] or [nx, ny, nz]");
   GridLayout layout{.dimensions = bake.size->count, .channels = channels};
   for (int axis = 0; axis < layout.dimensions; ++axis) layout.size[axis] = int((*bake.size)[axis]);
   layout.bounds = bake.bounds ? bake.bounds->box() : Box{{}, layout.counts()};
@@ -17,14 +17,14 @@ GridLayout layout_of(const Bake& bake, int channels) {
 
 void require_one_channel(const BakeRef& ref, std::string_view key, const BakeContext& context) {
   if (const int channels = context.layout(ref).channels; channels != 1) {
-    throw bad_input(ref.place,
+    throw bad_input(ref.location,
                     fmt::format("'{}' needs one channel, but '{}' has {}", key, ref.text, channels));
   }
 }
 
 void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext& context) {
   if (!bake.remap.empty() && channels != 1) {
-    throw bad_input(bake.origin.place,
+    throw bad_input(bake.provenance.location,
                     fmt::format("'remap' needs one channel, but this bake has {}", channels));
   }
   if (bake.modulate) require_one_channel(*bake.modulate, "modulate", context);

@@ -13,7 +13,7 @@ struct DistanceBake final : BakeType {
   }
 
   BakePlan plan(const Bake& bake, const BakeContext& context) const override {
-    if (objects.empty()) throw bad_input(bake.origin.place, "'objects' must name at least one object");
+    if (objects.empty()) throw bad_input(bake.provenance.location, "'objects' must name at least one object");
     check_remap_and_modulate(bake, 1, context);
     return {.parts = {{"", {layout_of(bake, 1)}}}};
   }

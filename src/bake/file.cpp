@@ -1,7 +1,7 @@
 // `type: file`: a grid or a picture from a file.
 #include "bake/common.h"
 #include "core/text.h"
-#include "formats/grid_import.h"
+#include "formats/volume/grid_import.h"
 
 namespace fieldbake {
 namespace {
@@ -56,7 +56,7 @@ struct FileBake final : BakeType {
       import.size = layout_of(bake, 1).size;
       import.dimensions = bake.size->count;
     }
-    return context.decoded(path, bake.origin.digest, [&](std::string_view bytes) {
+    return context.decoded(path, bake.provenance.digest, [&](std::string_view bytes) {
       Grid grid = import_grid(extension_of(path.path), bytes, import);
       grid.layout.plane = bake.plane.value_or(Plane::kXz);
       grid.layout.tiles = tile;

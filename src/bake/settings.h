@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/grid.h"
-#include "settings/values.h"
+#include "schema/values.h"
 
 namespace fieldbake {
 
@@ -23,7 +23,7 @@ struct Bounds {
 
 /// A grid that is computed before the picture.
 struct Bake {
-  Origin origin;
+  Provenance provenance;
   std::shared_ptr<BakeType> type;
   std::optional<Tuple> size;
   std::optional<Bounds> bounds;

@@ -1,8 +1,8 @@
 // Rays from pixels, and pixels from points.
 #pragma once
 
+#include "camera/settings.h"
 #include "core/random.h"
-#include "settings/view.h"
 
 namespace fieldbake {
 

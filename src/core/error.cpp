@@ -12,10 +12,10 @@ namespace {
 bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
 /// The line around the place, and a caret under it. A very long line is cut to the part that matters.
-std::string excerpt(const Place& place) {
+std::string excerpt(const SourceLocation& location) {
   constexpr size_t kReach = 100;
-  const std::string_view line = place.line_text();
-  const size_t at = std::min<size_t>(std::max(place.column, 1) - 1, line.size());
+  const std::string_view line = location.line_text();
+  const size_t at = std::min<size_t>(std::max(location.column, 1) - 1, line.size());
   size_t first = at > kReach ? at - kReach : 0;
   size_t last = std::min(at + kReach, line.size());
   while (first > 0 && !starts_character(line[first])) --first;
@@ -30,11 +30,11 @@ std::string excerpt(const Place& place) {
 
 }  // namespace
 
-Place Place::of_file(const std::filesystem::path& path) {
+SourceLocation SourceLocation::of_file(const std::filesystem::path& path) {
   return {std::make_shared<const Source>(Source{path.string()})};
 }
 
-std::string_view Place::line_text() const {
+std::string_view SourceLocation::line_text() const {
   if (!source || line < 1) return {};
   std::string_view rest = source->text;
   // Blocks that end before the line are only counted, which is far quicker in a file of millions of lines.
@@ -55,19 +55,20 @@ std::string_view Place::line_text() const {
   return rest.substr(0, rest.find('\n'));
 }
 
-int Place::character() const {
+int SourceLocation::character() const {
   if (column < 1) return 0;
   const std::string_view before = line_text().substr(0, column - 1);
   return column - static_cast<int>(before.size() - std::ranges::count_if(before, starts_character));
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic, std::string_view severity) {
-  const Place& place = diagnostic.place;
-  if (place.line < 1) {
-    return fmt::format("{}: {}: {}", place.source ? place.file() : "fieldbake", severity, diagnostic.message);
+  const SourceLocation& location = diagnostic.location;
+  if (location.line < 1) {
+    return fmt::format("{}: {}: {}", location.source ? location.file() : "fieldbake", severity,
+                       diagnostic.message);
   }
-  return fmt::format("{}:{}:{}: {}: {}{}", place.file(), place.line, place.character(), severity,
-                     diagnostic.message, place.line_text().empty() ? "" : excerpt(place));
+  return fmt::format("{}:{}:{}: {}: {}{}", location.file(), location.line, location.character(), severity,
+                     diagnostic.message, location.line_text().empty() ? "" : excerpt(location));
 }
 
 Error::Error(Fault fault, std::vector<Diagnostic> diagnostics)
@@ -77,29 +78,29 @@ Error::Error(Fault fault, std::vector<Diagnostic> diagnostics)
   }
 }
 
-Error Error::at(const Place& place) const {
+Error Error::at(const SourceLocation& location) const {
   std::vector<Diagnostic> placed = diagnostics_;
   for (Diagnostic& diagnostic : placed) {
-    if (!diagnostic.place.source) diagnostic.place = place;
+    if (!diagnostic.location.source) diagnostic.location = location;
   }
   return {fault_, std::move(placed)};
 }
 
 Error bad_input(std::string message) { return bad_input({}, std::move(message)); }
-Error bad_input(Place place, std::string message) {
-  return {Fault::kInput, {{std::move(place), std::move(message)}}};
+Error bad_input(SourceLocation location, std::string message) {
+  return {Fault::kInput, {{std::move(location), std::move(message)}}};
 }
 
 Error already_reported() { return {Fault::kInput, {}}; }
 
-bool ErrorList::attempt(const Place& place, FunctionRef<void()> step) {
+bool ErrorList::attempt(const SourceLocation& location, FunctionRef<void()> step) {
   if (errors_.size() >= kMostErrors) return false;
   try {
     step();
     return true;
   } catch (const Error& error) {
     if (error.fault() != Fault::kInput) throw;
-    add(error.at(place).diagnostics());
+    add(error.at(location).diagnostics());
     return false;
   }
 }
@@ -111,7 +112,7 @@ void ErrorList::add(const std::vector<Diagnostic>& errors) {
 void ErrorList::raise() const {
   if (empty()) return;
   const auto key = [](const Diagnostic& d) {
-    return std::tuple(d.place.file(), d.place.line, d.place.column, d.message);
+    return std::tuple(d.location.file(), d.location.line, d.location.column, d.message);
   };
   std::vector<Diagnostic> errors = errors_;
   std::ranges::sort(errors, {}, key);
@@ -122,8 +123,8 @@ void ErrorList::raise() const {
 }
 
 Error failure(std::string message) { return failure({}, std::move(message)); }
-Error failure(Place place, std::string message) {
-  return {Fault::kWork, {{std::move(place), std::move(message)}}};
+Error failure(SourceLocation location, std::string message) {
+  return {Fault::kWork, {{std::move(location), std::move(message)}}};
 }
 
 Error current_error() {

@@ -18,12 +18,12 @@ struct Source {
   std::filesystem::path folder;  ///< what paths written in the text are relative to
 };
 
-struct Place {
+struct SourceLocation {
   std::shared_ptr<const Source> source;
   int line = 0;    ///< from 1; 0 for the file as a whole
   int column = 0;  ///< in bytes, from 1
 
-  static Place of_file(const std::filesystem::path& path);
+  static SourceLocation of_file(const std::filesystem::path& path);
   std::string file() const { return source ? source->name : ""; }
   /// The column as an editor counts it, in characters.
   int character() const;
@@ -31,7 +31,7 @@ struct Place {
 };
 
 struct Diagnostic {
-  Place place;
+  SourceLocation location;
   std::string message;
 };
 
@@ -52,7 +52,7 @@ class Error : public std::exception {
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   const char* what() const noexcept override { return text_.c_str(); }
   /// The same error, at `place` wherever it had no place yet.
-  Error at(const Place& place) const;
+  Error at(const SourceLocation& location) const;
 
  private:
   Fault fault_;
@@ -62,7 +62,7 @@ class Error : public std::exception {
 
 /// The user can mend this: a wrong argument, scene or input file.
 Error bad_input(std::string message);
-Error bad_input(Place place, std::string message);
+Error bad_input(SourceLocation location, std::string message);
 
 /// Gives up on something because of an error that has been reported elsewhere, and adds no message.
 Error already_reported();
@@ -71,7 +71,7 @@ Error already_reported();
 class ErrorList {
  public:
   /// Keeps any bad_input that `step` throws, at `place` unless it has one. False if there was any.
-  bool attempt(const Place& place, FunctionRef<void()> step);
+  bool attempt(const SourceLocation& location, FunctionRef<void()> step);
   void add(const std::vector<Diagnostic>& errors);
   bool empty() const { return errors_.empty(); }
   /// Throws them all, if there are any: in the order of the file, and once each however many refs led there.
@@ -83,7 +83,7 @@ class ErrorList {
 
 /// The input was sound but the work could not be done: a full disk, no convergence.
 Error failure(std::string message);
-Error failure(Place place, std::string message);
+Error failure(SourceLocation location, std::string message);
 
 /// Inside a `catch`: whatever was thrown, as an Error.
 Error current_error();

@@ -97,7 +97,9 @@ class Draft {
     if (file_.number >= 0) temporary_names.insert(temporary_);
   }
 
-  [[noreturn]] void fail(std::string message) { throw failure(Place::of_file(path_), std::move(message)); }
+  [[noreturn]] void fail(std::string message) {
+    throw failure(SourceLocation::of_file(path_), std::move(message));
+  }
 
   void check(bool succeeded) {
     if (!succeeded) fail(fmt::format("cannot write: {}", std::strerror(errno)));
@@ -113,7 +115,7 @@ class Draft {
 std::string read_file(const fs::path& path, size_t most) {
   const auto unreadable = [&] {
     const char* cause = std::strerror(errno);
-    return bad_input(Place::of_file(path), fmt::format("cannot read: {}", cause));
+    return bad_input(SourceLocation::of_file(path), fmt::format("cannot read: {}", cause));
   };
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};

@@ -26,7 +26,7 @@ std::string stem_of(const fs::path& path) { return path == "-" ? "stdin" : path.
 
 void check_writable(const fs::path& path) {
   const auto cannot = [&](const std::string& cause) {
-    return failure(Place::of_file(path), "cannot write: " + cause);
+    return failure(SourceLocation::of_file(path), "cannot write: " + cause);
   };
   std::error_code error;
   const fs::file_status status = fs::symlink_status(path, error);

@@ -113,7 +113,7 @@ Contents decode(const fs::path& path, std::string_view bytes) {
   try {
     return decode_contents(extension_of(path), bytes);
   } catch (const Error& error) {
-    throw error.at(Place::of_file(path));
+    throw error.at(SourceLocation::of_file(path));
   }
 }
 
@@ -124,7 +124,8 @@ void compare_both(const fs::path& golden, const fs::path& actual, const CompareL
     const auto first = std::ranges::mismatch(expected, got).in1 - expected.begin();
     if (expected != got) result.reason = fmt::format("the bytes differ, from offset {}", first);
   } else if (extension_of(golden) == ".json" || extension_of(actual) == ".json") {
-    compare_json({expected, Place::of_file(golden)}, {got, Place::of_file(actual)}, limits, result);
+    compare_json({expected, SourceLocation::of_file(golden)}, {got, SourceLocation::of_file(actual)}, limits,
+                 result);
   } else {
     // Equal bytes still have to decode, and to be free of NaN; but once is enough.
     const Contents first = decode(golden, expected);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "settings/compare.h"
+#include "diff/limits.h"
 
 namespace fieldbake {
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "formats/grid_file.h"
-#include "formats/image_reader.h"
-#include "formats/png_range.h"
+#include "formats/image/image_reader.h"
+#include "formats/image/png_range.h"
+#include "formats/volume/grid_file.h"
 
 namespace fieldbake {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/color.h"
-#include "formats/exr_reader.h"
+#include "formats/image/exr_reader.h"
 #include "formats/options.h"
 
 namespace fieldbake {

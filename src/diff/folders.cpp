@@ -7,7 +7,7 @@
 
 #include "core/file_names.h"
 #include "core/text.h"
-#include "formats/grid_file.h"
+#include "formats/volume/grid_file.h"
 
 namespace fieldbake {
 namespace {
@@ -22,7 +22,7 @@ bool is_housekeeping(const fs::path& path) {
 bool is_folder(const fs::path& path) {
   std::error_code error;
   const bool found = fs::is_directory(path, error);
-  if (error) throw bad_input(Place::of_file(path), fmt::format("cannot read: {}", error.message()));
+  if (error) throw bad_input(SourceLocation::of_file(path), fmt::format("cannot read: {}", error.message()));
   return found;
 }
 
@@ -40,7 +40,7 @@ std::set<fs::path> files_beneath(const fs::path& folder) {
       }
     }
   } catch (const fs::filesystem_error& error) {
-    throw bad_input(Place::of_file(folder),
+    throw bad_input(SourceLocation::of_file(folder),
                     fmt::format("cannot list the folder: {}", error.code().message()));
   }
   return files;
@@ -56,7 +56,7 @@ std::vector<FilePair> pair_files(const fs::path& golden, const fs::path& actual,
   }
   if (!are_folders) {
     if (is_decoded(golden) || is_decoded(actual)) return {{actual.string(), golden, actual, limits}};
-    throw bad_input(Place::of_file(golden),
+    throw bad_input(SourceLocation::of_file(golden),
                     fmt::format("cannot compare this kind of file, only {}, .hdr, .jpg and .json",
                                 join(grid_extensions())));
   }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
-#include "formats/png_writer.h"
-#include "formats/statistics.h"
+#include "formats/image/png_writer.h"
+#include "formats/volume/statistics.h"
 
 namespace fieldbake {
 namespace {

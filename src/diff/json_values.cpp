@@ -20,9 +20,9 @@ Json parse(const JsonFile& file) {
     return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();
-    throw bad_input(file.place, fmt::format("not JSON: {}", cause.substr(cause.find("] ") + 2, 200)));
+    throw bad_input(file.location, fmt::format("not JSON: {}", cause.substr(cause.find("] ") + 2, 200)));
   } catch (const Error& error) {
-    throw error.at(file.place);
+    throw error.at(file.location);
   }
 }
 

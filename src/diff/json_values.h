@@ -7,7 +7,7 @@ namespace fieldbake {
 
 struct JsonFile {
   std::string_view bytes;
-  Place place;
+  SourceLocation location;
 };
 
 /// Sets the result's measures and reason. Throws bad_input if a file is not JSON.

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "formats/exr_reader.h"
+#include "formats/image/exr_reader.h"
 
 namespace fieldbake {
 

@@ -4,7 +4,7 @@
 #include "core/bvh.h"
 #include "field/field_table.h"
 #include "field/settings.h"
-#include "settings/assets.h"
+#include "schema/assets.h"
 
 namespace fieldbake {
 

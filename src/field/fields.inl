@@ -29,14 +29,14 @@ HWY_INLINE void walk_fields(const FieldTable& table, const Floats3& heading, con
 /// The fields that some lane is in, in file order, so that every lane adds its own in that order.
 class Surroundings {
  public:
-  static_assert(sizeof(Stance) + 2 * sizeof(uint32_t) <= kScratchBytesAField);
+  static_assert(sizeof(FieldLocals) + 2 * sizeof(uint32_t) <= kScratchBytesAField);
 
   HWY_INLINE Surroundings(const FieldTable& table, void* scratch)
       : table_(table),
-        stances_(static_cast<Stance*>(scratch)),
-        indices_(reinterpret_cast<uint32_t*>(stances_ + table.field_count)) {}
+        locals_(static_cast<FieldLocals*>(scratch)),
+        indices_(reinterpret_cast<uint32_t*>(locals_ + table.field_count)) {}
 
-  HWY_INLINE void gather(const Fine3& p, Where lanes) {
+  HWY_INLINE void gather(const TwoFloat3& p, Where lanes) {
     uint32_t candidates = 0;
     const auto holds = [&](const Ball& ball) HWY_ATTR {
       const Floats3 offset = p.high - Floats3::splat(ball.centre);
@@ -48,16 +48,16 @@ class Surroundings {
     count_ = 0;
     for (uint32_t i = 0; i < candidates; ++i) {
       const FieldRecord& field = table_.fields[indices_[i]];
-      Stance& stance = stances_[count_];
-      take_stance(field, p, lanes, stance);
-      if (none(stance.inside)) continue;
-      find_bands(table_.bands + field.first_band, stance);
+      FieldLocals& locals = locals_[count_];
+      find_locals(field, p, lanes, locals);
+      if (none(locals.inside)) continue;
+      find_bands(table_.bands + field.first_band, locals);
       indices_[count_++] = indices_[i];
     }
   }
 
-  HWY_INLINE const Stance* begin() const { return stances_; }
-  HWY_INLINE const Stance* end() const { return stances_ + count_; }
+  HWY_INLINE const FieldLocals* begin() const { return locals_; }
+  HWY_INLINE const FieldLocals* end() const { return locals_ + count_; }
   HWY_INLINE bool includes(uint32_t index) const {
     return std::binary_search(indices_, indices_ + count_, index);
   }
@@ -67,16 +67,16 @@ class Surroundings {
   /// At a world offset from the points, within the bands that they stand in.
   HWY_INLINE Floats3 accel(const Floats3& offset) const {
     Floats3 sum = Floats3::zero();
-    for (const Stance& stance : *this) {
-      const Floats3 local = local_accel(stance, stance.q + to_local(*stance.field, offset));
-      sum = sum + zero_unless(stance.inside, force_to_world(*stance.field, local));
+    for (const FieldLocals& locals : *this) {
+      const Floats3 local = local_accel(locals, locals.q + to_local(*locals.field, offset));
+      sum = sum + zero_unless(locals.inside, force_to_world(*locals.field, local));
     }
     return sum;
   }
 
  private:
   const FieldTable& table_;
-  Stance* stances_;
+  FieldLocals* locals_;
   uint32_t* indices_;
   uint32_t count_ = 0;
 };

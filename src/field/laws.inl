@@ -18,17 +18,17 @@ HWY_INLINE void with_law(TypeList<Types...>, const FieldRecord& field, const Use
 }
 
 /// Out of line, so that the commonest laws keep their registers.
-HWY_NOINLINE inline void rarer_accel(const Stance& stance, const Floats3& q, Floats3& result) {
-  with_law(kFieldTypes, *stance.field, [&](const auto& law) HWY_ATTR { result = law.accel(stance, q); });
+HWY_NOINLINE inline void rarer_accel(const FieldLocals& locals, const Floats3& q, Floats3& result) {
+  with_law(kFieldTypes, *locals.field, [&](const auto& law) HWY_ATTR { result = law.accel(locals, q); });
 }
 
-HWY_INLINE Floats3 local_accel(const Stance& stance, const Floats3& q) {
-  const FieldRecord& field = *stance.field;
+HWY_INLINE Floats3 local_accel(const FieldLocals& locals, const Floats3& q) {
+  const FieldRecord& field = *locals.field;
   if (is<Radial>(field) && field.outline == Level::kSphere)
-    return law_of<Radial>(field).from_point(stance, q);
-  if (is<Schwarzschild>(field)) return law_of<Schwarzschild>(field).accel(stance, q);
+    return law_of<Radial>(field).from_point(locals, q);
+  if (is<Schwarzschild>(field)) return law_of<Schwarzschild>(field).accel(locals, q);
   Floats3 result;
-  rarer_accel(stance, Floats3(q), result);
+  rarer_accel(locals, Floats3(q), result);
   return result;
 }
 

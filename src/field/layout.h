@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "field/field_table.h"
-#include "settings/placement.h"
+#include "schema/placement.h"
 
 namespace fieldbake {
 

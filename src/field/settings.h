@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "settings/assets.h"
-#include "settings/placement.h"
+#include "schema/assets.h"
+#include "schema/placement.h"
 
 namespace fieldbake {
 
@@ -23,7 +23,7 @@ class FieldType {
 };
 
 struct FieldSettings {
-  Origin origin;
+  Provenance provenance;
   std::shared_ptr<FieldType> type;
   Placement placement;
 

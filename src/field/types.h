@@ -8,8 +8,8 @@
 
 #include "field/layout.h"
 #include "field/narrow.h"
-#include "settings/assets.h"
-#include "settings/keys.h"
+#include "schema/assets.h"
+#include "schema/keys.h"
 #include "simd/maths.h"
 
 namespace fieldbake {

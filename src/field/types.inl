@@ -9,7 +9,7 @@
 //                                    finite.
 //     index_at_outline               n just inside the outline, if it jumps there
 
-#include "field/stance.inl"
+#include "field/locals.inl"
 #include "field/types/eaton.inl"
 #include "field/types/fisheye.inl"
 #include "field/types/grid.inl"

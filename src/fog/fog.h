@@ -2,9 +2,9 @@
 #pragma once
 
 #include "fog/haze.h"
+#include "fog/settings.h"
 #include "fog/volume.h"
 #include "light/shadow.h"
-#include "settings/fog.h"
 
 namespace fieldbake {
 

@@ -1,7 +1,7 @@
 #include "fog/volume.h"
 
 #include "fog/lines.h"
-#include "settings/baked_color.h"
+#include "schema/baked_color.h"
 
 namespace fieldbake {
 namespace {

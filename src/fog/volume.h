@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/bvh.h"
-#include "settings/assets.h"
-#include "settings/fog.h"
+#include "fog/settings.h"
+#include "schema/assets.h"
 
 namespace fieldbake {
 

@@ -3,9 +3,9 @@
 
 #include <memory>
 
+#include "geometry/settings.h"
 #include "geometry/solid.h"
-#include "settings/assets.h"
-#include "settings/object.h"
+#include "schema/assets.h"
 
 namespace fieldbake {
 

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "formats/model.h"
+#include "formats/model/model.h"
 #include "geometry/body.h"
 
 namespace fieldbake {

@@ -4,7 +4,7 @@
 #include "core/parallel.h"
 #include "light/stars.h"
 #include "light/texels.h"
-#include "settings/placement.h"
+#include "schema/placement.h"
 #include "simd/maths.h"
 
 namespace fieldbake {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/random.h"
-#include "settings/assets.h"
-#include "settings/lighting.h"
+#include "light/settings.h"
+#include "schema/assets.h"
 
 namespace fieldbake {
 

@@ -3,7 +3,7 @@
 
 #include "core/bvh.h"
 #include "core/random.h"
-#include "settings/lighting.h"
+#include "light/settings.h"
 
 namespace fieldbake {
 

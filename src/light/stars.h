@@ -1,7 +1,7 @@
 // A night sky, made up from hashes.
 #pragma once
 
-#include "settings/lighting.h"
+#include "light/settings.h"
 
 namespace fieldbake {
 

@@ -1,7 +1,7 @@
 // Linear colour from an image, between its pixels.
 #pragma once
 
-#include "formats/model.h"
+#include "formats/model/model.h"
 
 namespace fieldbake {
 

@@ -24,19 +24,19 @@ std::optional<Baked> restore(const PlannedBake& bake, const Cache& cache) {
   return baked;
 }
 
-Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, const Ledger& ledger) {
+Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, const JobContext& job) {
   const Stopwatch watch;
-  if (std::optional<Baked> restored = ledger.cache() ? restore(bake, *ledger.cache()) : std::nullopt) {
-    ledger.count(0, 1);
-    ledger.time(fmt::format("restore {}", bake.name), watch);
+  if (std::optional<Baked> restored = job.cache() ? restore(bake, *job.cache()) : std::nullopt) {
+    job.count(0, 1);
+    job.time(fmt::format("restore {}", bake.name), watch);
     return std::move(*restored);
   }
   Baked baked =
-      frame.run(bake, earlier ? earlier->state : nullptr, [&](const auto& warning) { ledger.warn(warning); });
-  for (const auto& [part, grid] : baked.grids) ledger.store(bake.key.then(part), bytes_of(grid->values));
-  for (const auto& [part, report] : baked.reports) ledger.store(bake.key.then(part), report);
-  ledger.count(1, 0);
-  ledger.time(
+      frame.run(bake, earlier ? earlier->state : nullptr, [&](const auto& warning) { job.warn(warning); });
+  for (const auto& [part, grid] : baked.grids) job.store(bake.key.then(part), bytes_of(grid->values));
+  for (const auto& [part, report] : baked.reports) job.store(bake.key.then(part), report);
+  job.count(1, 0);
+  job.time(
       fmt::format("bake {}{}{}", bake.name, baked.details.empty() ? "" : "; ", join(baked.details, "; ")),
       watch);
   return baked;
@@ -45,11 +45,11 @@ Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, 
 }  // namespace
 
 BakeScheduler::Tasks BakeScheduler::schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame,
-                                             const Ledger& ledger, double share) {
+                                             const JobContext& job, double share) {
   const auto count =
       std::ranges::count_if(frame->bakes(), [](const auto& bake) { return !bake.wanted.empty(); });
   const double each = share / double(std::max<ptrdiff_t>(count, 1));
-  if (count == 0) ledger.progress(share);
+  if (count == 0) job.progress(share);
 
   Tasks tasks;
   std::map<std::string, Scheduled> scheduled;
@@ -57,16 +57,16 @@ BakeScheduler::Tasks BakeScheduler::schedule(TaskGraph& graph, const std::shared
     if (bake.wanted.empty()) continue;
     Scheduled entry = earlier_[bake.name];
     if (entry.key == bake.key && entry.wanted == bake.wanted) {
-      ledger.progress(each);
+      job.progress(each);
     } else {
       std::vector<TaskGraph::TaskPtr> after;
-      for (const BakeRef& ref : bake.settings->origin.refs) after.push_back(tasks.at(ref.bake()));
+      for (const BakeRef& ref : bake.settings->provenance.refs) after.push_back(tasks.at(ref.bake()));
       const std::shared_ptr<const Baked> before = bake.plan.resumes ? entry.result : nullptr;
       if (before) after.push_back(graph.finally({entry.task}, [](const auto&) {}));  // its failure is its own
       bake.result = std::make_shared<Baked>();
-      const auto work = [frame, &bake, before, ledger, each] {
-        *bake.result = obtain(*frame, bake, before.get(), ledger);
-        ledger.progress(each);
+      const auto work = [frame, &bake, before, job, each] {
+        *bake.result = obtain(*frame, bake, before.get(), job);
+        job.progress(each);
       };
       entry = {bake.key, bake.wanted, nullptr, bake.result};
       entry.task = graph.add(after, work);
@@ -83,16 +83,16 @@ void bake_now(const std::shared_ptr<Frame>& frame, const SceneRequest& request, 
               Observer& observer) {
   double bytes = 0;
   for (const PlannedBake& bake : frame->bakes()) bytes += bake.bytes();
-  check_memory(bytes, options.most_memory, Place::of_file(request.path));
+  check_memory(bytes, options.most_memory, SourceLocation::of_file(request.path));
 
   BatchState batch(options, observer);
   SceneReport report;
-  const Ledger ledger(batch, request, report);
-  for (const Diagnostic& warning : frame->warnings()) ledger.warn(warning);
+  const JobContext job(batch, request, report);
+  for (const Diagnostic& warning : frame->warnings()) job.warn(warning);
   TaskGraph::Outcome outcome;
   TaskGraph::run([&](TaskGraph& graph) {
     std::vector<TaskGraph::TaskPtr> all;
-    for (const auto& task : BakeScheduler().schedule(graph, frame, ledger, 1)) all.push_back(task.second);
+    for (const auto& task : BakeScheduler().schedule(graph, frame, job, 1)) all.push_back(task.second);
     graph.finally(all, [&](const TaskGraph::Outcome& result) { outcome = result; });
   });
   if (outcome) throw Error(*outcome);

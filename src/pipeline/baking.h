@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/frame.h"
-#include "pipeline/ledger.h"
+#include "pipeline/job_context.h"
 #include "pipeline/task_graph.h"
 
 namespace fieldbake {
@@ -13,7 +13,7 @@ class BakeScheduler {
   using Tasks = std::map<std::string, TaskGraph::TaskPtr>;
 
   /// A task for each wanted bake, by name. Together they make up `share` of the frame's progress.
-  Tasks schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame, const Ledger& ledger, double share);
+  Tasks schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame, const JobContext& job, double share);
 
  private:
   struct Scheduled {

@@ -8,7 +8,7 @@
 #include "pipeline/baking.h"
 #include "pipeline/depfile.h"
 #include "pipeline/picture.h"
-#include "pipeline/survey.h"
+#include "pipeline/preflight.h"
 #include "pipeline/writing.h"
 
 namespace fieldbake {
@@ -20,8 +20,8 @@ using TaskPtr = TaskGraph::TaskPtr;
 struct SceneRun {
   const SceneRequest& request;
   SceneReport& report;
-  Ledger ledger;
-  SurveyedScene scene;
+  JobContext job;
+  CheckedScene scene;
   Stopwatch watch;
   size_t next_frame = 0;
   std::vector<TaskPtr> frame_ends;
@@ -46,7 +46,7 @@ class Feeder {
  private:
   /// False if there is no room for more.
   bool feed_one(SceneRun& run) {
-    if (run.next_frame == run.scene.frames.size() || run.ledger.should_stop()) {
+    if (run.next_frame == run.scene.frames.size() || run.job.should_stop()) {
       finish(run);
       return true;
     }
@@ -60,7 +60,7 @@ class Feeder {
       start(run, std::exchange(waiting_, nullptr));
       ++run.next_frame;
     } catch (...) {
-      run.ledger.fail(current_error());
+      run.job.fail(current_error());
     }
     return true;
   }
@@ -75,9 +75,9 @@ class Feeder {
   }
 
   void start(SceneRun& run, const std::shared_ptr<WorkOrder>& order) {
-    const Ledger& ledger = run.ledger;
+    const JobContext& job = run.job;
     const double bake_share = order->picture ? 0.05 : 1;
-    const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, ledger, bake_share);
+    const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, job, bake_share);
     std::vector<TaskPtr> tasks;
     tasks.reserve(bakes.size());
     for (const auto& bake : bakes) tasks.push_back(bake.second);
@@ -86,8 +86,8 @@ class Feeder {
     TaskPtr picture;
     if (order->picture) {
       picture = tasks.emplace_back(graph_.add(tasks, [=] {
-        films->film = render_picture(order->frame, *order->picture, ledger, 1 - bake_share);
-        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, ledger, 0);
+        films->film = render_picture(order->frame, *order->picture, job, 1 - bake_share);
+        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, job, 0);
       }));
     }
     std::map<std::string, std::vector<TaskPtr>> deliveries;  // by bake
@@ -104,8 +104,8 @@ class Feeder {
     const auto bytes = int64_t(order->bytes);
     ++frames_in_flight_;
     bytes_in_flight_ += bytes;
-    run.frame_ends.push_back(graph_.finally(tasks, [this, ledger, bytes](const TaskGraph::Outcome& outcome) {
-      if (outcome) ledger.fail(*outcome);
+    run.frame_ends.push_back(graph_.finally(tasks, [this, job, bytes](const TaskGraph::Outcome& outcome) {
+      if (outcome) job.fail(*outcome);
       bytes_in_flight_ -= bytes;
       --frames_in_flight_;
       feed();
@@ -115,9 +115,9 @@ class Feeder {
   /// Tasks that let go of each bake that only files need, once they have it.
   std::vector<TaskPtr> release_after(std::map<std::string, std::vector<TaskPtr>>& deliveries,
                                      const std::shared_ptr<WorkOrder>& order) {
-    for (const BakeRef& ref : order->frame.snapshot().picture_origin().refs) deliveries.erase(ref.bake());
+    for (const BakeRef& ref : order->frame.snapshot().picture_provenance().refs) deliveries.erase(ref.bake());
     for (const PlannedBake& bake : order->frame.bakes()) {
-      for (const BakeRef& ref : bake.settings->origin.refs) deliveries.erase(ref.bake());
+      for (const BakeRef& ref : bake.settings->provenance.refs) deliveries.erase(ref.bake());
     }
     std::vector<TaskPtr> releases;
     for (PlannedBake& bake : order->frame.bakes()) {
@@ -132,7 +132,7 @@ class Feeder {
                   const std::function<Product()>& product) {
     if (!output.settings.flipbook) {
       return graph_.add({source}, [&run, &output, product, &file = run.written.emplace_back()] {
-        if (!run.ledger.should_stop()) file = write_output(output, product(), run.ledger);
+        if (!run.job.should_stop()) file = write_output(output, product(), run.job);
       });
     }
     auto& pages =
@@ -147,12 +147,12 @@ class Feeder {
     graph_.finally(std::exchange(run.frame_ends, {}), [&run](const TaskGraph::Outcome&) {
       try {
         for (const auto& [name, flipbook] : std::exchange(run.flipbooks, {})) {
-          if (run.ledger.should_stop()) break;
+          if (run.job.should_stop()) break;
           run.written.push_back(
-              write_output(flipbook.first, as_flipbook(flipbook.first, flipbook.second), run.ledger));
+              write_output(flipbook.first, as_flipbook(flipbook.first, flipbook.second), run.job));
         }
       } catch (...) {
-        run.ledger.fail(current_error());
+        run.job.fail(current_error());
       }
       for (WrittenFile& file : std::exchange(run.written, {})) {
         if (!file.path.empty()) run.report.outputs.push_back(std::move(file));
@@ -191,7 +191,7 @@ std::vector<SceneReport> run_batch(const std::vector<SceneRequest>& requests, co
                                    Observer& observer) {
   BatchState batch(options, observer);
   std::vector<SceneReport> reports(requests.size());
-  std::vector<SurveyedScene> scenes = survey(requests, reports, batch);
+  std::vector<CheckedScene> scenes = preflight(requests, reports, batch);
   const auto all_ok = [&] { return std::ranges::all_of(reports, &SceneReport::ok); };
   if (all_ok() && std::ranges::all_of(scenes, [](const auto& scene) { return scene.output_count == 0; })) {
     if (!options.only.empty())

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/rect.h"
-#include "load/scene.h"
+#include "scene/scene.h"
 
 namespace fieldbake {
 

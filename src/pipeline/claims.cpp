@@ -19,7 +19,7 @@ std::vector<Diagnostic> Claims::claim(const std::vector<Target>& targets, const 
     const std::string clash = claim(target.identity, owner);
     if (clash.empty() || errors.size() == kEnough) continue;
     errors.push_back(
-        {target.place, fmt::format("the output '{}' would overwrite {}", target.path.string(), clash)});
+        {target.location, fmt::format("the output '{}' would overwrite {}", target.path.string(), clash)});
   }
   return errors;
 }

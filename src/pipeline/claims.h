@@ -11,7 +11,7 @@ namespace fieldbake {
 struct Target {
   std::filesystem::path identity;  ///< its resolved path
   std::filesystem::path path;
-  Place place;
+  SourceLocation location;
 };
 
 class Claims {

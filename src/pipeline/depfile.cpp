@@ -9,7 +9,8 @@ std::string escaped(const std::filesystem::path& path) {
   std::string text;
   size_t backslashes = 0;
   for (const char c : path.string()) {
-    if (c == '\n') throw bad_input(Place::of_file(path), "a depfile cannot hold a name with a line break");
+    if (c == '\n')
+      throw bad_input(SourceLocation::of_file(path), "a depfile cannot hold a name with a line break");
     if (c == ' ') text.append(backslashes, '\\');
     if (c == ' ' || c == '#' || c == ':') text += '\\';
     backslashes = c == '\\' ? backslashes + 1 : 0;

@@ -29,14 +29,16 @@ class Frame::Context final : public BakeContext {
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
   const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
   bool moves(const ObjectName& name) const override {
-    return find(frame_.snapshot().objects, name.text)->origin.is_keyed;
+    return find(frame_.snapshot().objects, name.text)->provenance.is_keyed;
   }
   GridPtr decoded(const InputPath& file, const Digest& settings,
                   FunctionRef<Grid(std::string_view)> decode) const override {
     return frame_.loaded_->inputs.grid(file, settings, decode);
   }
   std::shared_ptr<const BakeState> earlier_state() const override { return earlier_; }
-  void warn(const Place& place, std::string message) const override { warn_({place, std::move(message)}); }
+  void warn(const SourceLocation& location, std::string message) const override {
+    warn_({location, std::move(message)});
+  }
 
   void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const override {
     if (!bake_->start) return visit(*bake_->settings, *this);
@@ -62,10 +64,10 @@ const PlannedBake& Frame::plan(const std::string& name) {
   if (by_name_.contains(name)) return bake(name);
   // Each is tried once, which also ends a cycle.
   const auto untried = untried_.extract(name);
-  if (untried.empty() || untried.mapped()->origin.is_broken) throw already_reported();
+  if (untried.empty() || untried.mapped()->provenance.is_broken) throw already_reported();
   const Bake& settings = *untried.mapped();
-  Digest key = key_of(settings.origin);
-  for (const ObjectName& object : settings.origin.objects) {
+  Digest key = key_of(settings.provenance);
+  for (const ObjectName& object : settings.provenance.objects) {
     std::unique_ptr<const Body>& body = bodies_[object.text];
     if (!body) body = make_body(*find(snapshot_->objects, object.text), *this);
   }
@@ -78,7 +80,7 @@ const PlannedBake& Frame::plan(const std::string& name) {
       planned.start = std::make_shared<Frame>(loaded_, 0);
       const PlannedBake& first = planned.start->plan(name);
       if (first.key != key) planned.key = key.then(first.key);
-      for (const BakeRef& ref : first.settings->origin.refs) planned.start->want(ref);
+      for (const BakeRef& ref : first.settings->provenance.refs) planned.start->want(ref);
       for (const PlannedBake& upstream : planned.start->bakes_) {
         if (upstream.name != name && upstream.key != bake(upstream.name).key)
           planned.plan.working_bytes += upstream.bytes();
@@ -86,22 +88,22 @@ const PlannedBake& Frame::plan(const std::string& name) {
     }
     return *(by_name_[name] = &bakes_.emplace_back(std::move(planned)));
   } catch (const Error& error) {
-    throw error.at(settings.origin.place);
+    throw error.at(settings.provenance.location);
   }
 }
 
-Digest Frame::key_of(const Origin& origin) {
-  Digest key = origin.digest;
-  for (const InputPath& file : origin.files) key = key.then(loaded_->inputs.digest(file));
-  for (const ObjectName& name : origin.objects) {
+Digest Frame::key_of(const Provenance& provenance) {
+  Digest key = provenance.digest;
+  for (const InputPath& file : provenance.files) key = key.then(loaded_->inputs.digest(file));
+  for (const ObjectName& name : provenance.objects) {
     // A bake sees an object's shape and place, and not its material, which may well use that bake.
     const ObjectSettings* object = find(snapshot_->objects, name.text);
-    if (!object || object->origin.is_broken) throw already_reported();
+    if (!object || object->provenance.is_broken) throw already_reported();
     key = key.then(object->form_digest());
     if (const auto* mesh = std::get_if<MeshShape>(&object->shape))
       key = key.then(loaded_->inputs.digest(mesh->path));
   }
-  for (const BakeRef& ref : origin.refs) {
+  for (const BakeRef& ref : provenance.refs) {
     key = key.then(plan(ref.bake()).key);
     layout(ref);
   }
@@ -113,7 +115,7 @@ const PartPlan& Frame::want(const BakeRef& ref) {
   const PartPlan& wanted = part(ref);
   PlannedBake& planned = *by_name_.at(ref.bake());
   if (planned.wanted.insert(ref.part()).second && planned.wanted.size() == 1) {
-    for (const BakeRef& upstream : planned.settings->origin.refs) want(upstream);
+    for (const BakeRef& upstream : planned.settings->provenance.refs) want(upstream);
   }
   return wanted;
 }
@@ -131,8 +133,8 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
   refs.reserve(parts.size());
   for (const auto& entry : parts) refs.push_back(ref.bake() + (entry.first.empty() ? "" : ".") + entry.first);
   const std::string hint = ref.part().empty() ? "" : did_you_mean(ref.text, refs);
-  throw bad_input(ref.place, fmt::format("'{}' is not a part of the bake '{}'{}", ref.text, ref.bake(),
-                                         hint.empty() ? "; it has " + join(refs) : hint));
+  throw bad_input(ref.location, fmt::format("'{}' is not a part of the bake '{}'{}", ref.text, ref.bake(),
+                                            hint.empty() ? "; it has " + join(refs) : hint));
 }
 
 Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const {
@@ -140,7 +142,7 @@ Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earli
     return bake.settings->type->run(*bake.settings, bake.wanted,
                                     Context(*this, &bake, std::move(earlier), warn));
   } catch (...) {
-    throw current_error().at(bake.settings->origin.place);
+    throw current_error().at(bake.settings->provenance.location);
   }
 }
 
@@ -156,7 +158,7 @@ void Frame::prepare_start(const PlannedBake& later, Warn warn) const {
 
 GridLayout Frame::layout(const BakeRef& ref) const {
   if (const std::optional<GridLayout>& layout = part(ref).layout) return *layout;
-  throw bad_input(ref.place, fmt::format("'{}' is a report for a .json file, not a grid", ref.text));
+  throw bad_input(ref.location, fmt::format("'{}' is a report for a .json file, not a grid", ref.text));
 }
 
 const Grid& Frame::grid(const BakeRef& ref) const { return *bake(ref.bake()).result->grids.at(ref.part()); }

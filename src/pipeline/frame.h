@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "bake/bake.h"
-#include "load/scene.h"
 #include "pipeline/inputs.h"
+#include "scene/scene.h"
 
 namespace fieldbake {
 
@@ -47,7 +47,7 @@ class Frame final : public Assets {
   /// Plans the part, and marks it and all that it depends on as wanted. Throws bad_input.
   const PartPlan& want(const BakeRef& ref);
   /// Of some settings, with the files, objects and bakes that they name. Throws bad_input.
-  Digest key_of(const Origin& origin);
+  Digest key_of(const Provenance& provenance);
 
   /// Each comes after those that it refers to.
   std::deque<PlannedBake>& bakes() { return bakes_; }

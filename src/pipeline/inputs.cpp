@@ -14,10 +14,12 @@ auto blaming(const InputPath& file, const Read& read) {
   try {
     return read();
   } catch (const Error& error) {
-    std::vector<Diagnostic> diagnostics = error.at(Place::of_file(file.path)).diagnostics();
+    std::vector<Diagnostic> diagnostics = error.at(SourceLocation::of_file(file.path)).diagnostics();
     for (Diagnostic& diagnostic : diagnostics) {
-      const std::string line = diagnostic.place.line > 0 ? fmt::format(":{}", diagnostic.place.line) : "";
-      diagnostic = {file.place, fmt::format("{}{}: {}", diagnostic.place.file(), line, diagnostic.message)};
+      const std::string line =
+          diagnostic.location.line > 0 ? fmt::format(":{}", diagnostic.location.line) : "";
+      diagnostic = {file.location,
+                    fmt::format("{}{}: {}", diagnostic.location.file(), line, diagnostic.message)};
     }
     throw Error(error.fault(), std::move(diagnostics));
   }
@@ -101,12 +103,12 @@ GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
                      FunctionRef<Grid(std::string_view)> decode) {
   const std::scoped_lock lock(mutex_);
   auto& grids = files_[file.path].grids;
-  for (const auto& [place, kept] : grids) {
+  for (const auto& [location, kept] : grids) {
     if (kept.settings == settings) return kept.grid;
   }
   const std::string_view stored = bytes(file);
   GridPtr grid = blaming(file, [&] { return std::make_shared<const Grid>(decode(stored)); });
-  grids[{file.place.line, file.place.column}] = {settings, grid};
+  grids[{file.location.line, file.location.column}] = {settings, grid};
   return grid;
 }
 
@@ -128,7 +130,7 @@ const Mesh& Inputs::mesh(const InputPath& file) {
   entry.digest = digest;
   held_bytes_ += kBytesATriangle * double(entry.mesh->model().triangles.size());
   for (const std::string& warning : entry.mesh->model().warnings) {
-    warnings_.push_back({Place::of_file(file.path), warning});
+    warnings_.push_back({SourceLocation::of_file(file.path), warning});
   }
   return *entry.mesh;
 }

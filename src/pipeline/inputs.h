@@ -7,7 +7,7 @@
 #include <set>
 
 #include "geometry/mesh.h"
-#include "load/scene.h"
+#include "scene/scene.h"
 
 namespace fieldbake {
 

@@ -13,10 +13,10 @@ constexpr int kTileSide = 32;
 /// Tiles belong to the whole frame, so that crops and shards share them.
 class Tiling {
  public:
-  Tiling(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger)
+  Tiling(const Frame& frame, const PlannedPicture& picture, const JobContext& job)
       : frame_(frame),
         picture_(picture),
-        ledger_(ledger),
+        job_(job),
         whole_{0, 0, frame.snapshot().render.width(), frame.snapshot().render.height()},
         columns_((whole_.width + kTileSide - 1) / kTileSide),
         key_(picture.key.then(bytes_of(picture.passes))),
@@ -27,26 +27,25 @@ class Tiling {
     std::vector<int> tiles = tiles_to_make();
     const size_t total = tiles.size();
     share_a_tile_ = share / double(std::max<size_t>(total, 1));
-    if (!ledger_.options().shard) {
+    if (!job_.options().shard) {
       film_ = std::make_shared<Grid>(layout_of(picture_.area));
       film_->names = names_;
     }
-    if (ledger_.cache()) {
+    if (job_.cache()) {
       parallel_for(total, 16, [&](size_t begin, size_t end) {
         for (int& tile : std::span(tiles).subspan(begin, end - begin)) tile = restore(tile) ? -1 : tile;
       });
       std::erase(tiles, -1);
-      ledger_.count(0, total - tiles.size());
-      if (!tiles.empty() && film_ && !ledger_.options().is_cache_temporary)
-        ledger_.note(
+      job_.count(0, total - tiles.size());
+      if (!tiles.empty() && film_ && !job_.options().is_cache_temporary)
+        job_.note(
             fmt::format("computing {} of {} tiles, which are missing from the cache", tiles.size(), total));
     }
     if (!tiles.empty()) compute(tiles);
-    ledger_.time(fmt::format("render {} tiles", total), watch);
+    job_.time(fmt::format("render {} tiles", total), watch);
     if (has_lost_rays_) {
-      ledger_.warn(
-          {frame_.snapshot().render.origin.place,
-           "some rays ran out of steps and are black; raise 'render.max_steps' or 'render.tolerance'"});
+      job_.warn({frame_.snapshot().render.provenance.location,
+                 "some rays ran out of steps and are black; raise 'render.max_steps' or 'render.tolerance'"});
     }
     return film_;
   }
@@ -58,7 +57,7 @@ class Tiling {
 
   std::vector<int> tiles_to_make() const {
     const Rect& area = picture_.area;
-    const Shard shard = ledger_.options().shard.value_or(Shard{});
+    const Shard shard = job_.options().shard.value_or(Shard{});
     std::vector<int> tiles;
     for (int row = area.y / kTileSide; row * kTileSide < area.y + area.height; ++row) {
       for (int column = area.x / kTileSide; column * kTileSide < area.x + area.width; ++column) {
@@ -72,14 +71,14 @@ class Tiling {
   /// Only whole tiles are of use to later runs.
   Rect pixels_of(int tile) const {
     return overlap({tile % columns_ * kTileSide, tile / columns_ * kTileSide, kTileSide, kTileSide},
-                   ledger_.cache() ? whole_ : picture_.area);
+                   job_.cache() ? whole_ : picture_.area);
   }
 
   /// A cached tile has one more value after its pixels, which says whether it lost rays.
   bool restore(int tile) {
     Grid grid(layout_of(pixels_of(tile)));
     grid.values.resize(grid.values.size() + 1);
-    if (!ledger_.cache()->load(key_.then(tile), grid)) return false;
+    if (!job_.cache()->load(key_.then(tile), grid)) return false;
     place(tile, grid, grid.values.back() != 0);
     return true;
   }
@@ -94,16 +93,16 @@ class Tiling {
           {area.x - kTileSide, area.y - kTileSide, area.width + 2 * kTileSide, area.height + 2 * kTileSide},
           whole_));
     }
-    ledger_.time("prepare the world", watch);
+    job_.time("prepare the world", watch);
 
     parallel_for(tiles.size(), 1, [&](size_t i, size_t) {
-      if (ledger_.should_stop()) return;
+      if (job_.should_stop()) return;
       Tile tile = render_tile(world, picture_.passes, pixels_of(tiles[i]));
-      if (ledger_.cache()) {
+      if (job_.cache()) {
         tile.grid.values.resize(tile.grid.values.size() + 1, tile.lost_rays > 0 ? 1 : 0);
-        ledger_.store(key_.then(tiles[i]), bytes_of(tile.grid.values));
+        job_.store(key_.then(tiles[i]), bytes_of(tile.grid.values));
       }
-      ledger_.count(1, 0);
+      job_.count(1, 0);
       place(tiles[i], tile.grid, tile.lost_rays > 0);
     });
   }
@@ -115,12 +114,12 @@ class Tiling {
                   film_->at(shared.x - to.x, y - to.y));
     }
     if (has_lost_rays) has_lost_rays_ = true;
-    ledger_.progress(share_a_tile_);
+    job_.progress(share_a_tile_);
   }
 
   const Frame& frame_;
   const PlannedPicture& picture_;
-  const Ledger& ledger_;
+  const JobContext& job_;
   Rect whole_;
   int columns_;
   Digest key_;
@@ -139,9 +138,9 @@ double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& pictur
          FroxelGrid::bytes(snapshot.fog);
 }
 
-GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger,
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job,
                        double share) {
-  return Tiling(frame, picture, ledger).render(share);
+  return Tiling(frame, picture, job).render(share);
 }
 
 }  // namespace fieldbake

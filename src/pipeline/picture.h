@@ -1,7 +1,7 @@
 // A frame's picture, tile by tile: from the cache where it can be, and otherwise rendered.
 #pragma once
 
-#include "pipeline/ledger.h"
+#include "pipeline/job_context.h"
 #include "pipeline/work_order.h"
 
 namespace fieldbake {
@@ -10,6 +10,7 @@ namespace fieldbake {
 double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture);
 
 /// The film, with the channels of all passes. It makes up `share` of the frame's progress.
-GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const Ledger& ledger, double share);
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job,
+                       double share);
 
 }  // namespace fieldbake

@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 
 #include "core/text.h"
-#include "formats/atlas.h"
-#include "formats/grid_file.h"
+#include "formats/volume/atlas.h"
+#include "formats/volume/grid_file.h"
 #include "pipeline/picture.h"
 #include "render/develop.h"
 #include "render/world.h"
@@ -30,26 +30,29 @@ class Planner {
     errors_ = frame_.loaded().scene.errors();
     for (const auto& bake : snapshot_.bakes) errors_.attempt({}, [&] { frame_.plan(bake.name.text); });
     for (const Output& output : snapshot_.outputs ? *snapshot_.outputs : default_outputs()) {
-      if (!output.origin.is_broken) errors_.attempt(output.path.place, [&] { plan_output(output, request); });
+      if (!output.provenance.is_broken)
+        errors_.attempt(output.path.location, [&] { plan_output(output, request); });
     }
-    errors_.attempt(snapshot_.origin.place, [&] { plan_picture(); });
+    errors_.attempt(snapshot_.provenance.location, [&] { plan_picture(); });
 
-    for (const PlannedBake& bake : frame_.bakes()) add_memory(bake.bytes(), bake.settings->origin.place);
-    add_memory(frame_.loaded().inputs.held_bytes(), snapshot_.origin.place);
+    for (const PlannedBake& bake : frame_.bakes())
+      add_memory(bake.bytes(), bake.settings->provenance.location);
+    add_memory(frame_.loaded().inputs.held_bytes(), snapshot_.provenance.location);
     errors_.attempt({}, [&] { check_memory(order_.bytes, options_.most_memory, largest_use_.second); });
     for (const Diagnostic& warning : frame_.warnings()) order_.warnings.push_back(warning);
     for (const Diagnostic& warning : frame_.loaded().inputs.warnings()) order_.warnings.push_back(warning);
   }
 
  private:
-  void add_memory(double bytes, const Place& place) {
+  void add_memory(double bytes, const SourceLocation& location) {
     order_.bytes += bytes;
-    if (bytes >= largest_use_.first) largest_use_ = {bytes, place.source ? place : snapshot_.origin.place};
+    if (bytes >= largest_use_.first)
+      largest_use_ = {bytes, location.source ? location : snapshot_.provenance.location};
   }
 
   std::vector<Output> default_outputs() const {
     const std::string number = is_sequence_ ? ".####" : "";
-    const Place whole_file{snapshot_.origin.place.source};
+    const SourceLocation whole_file{snapshot_.provenance.location.source};
     if (snapshot_.camera || snapshot_.bakes.empty()) {
       return {{.path = {stem_ + number + ".exr", whole_file}},
               {.path = {stem_ + number + ".png", whole_file}}};
@@ -59,8 +62,8 @@ class Planner {
     for (const auto& bake : snapshot_.bakes) {
       for (const auto& [part, plan] : frame_.bake(bake.name.text).plan.parts) {
         if (!part.empty() && !plan.is_layer) continue;
-        const Name ref{bake.name.text + (part.empty() ? "" : ".") + part, bake.name.place};
-        outputs.push_back({.path = {ref.text + number + ".exr", ref.place}, .bake = BakeRef{ref}});
+        const Name ref{bake.name.text + (part.empty() ? "" : ".") + part, bake.name.location};
+        outputs.push_back({.path = {ref.text + number + ".exr", ref.location}, .bake = BakeRef{ref}});
       }
     }
     return outputs;
@@ -84,7 +87,7 @@ class Planner {
       throw bad_input("a flipbook holds all frames, so its name takes no ####");
     if (is_sequence_ && !is_numbered && !settings.flipbook) {
       errors_.add(
-          {{settings.path.place,
+          {{settings.path.location,
             fmt::format(
                 "there are several frames, so '{}' needs #### or %04d in its name, or 'flipbook: true'",
                 output.name)}});
@@ -94,7 +97,7 @@ class Planner {
                                        : options_.output_folder / output.name;
     if (!is_selected(output)) return;
 
-    errors_.attempt(settings.path.place,
+    errors_.attempt(settings.path.location,
                     [&] { settings.bake ? plan_bake_output(output) : plan_picture_output(settings); });
     if (settings.bake || options_.goal != Goal::kBakes) order_.outputs.push_back(std::move(output));
   }
@@ -107,7 +110,7 @@ class Planner {
     GridLayout stack = frame;
     stack.dimensions = 3;
     stack.size[2] = int(frame_count_);
-    add_memory(2.0 * double(stack.values()) * sizeof(float), output.path.place);
+    add_memory(2.0 * double(stack.values()) * sizeof(float), output.path.location);
     return atlas_layout(stack, output.options.columns);
   }
 
@@ -129,24 +132,24 @@ class Planner {
     if (settings.flipbook) options.columns.reset();  // the flipbook has used them, whatever the format
     const GridLayout layout = file_layout(settings, *part.layout);
     for (std::string& warning : check_grid_output(extension, layout, options)) {
-      order_.warnings.push_back({settings.path.place, std::move(warning)});
+      order_.warnings.push_back({settings.path.location, std::move(warning)});
     }
     if (!part.is_opacity && !options.preview) require_range(settings);
     if (extension == ".png" || extension == ".exr" || extension == ".vdb") {
-      add_memory(double(layout.values()) * sizeof(float), settings.path.place);  // these cannot stream
+      add_memory(double(layout.values()) * sizeof(float), settings.path.location);  // these cannot stream
     }
     if (!part.walls.empty() && (options.preview || options.colormap)) {
-      output.walls = {{settings.bake->bake() + "." + part.walls, settings.bake->place}};
+      output.walls = {{settings.bake->bake() + "." + part.walls, settings.bake->location}};
       frame_.want(*output.walls);
     }
   }
 
   Rect picture_area() const {
-    if (snapshot_.render.origin.is_broken) throw already_reported();
+    if (snapshot_.render.provenance.is_broken) throw already_reported();
     const int width = snapshot_.render.width(), height = snapshot_.render.height();
     const Rect area = options_.crop.value_or(Rect{0, 0, width, height});
     if (area.x + area.width <= width && area.y + area.height <= height) return area;
-    throw bad_input({snapshot_.origin.place.source},
+    throw bad_input({snapshot_.provenance.location.source},
                     fmt::format("--crop {},{},{},{} reaches outside the picture of {} x {}", area.x, area.y,
                                 area.width, area.height, width, height));
   }
@@ -160,19 +163,19 @@ class Planner {
   }
 
   void plan_picture() {
-    const Origin origin = snapshot_.picture_origin();
-    for (const BakeRef& ref : origin.refs) errors_.attempt(ref.place, [&] { frame_.layout(ref); });
+    const Provenance provenance = snapshot_.picture_provenance();
+    for (const BakeRef& ref : provenance.refs) errors_.attempt(ref.location, [&] { frame_.layout(ref); });
     check_world(snapshot_, frame_, errors_);
     if (options_.goal == Goal::kCheck || (options_.goal == Goal::kEverything && !passes_.empty())) {
-      read_for_picture(origin.files);
+      read_for_picture(provenance.files);
     }
     if (passes_.empty() || !errors_.empty()) return;
-    for (const BakeRef& ref : origin.refs) frame_.want(ref);
+    for (const BakeRef& ref : provenance.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;
 
-    const auto planned = [&, key = frame_.key_of(origin)](const std::set<Pass>& passes, Rect area) {
+    const auto planned = [&, key = frame_.key_of(provenance)](const std::set<Pass>& passes, Rect area) {
       PlannedPicture picture{key, {passes.begin(), passes.end()}, area};
-      add_memory(picture_bytes(snapshot_, picture), snapshot_.render.origin.place);
+      add_memory(picture_bytes(snapshot_, picture), snapshot_.render.provenance.location);
       return picture;
     };
     order_.picture = planned(passes_, picture_area());
@@ -184,15 +187,15 @@ class Planner {
   void read_for_picture(const std::vector<InputPath>& files) {
     std::set<std::filesystem::path> done;
     for (const auto& [name, object] : snapshot_.objects) {
-      if (object.origin.is_broken) {
-        for (const InputPath& file : object.origin.files) done.insert(file.path);  // of unknown use
+      if (object.provenance.is_broken) {
+        for (const InputPath& file : object.provenance.files) done.insert(file.path);  // of unknown use
       } else if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) {
         done.insert(mesh->path.path);
-        errors_.attempt(mesh->path.place, [&] { frame_.mesh(mesh->path); });
+        errors_.attempt(mesh->path.location, [&] { frame_.mesh(mesh->path); });
       }
     }
     for (const InputPath& file : files) {
-      if (!done.contains(file.path)) errors_.attempt(file.place, [&] { frame_.image(file); });
+      if (!done.contains(file.path)) errors_.attempt(file.location, [&] { frame_.image(file); });
     }
   }
 
@@ -206,7 +209,7 @@ class Planner {
   size_t frame_count_;
   bool is_sequence_;
   std::set<Pass> passes_, uncropped_passes_;
-  std::pair<double, Place> largest_use_;
+  std::pair<double, SourceLocation> largest_use_;
 };
 
 }  // namespace
@@ -221,9 +224,9 @@ WorkOrder::WorkOrder(const std::shared_ptr<LoadedScene>& loaded, int frame_numbe
   Planner(*this, frame_number, frame_count, options).plan(request);
 }
 
-void check_memory(double bytes, double most, const Place& place) {
+void check_memory(double bytes, double most, const SourceLocation& location) {
   if (bytes <= most) return;
-  throw bad_input(place,
+  throw bad_input(location,
                   fmt::format("this needs about {} of memory, which is over the limit of {} (--max-memory)",
                               format_bytes(bytes), format_bytes(most)));
 }

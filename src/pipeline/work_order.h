@@ -39,6 +39,6 @@ struct WorkOrder {
 };
 
 /// Throws bad_input, at `place`, if the estimate is over the limit.
-void check_memory(double bytes, double most, const Place& place);
+void check_memory(double bytes, double most, const SourceLocation& location);
 
 }  // namespace fieldbake

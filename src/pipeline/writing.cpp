@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/atlas.h"
-#include "formats/grid_file.h"
+#include "formats/volume/atlas.h"
+#include "formats/volume/grid_file.h"
 #include "render/develop.h"
 
 namespace fieldbake {
@@ -35,13 +35,13 @@ Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& fra
   return packed;
 }
 
-WrittenFile write_output(const PlannedOutput& output, const Product& product, const Ledger& ledger) {
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job) {
   const Stopwatch watch;
   Output settings = output.settings;
   if (product.uncropped) settings.options.range = default_range(*product.uncropped, settings.passes.front());
   WrittenFile file{
       .path = output.path, .name = output.name, .pages = product.pages, .compare = settings.compare};
-  const auto warn = [&](const std::string& text) { ledger.warn({Place::of_file(output.path), text}); };
+  const auto warn = [&](const std::string& text) { job.warn({SourceLocation::of_file(output.path), text}); };
   const auto encode = [&](Sink sink) {
     if (!product.grid) {
       sink(product.report);
@@ -55,17 +55,16 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
   try {
     file.bytes = write_file(output.path, encode);
   } catch (...) {
-    throw current_error().at(Place::of_file(output.path));
+    throw current_error().at(SourceLocation::of_file(output.path));
   }
-  if (!settings.bake && !product.is_transparent && !ledger.options().crop &&
-      is_black(*product.grid, settings)) {
-    ledger.note(
+  if (!settings.bake && !product.is_transparent && !job.options().crop && is_black(*product.grid, settings)) {
+    job.note(
         fmt::format("'{}' is all black; add a light or an 'environment' that reaches what the camera sees, "
                     "or name a 'bake' to write",
                     output.name));
   }
-  ledger.time("write " + output.name, watch);
-  ledger.wrote(file);
+  job.time("write " + output.name, watch);
+  job.wrote(file);
   return file;
 }
 

@@ -1,7 +1,7 @@
 // Finished grids to their files.
 #pragma once
 
-#include "pipeline/ledger.h"
+#include "pipeline/job_context.h"
 #include "pipeline/work_order.h"
 
 namespace fieldbake {
@@ -28,6 +28,6 @@ Product product_for(const PlannedOutput& output, const Frame& frame, const Films
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames);
 
-WrittenFile write_output(const PlannedOutput& output, const Product& product, const Ledger& ledger);
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job);
 
 }  // namespace fieldbake

@@ -1,9 +1,9 @@
 #include "render/develop.h"
 
 #include "core/parallel.h"
-#include "formats/exr_writer.h"
-#include "formats/png_range.h"
-#include "formats/statistics.h"
+#include "formats/image/exr_writer.h"
+#include "formats/image/png_range.h"
+#include "formats/volume/statistics.h"
 #include "simd/maths.h"
 
 namespace fieldbake {

@@ -2,7 +2,7 @@
 
 #include "geometry/mesh.h"
 #include "light/texels.h"
-#include "settings/baked_color.h"
+#include "schema/baked_color.h"
 
 namespace fieldbake {
 namespace {

@@ -16,7 +16,7 @@ std::vector<Light> lights_of(const SceneSnapshot& scene) {
 void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& errors) {
   for (const auto& field : scene.fields) {
     // A broken field may have no type.
-    if (!field.value.origin.is_broken) errors.attempt({}, [&] { field.value.type->check(assets); });
+    if (!field.value.provenance.is_broken) errors.attempt({}, [&] { field.value.type->check(assets); });
   }
   for (const auto& volume : scene.fog.volumes) {
     if (volume.value.bake) errors.attempt({}, [&] { require_volume(*volume.value.bake, assets); });

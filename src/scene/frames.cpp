@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "settings/keys.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/text.h"
-#include "formats/grid_file.h"
-#include "settings/keys.h"
+#include "formats/volume/grid_file.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 namespace {

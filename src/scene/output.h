@@ -4,9 +4,9 @@
 #include <optional>
 #include <variant>
 
+#include "diff/limits.h"
 #include "formats/options.h"
-#include "settings/compare.h"
-#include "settings/values.h"
+#include "schema/values.h"
 
 namespace fieldbake {
 
@@ -38,7 +38,7 @@ const std::vector<std::string>& channels_of(Pass pass);
 
 /// A bake's output if it has `bake`, and otherwise a picture.
 struct Output {
-  Origin origin;
+  Provenance provenance;
   Name path;
   std::optional<BakeRef> bake;
   std::vector<Pass> passes{Pass::kColor};

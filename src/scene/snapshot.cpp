@@ -1,19 +1,19 @@
 #include "scene/snapshot.h"
 
-#include "settings/keys.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 
-Origin SceneSnapshot::picture_origin() const {
-  Origin whole{.place = origin.place};
+Provenance SceneSnapshot::picture_provenance() const {
+  Provenance whole{.location = provenance.location};
   const auto include_all = [&](const auto& table) {
     whole.digest = whole.digest.then(table.size());
-    for (const auto& entry : table) whole.include(entry.value.origin);
+    for (const auto& entry : table) whole.include(entry.value.provenance);
   };
-  whole.include(camera ? camera->origin : Origin{});
-  whole.include(render.origin);
-  whole.include(environment.origin);
-  whole.include(fog.origin);
+  whole.include(camera ? camera->provenance : Provenance{});
+  whole.include(render.provenance);
+  whole.include(environment.provenance);
+  whole.include(fog.provenance);
   include_all(lights);
   include_all(materials);
   include_all(objects);

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "bake/settings.h"
+#include "camera/settings.h"
 #include "field/settings.h"
+#include "fog/settings.h"
+#include "geometry/settings.h"
+#include "light/settings.h"
 #include "scene/frames.h"
 #include "scene/output.h"
-#include "settings/fog.h"
-#include "settings/lighting.h"
-#include "settings/object.h"
-#include "settings/view.h"
 
 namespace fieldbake {
 
 inline constexpr int kSceneVersion = 1;
 
 struct SceneSnapshot {
-  Origin origin;
+  Provenance provenance;
   double time = 0;
   int version = kSceneVersion;
   FrameSettings frames;
@@ -31,7 +31,7 @@ struct SceneSnapshot {
   std::optional<std::vector<Output>> outputs;
 
   /// All that the pixels of a picture depend on.
-  Origin picture_origin() const;
+  Provenance picture_provenance() const;
   void describe(Keys& keys);
 };
 

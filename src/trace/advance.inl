@@ -23,12 +23,12 @@ class Stepper {
     around_.gather(start_, flying());
     Where bent = first_lanes<float>(0);
     Floats longest = left, strictness = 1.0F;
-    for (const Stance& stance : around_) {
-      state = select(stance.inside & (stance.outline.value <= stance.field->absorbing), LaneState::kAbsorbed,
+    for (const FieldLocals& locals : around_) {
+      state = select(locals.inside & (locals.outline.value <= locals.field->absorbing), LaneState::kAbsorbed,
                      state);
-      longest = select(stance.inside, min(longest, safe_step(stance, direction, limits_.boldness)), longest);
-      strictness = max(strictness, zero_unless(stance.inside, strictness_at(stance, direction)));
-      bent = bent | stance.inside;
+      longest = select(locals.inside, min(longest, safe_step(locals, direction, limits_.boldness)), longest);
+      strictness = max(strictness, zero_unless(locals.inside, strictness_at(locals, direction)));
+      bent = bent | locals.inside;
     }
     state = select(flying() & (left <= 0), LaneState::kReachedEnd, state);
     state = select(flying() & (load(packet_.steps) >= limits_.most_steps), LaneState::kOutOfSteps, state);
@@ -74,9 +74,9 @@ class Stepper {
     refracting_ = 0;
     if (none(lanes)) return cut;
     stride_.complete();
-    for (const Stance& stance : around_) {
-      cut_at_edges(stride_, stance, lanes, cut);
-      if (stance.field->refracts) around_.spare()[refracting_++] = uint32_t(stance.field - table_.fields);
+    for (const FieldLocals& locals : around_) {
+      cut_at_edges(stride_, locals, lanes, cut);
+      if (locals.field->refracts) around_.spare()[refracting_++] = uint32_t(locals.field - table_.fields);
     }
     if (around_.end() - around_.begin() == ptrdiff_t{table_.field_count}) return cut;
 
@@ -94,10 +94,10 @@ class Stepper {
     walk_fields(table_, chord, touches, [&](uint32_t index) HWY_ATTR {
       if (around_.includes(index)) return;
       const FieldRecord& field = table_.fields[index];
-      Stance stance;
-      stance.field = &field;
-      stance.q = to_local(field, start_);
-      cut_at_entry(stride_, stance, lanes, cut);
+      FieldLocals locals;
+      locals.field = &field;
+      locals.q = to_local(field, start_);
+      cut_at_entry(stride_, locals, lanes, cut);
       furthest = select(bent, 1.0F, min(cut, 1.0F));
       if (field.refracts) around_.spare()[refracting_++] = index;
     });
@@ -107,9 +107,9 @@ class Stepper {
   HWY_INLINE void move(Where lanes, Floats share) {
     if (none(lanes)) return;
     const Arc& arc = stride_.arc;
-    const Fine3 heading{arc.c[0], load(packet_.direction_rest)};
-    Fine3 p = select(lanes, moved(start_, heading, arc.scale * share, arc.drift(share)), start_);
-    Fine3 direction = select(lanes, turned(heading, arc.turn(share)), heading);
+    const TwoFloat3 heading{arc.c[0], load(packet_.direction_rest)};
+    TwoFloat3 p = select(lanes, moved(start_, heading, arc.scale * share, arc.drift(share)), start_);
+    TwoFloat3 direction = select(lanes, turned(heading, arc.turn(share)), heading);
     end_ = p;
     if (refracting_ > 0) refract(table_, {around_.spare(), refracting_}, lanes, start_, p, direction);
     store(p.high, packet_.position);
@@ -134,7 +134,7 @@ class Stepper {
   const StepLimits& limits_;
   Packet& packet_;
   Surroundings around_;
-  Fine3 start_, end_;  ///< of the step, before any reflection moves it
+  TwoFloat3 start_, end_;  ///< of the step, before any reflection moves it
   Stride stride_;
   uint32_t refracting_ = 0;  ///< fields near this step, listed in `around_.spare()`
 };

@@ -24,8 +24,8 @@ struct Stride {
 /// Follows one level of one field along a stride.
 class EdgeSearch {
  public:
-  HWY_INLINE EdgeSearch(const Stride& stride, const Stance& stance, Level level)
-      : stride_(stride), stance_(stance), field_(*stance.field), level_(level) {}
+  HWY_INLINE EdgeSearch(const Stride& stride, const FieldLocals& locals, Level level)
+      : stride_(stride), locals_(locals), field_(*locals.field), level_(level) {}
 
   /// The first t at which the level is a little below `low` or above `high`; 2 where there is none.
   HWY_INLINE Floats first_exit(Where lanes, Floats low, Floats high) const {
@@ -53,7 +53,7 @@ class EdgeSearch {
   HWY_INLINE Floats slack_at(Floats edge) const { return abs(edge) * field_.slack_share + field_.slack; }
 
   HWY_INLINE Sounding sound(Floats t, const Floats3& offset, const Floats3& velocity) const {
-    const LevelAt at = level_at(level_, field_, stance_.q + to_local(field_, offset));
+    const LevelAt at = level_at(level_, field_, locals_.q + to_local(field_, offset));
     return {t, at.value, dot(at.gradient, to_local(field_, velocity))};
   }
   HWY_INLINE Sounding sound(Floats t) const {
@@ -109,42 +109,42 @@ class EdgeSearch {
   }
 
   const Stride& stride_;
-  const Stance& stance_;
+  const FieldLocals& locals_;
   const FieldRecord& field_;
   Level level_;
 };
 
 /// For lanes that are all outside the field.
-HWY_NOINLINE inline void cut_at_entry(const Stride& stride, const Stance& stance, const Where& lanes,
+HWY_NOINLINE inline void cut_at_entry(const Stride& stride, const FieldLocals& locals, const Where& lanes,
                                       Floats& cut) {
-  const FieldRecord& field = *stance.field;
-  cut = min(cut, EdgeSearch(stride, stance, field.outline).first_exit(lanes, field.outer, kEndless));
+  const FieldRecord& field = *locals.field;
+  cut = min(cut, EdgeSearch(stride, locals, field.outline).first_exit(lanes, field.outer, kEndless));
 }
 
-HWY_NOINLINE inline void cut_at_planes(const Stride& stride, const Stance& stance, const Where& lanes,
+HWY_NOINLINE inline void cut_at_planes(const Stride& stride, const FieldLocals& locals, const Where& lanes,
                                        Floats& cut) {
-  const FieldRecord& field = *stance.field;
+  const FieldRecord& field = *locals.field;
   // A box's force kinks where the nearest point passes from a face to an edge.
   const bool is_box = field.outline == Level::kBoxDistance;
   for (int axis = is_box ? 0 : 1; axis < (is_box ? 3 : 2); ++axis) {
-    Floats low = stance.low, high = stance.high;
+    Floats low = locals.low, high = locals.high;
     if (is_box) {
-      const Floats side = stance.side[axis], half = field.half[axis];
+      const Floats side = locals.side[axis], half = field.half[axis];
       low = select(side < 0, -kEndless, select(side > 0, half, -half));
       high = select(side > 0, kEndless, select(side < 0, -half, half));
     }
-    const Where felt = is_box ? lanes & (stance.outline.value > 0) : lanes;
-    cut = min(cut, EdgeSearch(stride, stance, Level(int(Level::kX) + axis)).first_exit(felt, low, high));
+    const Where felt = is_box ? lanes & (locals.outline.value > 0) : lanes;
+    cut = min(cut, EdgeSearch(stride, locals, Level(int(Level::kX) + axis)).first_exit(felt, low, high));
   }
 }
 
 /// For a field that some lanes are in.
-HWY_INLINE void cut_at_edges(const Stride& stride, const Stance& stance, Where lanes, Floats& cut) {
-  const FieldRecord& field = *stance.field;
+HWY_INLINE void cut_at_edges(const Stride& stride, const FieldLocals& locals, Where lanes, Floats& cut) {
+  const FieldRecord& field = *locals.field;
   const bool banded = field.banding == field.outline;
-  const Floats low = select(stance.inside, banded ? stance.low : -kEndless, field.outer);
-  const Floats high = select(stance.inside, banded ? min(stance.high, field.outer) : field.outer, kEndless);
-  cut = min(cut, EdgeSearch(stride, stance, field.outline).first_exit(lanes, low, high));
+  const Floats low = select(locals.inside, banded ? locals.low : -kEndless, field.outer);
+  const Floats high = select(locals.inside, banded ? min(locals.high, field.outer) : field.outer, kEndless);
+  cut = min(cut, EdgeSearch(stride, locals, field.outline).first_exit(lanes, low, high));
   if (!banded || field.outline == Level::kBoxDistance)
-    cut_at_planes(stride, stance, lanes & stance.inside, cut);
+    cut_at_planes(stride, locals, lanes & locals.inside, cut);
 }

@@ -8,8 +8,8 @@ struct Interface {
   Floats overshoot;  ///< metres that would take the ray safely back
 };
 
-HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const Fine3& start, const Fine3& end,
-                            Interface& interface) {
+HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const TwoFloat3& start,
+                            const TwoFloat3& end, Interface& interface) {
   const Floats3 q = to_local(field, end);
   const LevelAt at = level_at(field.outline, field, q);
   const Where inside = at.value <= field.outer;
@@ -30,7 +30,7 @@ HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const Fine3& 
 /// Refracts the lanes that crossed one of these fields' outlines on their way from `start` to `p`, or
 /// reflects them back.
 HWY_NOINLINE inline void refract(const FieldTable& table, std::span<uint32_t> fields, const Where& lanes,
-                                 const Fine3& start, Fine3& p, Fine3& heading) {
+                                 const TwoFloat3& start, TwoFloat3& p, TwoFloat3& heading) {
   if (fields.size() > 1) std::sort(fields.begin(), fields.end());
   Interface interface { first_lanes<float>(0), 1.0F, Floats3::zero(), 0.0F };
   for (const uint32_t index : fields) add_outline(table.fields[index], lanes, start, p, interface);

@@ -2,20 +2,20 @@
 
 /// The longest step along `direction` that cannot pass over some fine feature of the field.
 /// `boldness` is the share of its distance from a centre that a step may cover, at the ray's tolerance.
-HWY_INLINE Floats safe_step(const Stance& stance, const Floats3& direction, float boldness) {
-  const FieldRecord& field = *stance.field;
+HWY_INLINE Floats safe_step(const FieldLocals& locals, const Floats3& direction, float boldness) {
+  const FieldRecord& field = *locals.field;
   const Floats3 heading = to_local(field, direction);
   // Near a centre, or a box's edge, the force turns within the distance from it.
   const float share = std::min(boldness * field.ease, 1.0F);
   if (field.outline == Level::kSphere) {
     // What counts is that distance halfway along the step.
-    const Floats r = sqrt(stance.outline.value), speed = field.is_round ? 1.0F : length(heading);
-    const Floats outward = dot(stance.q, heading) / max(r, 1e-30F);
+    const Floats r = sqrt(locals.outline.value), speed = field.is_round ? 1.0F : length(heading);
+    const Floats outward = dot(locals.q, heading) / max(r, 1e-30F);
     return max(r, field.least_reach) * share / (speed - 0.5F * share * outward);
   }
   if (field.outline == Level::kBoxDistance) {
-    const Floats near_edge = max(stance.outline.value, field.least_reach) * share / length(heading);
-    return select(dot(stance.side, stance.side) > 1, near_edge, 2 * field.ball.radius);
+    const Floats near_edge = max(locals.outline.value, field.least_reach) * share / length(heading);
+    return select(dot(locals.side, locals.side) > 1, near_edge, 2 * field.ball.radius);
   }
   const auto [nx, ny, nz] = field.divisions;
   if (nx == 0) return 2 * field.ball.radius;
@@ -23,12 +23,12 @@ HWY_INLINE Floats safe_step(const Stance& stance, const Floats3& direction, floa
 }
 
 /// How much smaller than usual a step's estimated error must be.
-HWY_INLINE Floats strictness_at(const Stance& stance, const Floats3& direction) {
-  const FieldRecord& field = *stance.field;
+HWY_INLINE Floats strictness_at(const FieldLocals& locals, const Floats3& direction) {
+  const FieldRecord& field = *locals.field;
   if (!field.is_lens) return field.strictness;
   // A ray that runs along a lens's rim leaves at a graze, where a small error in depth moves its exit far.
   const Floats3 heading = to_local(field, direction);
-  const Floats depth = 1 - stance.outline.value / field.outer, across = dot(stance.q, heading);
+  const Floats depth = 1 - locals.outline.value / field.outer, across = dot(locals.q, heading);
   const Floats steepness2 = across * across / (field.outer * dot(heading, heading)) + 0.25F * depth * depth;
   return field.strictness + 3 / (sqrt(steepness2) + 0.005F) * (1 - depth);
 }

@@ -6,10 +6,10 @@
 #include "core/hash.h"
 #include "diff/flip.h"
 #include "diff/samples.h"
-#include "formats/exr_unzip.h"
-#include "formats/exr_writer.h"
-#include "formats/image_reader.h"
-#include "formats/png_writer.h"
+#include "formats/image/exr_unzip.h"
+#include "formats/image/exr_writer.h"
+#include "formats/image/image_reader.h"
+#include "formats/image/png_writer.h"
 #include "support/every_cpu.h"
 
 namespace fieldbake {

@@ -1,4 +1,4 @@
-#include "formats/grid_file.h"
+#include "formats/volume/grid_file.h"
 
 #include <rapidcheck.h>
 
@@ -6,12 +6,12 @@
 
 #include "core/error.h"
 #include "core/hash.h"
-#include "formats/atlas.h"
 #include "formats/bytes.h"
-#include "formats/grid_import.h"
 #include "formats/half.h"
-#include "formats/image_reader.h"
-#include "formats/statistics.h"
+#include "formats/image/image_reader.h"
+#include "formats/volume/atlas.h"
+#include "formats/volume/grid_import.h"
+#include "formats/volume/statistics.h"
 #include "support/every_cpu.h"
 
 namespace fieldbake {

@@ -1,4 +1,4 @@
-#include "formats/model.h"
+#include "formats/model/model.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/error.h"
-#include "formats/png_writer.h"
+#include "formats/image/png_writer.h"
 #include "simd/maths.h"
 #include "support/catch.h"
 
@@ -20,7 +20,7 @@ using Float3 = std::array<float, 3>;
 Model decode(const std::string& name, const Files& files) {
   return decode_model(name, [&](const std::filesystem::path& path) {
     const auto found = files.find(path.lexically_normal());
-    if (found == files.end()) throw bad_input(Place::of_file(path), "cannot read");
+    if (found == files.end()) throw bad_input(SourceLocation::of_file(path), "cannot read");
     return found->second;
   });
 }

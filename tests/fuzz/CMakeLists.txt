@@ -15,9 +15,12 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS "${source}/core/*.cpp" "${source}/simd/*.cpp")
 instrumented_library(fuzzed_core ${core_sources})
+target_link_libraries(fuzzed_core PRIVATE TBB::tbb xxHash::xxhash)
 
 set(formats fga vf npy dds)
-set(format_sources ${formats} axes grid_format half limits)
+set(format_sources ${formats} axes grid_format)
+list(TRANSFORM format_sources PREPEND volume/)
+list(APPEND format_sources half limits)
 list(TRANSFORM format_sources REPLACE ".+" "${source}/formats/\\0.cpp")
 instrumented_library(fuzzed_formats ${format_sources})
 
@@ -30,9 +33,10 @@ target_compile_definitions(fuzz_vf PRIVATE FUZZED_FORMAT=kVf)
 target_compile_definitions(fuzz_npy PRIVATE FUZZED_FORMAT=kNpy)
 target_compile_definitions(fuzz_dds PRIVATE FUZZED_FORMAT=kDds)
 
-file(GLOB scene_sources CONFIGURE_DEPENDS "${source}/scene/*.cpp" "${source}/load/*.cpp"
-     "${source}/settings/*.cpp" "${source}/bake/settings.cpp" "${source}/bake/*/settings.cpp")
+file(GLOB scene_sources CONFIGURE_DEPENDS "${source}/scene/*.cpp" "${source}/scene/load/*.cpp"
+     "${source}/schema/*.cpp" "${source}/*/settings.cpp" "${source}/bake/*/settings.cpp")
 instrumented_library(fuzzed_scene ${scene_sources})
+target_link_libraries(fuzzed_scene PRIVATE yaml-cpp::yaml-cpp)
 
 foreach(parser scene frames)
   add_executable(fuzz_${parser} ${parser}.cpp)

@@ -1,5 +1,5 @@
 // Any bytes are either refused with an Error, or give a grid that can be written and read again unchanged.
-#include "formats/grid_format.h"
+#include "formats/volume/grid_format.h"
 
 #include <cstdlib>
 

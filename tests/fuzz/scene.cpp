@@ -1,5 +1,5 @@
 // Any text is either a scene or refused with an Error.
-#include "load/scene.h"
+#include "scene/scene.h"
 
 namespace fieldbake {
 namespace {

@@ -33,7 +33,7 @@ std::shared_ptr<Frame> load_text(const std::string& yaml, double time, const Ove
   const auto loaded = std::make_shared<LoadedScene>(file.path, overrides);
   loaded->scene.errors().raise();
   auto frame = std::make_shared<Frame>(loaded, time);
-  compute(frame, frame->snapshot().picture_origin().refs);
+  compute(frame, frame->snapshot().picture_provenance().refs);
   return frame;
 }
 

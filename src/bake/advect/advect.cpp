@@ -30,9 +30,10 @@ GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeCont
   GridLayout layout = bake.size ? layout_of(bake, source.channels) : source;
   const int axes = bake.bounds ? bake.bounds->min.count : source.dimensions;
   if (axes != layout.dimensions) {
-    throw bad_input(bake.origin.place, fmt::format("'size' and 'bounds' need as many axes each; what is left "
-                                                   "out comes from '{}', which is {}D",
-                                                   advect.source.text, source.dimensions));
+    throw bad_input(bake.provenance.location,
+                    fmt::format("'size' and 'bounds' need as many axes each; what is left "
+                                "out comes from '{}', which is {}D",
+                                advect.source.text, source.dimensions));
   }
   layout.bounds = bake.bounds ? bake.bounds->box() : source.bounds;
   layout.plane = bake.plane.value_or(source.plane);
@@ -51,14 +52,15 @@ void fill(Grid& grid, const Upwind& upwind) {
   parallel_for(bricks(0) * bricks(1) * bricks(2), 8, [&](size_t begin, size_t end) {
     std::vector<float> values(size_t(kBrickCells) * layout.channels);
     for (size_t brick = begin; brick < end; ++brick) {
-      const std::array place{brick % bricks(0), brick / bricks(0) % bricks(1), brick / bricks(0) / bricks(1)};
+      const std::array location{brick % bricks(0), brick / bricks(0) % bricks(1),
+                                brick / bricks(0) / bricks(1)};
       std::array<Cell, kBrickCells> cells;
       BrickPoints starts;
       for (int n = 0; n < kBrickCells; ++n) {
         // A brick that overhangs the grid repeats the last cell.
         Cell& cell = cells[n] = {n % shape[0], n / shape[0] % shape[1], n / shape[0] / shape[1]};
         for (int axis = 0; axis < 3; ++axis) {
-          cell[axis] = std::min(int(place[axis]) * shape[axis] + cell[axis], layout.size[axis] - 1);
+          cell[axis] = std::min(int(location[axis]) * shape[axis] + cell[axis], layout.size[axis] - 1);
         }
         const Vec3 start = layout.world_from_grid(Vec3{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5} * h);
         for (int axis = 0; axis < 3; ++axis) starts[axis][n] = float(start[axis]);
@@ -75,24 +77,24 @@ void fill(Grid& grid, const Upwind& upwind) {
 void require_finite(const BakeRef& ref, const Grid& grid) {
   if (!std::all_of(grid.values.begin(), grid.values.end(),
                    [](float value) { return std::isfinite(value); })) {
-    throw bad_input(ref.place, fmt::format("'{}' holds a value that is not finite", ref.text));
+    throw bad_input(ref.location, fmt::format("'{}' holds a value that is not finite", ref.text));
   }
 }
 
 BakePlan AdvectBake::plan(const Bake& bake, const BakeContext& context) const {
   if (trail) require_one_channel(source, "bake", context);
   if (const GridLayout cells = context.layout(wind); cells.channels < cells.dimensions) {
-    throw bad_input(wind.place,
+    throw bad_input(wind.location,
                     fmt::format("'by' needs a vector for each cell, but the {}D '{}' has {} channel{}",
                                 cells.dimensions, wind.text, cells.channels, cells.channels == 1 ? "" : "s"));
   }
   for (const BakeRef& ref : {source, wind}) {
     if (double(context.layout(ref).values()) < kMostCells) continue;
-    throw bad_input(ref.place, fmt::format("'{}' is over the limit of 2^31 values for a plume", ref.text));
+    throw bad_input(ref.location, fmt::format("'{}' is over the limit of 2^31 values for a plume", ref.text));
   }
   if (const Vec3 n = context.layout(wind).counts();
       largest(n) > WindTable::kLongestSide || (n.x + 2) * (n.y + 2) * (n.z + 2) >= kMostCells) {
-    throw bad_input(wind.place, fmt::format("'{}' has too many cells for a plume's wind", wind.text));
+    throw bad_input(wind.location, fmt::format("'{}' has too many cells for a plume's wind", wind.text));
   }
   const GridLayout layout = layout_for(*this, bake, context);
   check_remap_and_modulate(bake, layout.channels, context);

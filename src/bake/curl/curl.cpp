@@ -76,23 +76,23 @@ GridPtr collect(const GridLayout& layout, bool may_overflow,
 void warn_of(const Obstacles& obstacles, const Bake& bake, const BakeContext& context) {
   for (const ObjectName& name : obstacles.out_of_range()) {
     // What is keyed may bring it into range in another frame.
-    if (context.moves(name) || bake.origin.is_keyed) continue;
+    if (context.moves(name) || bake.provenance.is_keyed) continue;
     context.warn(
-        name.place,
+        name.location,
         fmt::format(
             "obstacle '{}' does nothing: it is outside the grid by more than 'obstacle_range' ({:g} m)",
             name.text, obstacles.range()));
   }
   for (const ObjectName& name : obstacles.untileable()) {
-    context.warn(name.place,
+    context.warn(name.location,
                  fmt::format("'{}' is a tilted endless plane, so the wind cannot tile", name.text));
   }
 }
 
 BakePlan CurlBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = wind_layout(curl, bake);
-  check_noise(curl.noise, layout, bake.origin.place);
-  check_axes(curl.flow, "flow", layout, bake.origin.place);
+  check_noise(curl.noise, layout, bake.provenance.location);
+  check_axes(curl.flow, "flow", layout, bake.provenance.location);
   check_remap_and_modulate(bake, layout.channels, context);
   warn_of(Obstacles(curl, layout, context), bake, context);
   return {.parts = {{"", {layout}}, {kPotential, {potential_layout(layout)}}},
@@ -109,7 +109,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
     if (speed > 0) {
       for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
     } else {
-      context.warn(bake.origin.place, "the noise is still at time 0, so 'rms_speed' has no effect");
+      context.warn(bake.provenance.location, "the noise is still at time 0, so 'rms_speed' has no effect");
     }
   }
 

@@ -1,6 +1,6 @@
 #include "bake/curl/settings.h"
 
-#include "settings/keys.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 

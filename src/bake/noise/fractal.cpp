@@ -66,20 +66,20 @@ Fractal fractal_of(const NoiseSettings& noise, const GridLayout& layout, double 
 }
 
 void check_axes(const std::optional<Tuple>& numbers, std::string_view key, const GridLayout& layout,
-                const Place& place) {
+                const SourceLocation& location) {
   if (numbers && numbers->count != 1 && numbers->count != layout.dimensions) {
-    throw bad_input(place, fmt::format("the grid is {0}D, so '{1}' needs {0} numbers, not {2}",
-                                       layout.dimensions, key, numbers->count));
+    throw bad_input(location, fmt::format("the grid is {0}D, so '{1}' needs {0} numbers, not {2}",
+                                          layout.dimensions, key, numbers->count));
   }
 }
 
-void check_noise(const NoiseSettings& noise, const GridLayout& layout, const Place& place) {
-  check_axes(noise.frequency, "frequency", layout, place);
-  check_axes(noise.offset, "offset", layout, place);
+void check_noise(const NoiseSettings& noise, const GridLayout& layout, const SourceLocation& location) {
+  check_axes(noise.frequency, "frequency", layout, location);
+  check_axes(noise.offset, "offset", layout, location);
   constexpr double kSteepest = 1e32;  // leaves float some room for the sums that make a slope
   for (const Octave& octave : fractal_of(noise, layout, 0).octaves) {
     if (!(largest(octave.frequency) * std::max(1.0, std::abs(noise.amplitude)) <= kSteepest)) {
-      throw bad_input(place,
+      throw bad_input(location,
                       "this noise is too steep for 32-bit floats; lower 'amplitude', 'frequency', "
                       "'lacunarity' or 'octaves'");
     }

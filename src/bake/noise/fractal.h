@@ -43,9 +43,9 @@ inline bool evolves(const NoiseSettings& noise) { return noise.evolve > 0 || noi
 
 /// Throws bad_input unless `numbers`, the value of `key`, has one number, or one for each of the grid's axes.
 void check_axes(const std::optional<Tuple>& numbers, std::string_view key, const GridLayout& layout,
-                const Place& place);
+                const SourceLocation& location);
 
 /// Throws bad_input unless the settings suit the grid.
-void check_noise(const NoiseSettings& noise, const GridLayout& layout, const Place& place);
+void check_noise(const NoiseSettings& noise, const GridLayout& layout, const SourceLocation& location);
 
 }  // namespace fieldbake

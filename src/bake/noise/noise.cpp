@@ -22,7 +22,7 @@ GridLayout noise_layout(const NoiseSettings& noise, const Bake& bake) {
 
 BakePlan NoiseBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = noise_layout(noise, bake);
-  check_noise(noise, layout, bake.origin.place);
+  check_noise(noise, layout, bake.provenance.location);
   check_remap_and_modulate(bake, 1, context);
   return {.parts = {{"", {layout}}}, .reads_time = evolves(noise)};
 }

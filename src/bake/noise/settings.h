@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "settings/values.h"
+#include "schema/values.h"
 
 namespace fieldbake {
 

@@ -1,6 +1,6 @@
 #include "bake/scalar/image_mask.h"
 
-#include "formats/image_reader.h"
+#include "formats/image/image_reader.h"
 
 namespace fieldbake::scalar {
 namespace {

@@ -35,13 +35,15 @@ Buffer<float> resistance_from(const BakeRef& ref, const Grid& conductivity, cons
   double best = 0;
   for (const float value : conductivity.values) {
     if (!(value >= 0 && std::isfinite(value))) {
-      throw bad_input(ref.place, fmt::format("'conductivity' must be finite and not negative, but '{}' holds "
-                                             "{:g}; 'remap' can limit it",
-                                             ref.text, value));
+      throw bad_input(ref.location,
+                      fmt::format("'conductivity' must be finite and not negative, but '{}' holds "
+                                  "{:g}; 'remap' can limit it",
+                                  ref.text, value));
     }
     best = std::max<double>(best, value);
   }
-  if (best == 0) throw bad_input(ref.place, fmt::format("the conductivity '{}' is 0 everywhere", ref.text));
+  if (best == 0)
+    throw bad_input(ref.location, fmt::format("the conductivity '{}' is 0 everywhere", ref.text));
 
   // Interpolating at a cell's own centre can leave a trace of its neighbour, which would make a 0 leak.
   const GridLayout& other = conductivity.layout;

@@ -31,7 +31,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
   const auto point = [&](const Track& track) {
     for (const auto& [when, value] : track.keys) {
       if (value.count < layout.dimensions) {
-        throw bad_input(region.origin.place, "the grid is 3D, so this region's points need 3 numbers");
+        throw bad_input(region.provenance.location, "the grid is 3D, so this region's points need 3 numbers");
       }
     }
     return grid_point(track.at(time), layout);
@@ -41,7 +41,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
   } else if (region.box) {
     limit_to({point(region.box->min), point(region.box->max)}, layout);
   } else if (region.image) {
-    if (layout.dimensions == 3) throw bad_input(region.image->place, "an 'image' region needs a 2D grid");
+    if (layout.dimensions == 3) throw bad_input(region.image->location, "an 'image' region needs a 2D grid");
     high_ = layout.size;
     inside_ = [mask = ImageMask(region, layout, context)](Cell cell) { return mask.holds(cell[0], cell[1]); };
   } else {

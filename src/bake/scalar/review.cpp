@@ -9,40 +9,40 @@
 namespace fieldbake::scalar {
 namespace {
 
-void check_grid(const GridLayout& layout, const Place& place) {
+void check_grid(const GridLayout& layout, const SourceLocation& location) {
   const Vec3 h = layout.cell_size();
   for (int axis = 1; axis < layout.dimensions; ++axis) {
     // Loose enough for bounds that were typed to four digits.
     if (std::abs(h[axis] / h.x - 1) <= 1e-3) continue;
-    throw bad_input(place,
+    throw bad_input(location,
                     fmt::format("a scalar bake needs square cells, but 'bounds' over 'size' makes them "
                                 "{:g} x {:g}{}",
                                 h.x, h.y, layout.dimensions == 3 ? fmt::format(" x {:g}", h.z) : ""));
   }
   constexpr double kRoomToOvershoot = 1024;  // loops count in int, and end on a whole run of cells
   if (Lattice::array_size_for(layout) >= kMostCells - kRoomToOvershoot) {
-    throw bad_input(place, "with a ring of cells around it, this grid is over the limit of 2^31 cells");
+    throw bad_input(location, "with a ring of cells around it, this grid is over the limit of 2^31 cells");
   }
 }
 
 void check_layer_name(const Name& name) {
   if (name.text.empty() || name.text.find('.') != std::string::npos) {
-    throw bad_input(name.place, "a layer needs a name without a dot, since refs use dots between parts");
+    throw bad_input(name.location, "a layer needs a name without a dot, since refs use dots between parts");
   }
   if (name.text == "receptors" || name.text == "walls") {
     throw bad_input(
-        name.place,
+        name.location,
         fmt::format("'{}' is a part of every scalar bake, so no layer can have that name", name.text));
   }
 }
 
 void check_receptor(const ScalarSettings& scalar, const Entry<Receptor>& entry) {
   const auto& [name, receptor] = entry;
-  layer_number(scalar, receptor.layer ? &*receptor.layer : nullptr, name.place);
+  layer_number(scalar, receptor.layer ? &*receptor.layer : nullptr, name.location);
   if (!receptor.becomes) return;
-  values_by_layer(scalar, receptor.becomes->value, receptor.becomes->origin.place);
+  values_by_layer(scalar, receptor.becomes->value, receptor.becomes->provenance.location);
   if (receptor.becomes->lasts && scalar.mode == ScalarMode::kSteady) {
-    throw bad_input(receptor.becomes->origin.place,
+    throw bad_input(receptor.becomes->provenance.location,
                     "'lasts' needs 'mode: ticks': a steady state has no time");
   }
 }
@@ -68,17 +68,17 @@ class RegionReview {
  public:
   RegionReview(const GridLayout& layout, const BakeContext& context) : layout_(layout), context_(context) {}
 
-  void add_wall(const Wall& wall) { walls_.push_back(cells_of(wall, "this wall", wall.origin.place)); }
+  void add_wall(const Wall& wall) { walls_.push_back(cells_of(wall, "this wall", wall.provenance.location)); }
 
   /// After all the walls.
   void check_source(const Region& region, std::string_view kind, const Name& name) const {
     const std::string what = fmt::format("{} '{}'", kind, name.text);
-    const CellSet cells = cells_of(region, what, name.place);
+    const CellSet cells = cells_of(region, what, name.location);
     const auto is_open = [&](Cell cell) {
       return std::ranges::none_of(walls_, [&](const CellSet& wall) { return wall.contains(cell); });
     };
     if (!moves(region) && !cells.any_of(is_open) && !cells.is_empty()) {
-      context_.warn(name.place, what + " is wholly inside a wall, where the field is always 0");
+      context_.warn(name.location, what + " is wholly inside a wall, where the field is always 0");
     }
   }
 
@@ -88,13 +88,13 @@ class RegionReview {
     return region.moves() || (region.object && context_.moves(*region.object));
   }
 
-  CellSet cells_of(const Region& region, const std::string& what, const Place& place) const {
+  CellSet cells_of(const Region& region, const std::string& what, const SourceLocation& location) const {
     CellSet cells(region, layout_, context_.time(), context_);
     if (const std::optional<std::string> loss =
             region.image ? loss_in(ImageMask(region, layout_, context_)) : std::nullopt) {
-      context_.warn(place, fmt::format("{} loses {}", what, *loss));
+      context_.warn(location, fmt::format("{} loses {}", what, *loss));
     } else if (!moves(region) && cells.is_empty()) {
-      context_.warn(place, fmt::format("{} holds no cell: {}", what, why_empty(region)));
+      context_.warn(location, fmt::format("{} holds no cell: {}", what, why_empty(region)));
     }
     return cells;
   }
@@ -117,11 +117,11 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
     }
   };
 
-  attempt([&] { check_grid(layout, bake.origin.place); });
+  attempt([&] { check_grid(layout, bake.provenance.location); });
   attempt([&] { check_remap_and_modulate(bake, 1, context); });
-  attempt([&] { tick_count(scalar, context.time(), bake.origin.place); });
+  attempt([&] { tick_count(scalar, context.time(), bake.provenance.location); });
   if (scalar.ticks && scalar.mode == ScalarMode::kSteady) {
-    context.warn(bake.origin.place, "'ticks' does nothing without 'mode: ticks'");
+    context.warn(bake.provenance.location, "'ticks' does nothing without 'mode: ticks'");
   }
   for (const Entry<LayerSettings>& layer : scalar.layers) attempt([&] { check_layer_name(layer.name); });
   for (const Entry<LayerSettings>& layer : scalar.resolved_layers()) {
@@ -133,11 +133,11 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
   for (const Wall& wall : scalar.walls) {
     attempt([&] { regions.add_wall(wall); });
     if (const auto* names = std::get_if<std::vector<Name>>(&wall.absorb)) {
-      for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.place); });
+      for (const Name& name : *names) attempt([&] { layer_number(scalar, &name, name.location); });
     }
   }
   for (const Entry<Emitter>& entry : scalar.emitters) {
-    attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.place); });
+    attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.location); });
     attempt([&] { regions.check_source(entry.value, "emitter", entry.name); });
   }
   for (const Entry<Receptor>& entry : scalar.receptors) {

@@ -96,9 +96,9 @@ Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeConte
   const auto is_wanted = [&](size_t layer) { return LayerParts(settings[layer].name.text).any_in(wanted); };
   Baked baked;
   if (scalar.mode == ScalarMode::kSteady) {
-    run_steady(scalar, layers, sources, is_wanted, bake.origin.place, baked);
+    run_steady(scalar, layers, sources, is_wanted, bake.provenance.location, baked);
   } else {
-    run_ticks(scalar, layers, sources, bake.origin.place, context, baked);
+    run_ticks(scalar, layers, sources, bake.provenance.location, context, baked);
   }
 
   const auto keep = [&](const std::string& part, const auto& make) {

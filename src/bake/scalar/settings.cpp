@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "settings/keys.h"
+#include "schema/keys.h"
 
 namespace fieldbake {
 

@@ -6,7 +6,7 @@
 
 #include "core/color.h"
 #include "formats/options.h"
-#include "settings/values.h"
+#include "schema/values.h"
 
 namespace fieldbake {
 
@@ -20,7 +20,7 @@ struct MovingBox {
 
 /// Some of a grid's cells. Exactly one of `position`, `box`, `image` and `object` is set.
 struct Region {
-  Origin origin;
+  Provenance provenance;
   std::optional<Track> position, radius;
   std::optional<MovingBox> box;
   std::optional<InputPath> image;
@@ -51,7 +51,7 @@ struct Emitter : Region {
 
 /// The emitter that a receptor turns into.
 struct Becomes {
-  Origin origin;
+  Provenance provenance;
   LayerValues value;
   double radius = 0;
   std::optional<double> lasts;

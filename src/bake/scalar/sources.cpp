@@ -22,28 +22,28 @@ double bytes_a_cell(const Receptor& receptor, const GridLayout& layout) {
 
 }  // namespace
 
-size_t layer_number(const ScalarSettings& bake, const Name* name, const Place& place) {
+size_t layer_number(const ScalarSettings& bake, const Name* name, const SourceLocation& location) {
   const std::vector<std::string> names = names_in(bake.layers);
   if (!name) {
     if (names.size() <= 1) return 0;
-    throw bad_input(place, "this bake has several layers, so this must name one: " + join(names));
+    throw bad_input(location, "this bake has several layers, so this must name one: " + join(names));
   }
   const auto found = std::find(names.begin(), names.end(), name->text);
   if (found != names.end()) return found - names.begin();
-  throw bad_input(name->place, fmt::format("there is no layer '{}'{}", name->text,
-                                           names.empty() ? ": this bake has no 'layers'"
-                                                         : did_you_mean(name->text, names)));
+  throw bad_input(name->location, fmt::format("there is no layer '{}'{}", name->text,
+                                              names.empty() ? ": this bake has no 'layers'"
+                                                            : did_you_mean(name->text, names)));
 }
 
 std::vector<const Track*> values_by_layer(const ScalarSettings& bake, const LayerValues& values,
-                                          const Place& place) {
+                                          const SourceLocation& location) {
   std::vector<const Track*> tracks(std::max<size_t>(bake.layers.size(), 1));
   if (const auto* table = std::get_if<Table<Track>>(&values)) {
-    for (const auto& [name, value] : *table) tracks[layer_number(bake, &name, place)] = &value;
+    for (const auto& [name, value] : *table) tracks[layer_number(bake, &name, location)] = &value;
   } else if (tracks.size() == 1) {
     tracks[0] = &std::get<Track>(values);
   } else {
-    throw bad_input(place,
+    throw bad_input(location,
                     fmt::format("this bake has several layers, so 'value' must name them, as in {{{}: 1}}",
                                 bake.layers[0].name.text));
   }
@@ -53,7 +53,7 @@ std::vector<const Track*> values_by_layer(const ScalarSettings& bake, const Laye
 Sources::Sources(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context)
     : bake_(bake), context_(context), layout_(layout), lattice_(layout), time_(context.time()) {
   for (const auto& [name, emitter] : bake.emitters) {
-    emitters_.push_back({values_by_layer(bake, emitter.value, name.place),
+    emitters_.push_back({values_by_layer(bake, emitter.value, name.location),
                          indices_of(CellSet(emitter, layout, time_, context))});
   }
   for (const auto& [name, receptor] : bake.receptors) {
@@ -61,10 +61,10 @@ Sources::Sources(const ScalarSettings& bake, const GridLayout& layout, const Bak
     CellSet(receptor, layout, time_, context).for_each([&](Cell cell) {
       sensors_.push_back({receptors_.size(), cell, lattice_.index(cell)});
     });
-    Watching watching{layer_number(bake, receptor.layer ? &*receptor.layer : nullptr, name.place),
+    Watching watching{layer_number(bake, receptor.layer ? &*receptor.layer : nullptr, name.location),
                       sensors_.size() > first + 1};
     if (const std::optional<Becomes>& becomes = receptor.becomes) {
-      watching.values = values_by_layer(bake, becomes->value, name.place);
+      watching.values = values_by_layer(bake, becomes->value, name.location);
       const double ticks = std::floor(becomes->lasts.value_or(kInfinity) * bake.tick_rate + 0.5);
       watching.ticks_alight = int64_t(std::min<double>(ticks, kForEver));
     }
@@ -174,11 +174,11 @@ Digest Sources::digest() const {
   digest = digest.then(bytes_of(std::array{layout_.bounds}));
   for (size_t e = 0; e < emitters_.size(); ++e) {
     const Emitter& emitter = bake_.emitters[e].value;
-    digest = digest.then(emitter.origin.digest);
+    digest = digest.then(emitter.provenance.digest);
     if (!emitter.moves()) digest = digest.then(bytes_of(emitters_[e].cells));
   }
   for (const auto& [name, receptor] : bake_.receptors) {
-    digest = digest.then(receptor.origin.digest);
+    digest = digest.then(receptor.provenance.digest);
     if (receptor.position)
       digest = digest.then(bytes_of(std::array{receptor.position->at(context_.time()).values}));
   }

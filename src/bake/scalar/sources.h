@@ -7,11 +7,11 @@
 namespace fieldbake::scalar {
 
 /// Which layer a name stands for; with no name, the only one. Throws bad_input at `name`, or else at `place`.
-size_t layer_number(const ScalarSettings& bake, const Name* name, const Place& place);
+size_t layer_number(const ScalarSettings& bake, const Name* name, const SourceLocation& location);
 
 /// The value for each layer; null where there is none. Throws bad_input if they do not suit the layers.
 std::vector<const Track*> values_by_layer(const ScalarSettings& bake, const LayerValues& values,
-                                          const Place& place);
+                                          const SourceLocation& location);
 
 /// One cell of a receptor.
 struct Sensor {

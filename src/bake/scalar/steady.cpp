@@ -13,7 +13,7 @@ constexpr double kThresholdSlack = 1e-6;
 }  // namespace
 
 void run_steady(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
-                FunctionRef<bool(size_t layer)> is_wanted, const Place& place, Baked& baked) {
+                FunctionRef<bool(size_t layer)> is_wanted, const SourceLocation& location, Baked& baked) {
   const std::vector<std::string> names = names_in(bake.resolved_layers());
   std::vector<std::optional<Convergence>> results(layers.size());
   std::vector<size_t> emitters_solved_for(layers.size());
@@ -27,7 +27,7 @@ void run_steady(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
         results[l].emplace(solve_steady(layers[l], bake.tolerance, bake.max_iterations));
     if (residual <= bake.tolerance) return;
     throw failure(
-        place,
+        location,
         fmt::format("the steady state{} did not converge: after {} iterations its residual is "
                     "{:.2g}, and 'tolerance' is {:g}",
                     names[l].empty() ? "" : " of '" + names[l] + "'", iterations, residual, bake.tolerance));

@@ -107,7 +107,7 @@ Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers
 
 /// Returns the last tick. Without `count`, that is the one after which nothing would change.
 int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, int64_t tick,
-                std::optional<int64_t> count, const Place& place) {
+                std::optional<int64_t> count, const SourceLocation& location) {
   std::vector<Ticker> tickers(layers.begin(), layers.end());
   std::optional<int64_t> next_event = tick + 1;  // the next tick whose emitters may differ
   for (int64_t computed = 1; !count || tick < *count; ++computed) {
@@ -129,9 +129,10 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
     }
     if (!count && (bake.max_ticks ? computed >= *bake.max_ticks
                                   : computed >= kSettleTicks || updates > kSettleCellUpdates)) {
-      throw failure(place, fmt::format("the field did not settle in {} ticks; use 'mode: steady', a count of "
-                                       "'ticks', or a larger 'max_ticks'",
-                                       computed));
+      throw failure(location,
+                    fmt::format("the field did not settle in {} ticks; use 'mode: steady', a count of "
+                                "'ticks', or a larger 'max_ticks'",
+                                computed));
     }
   }
   return tick;
@@ -139,7 +140,7 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
 
 }  // namespace
 
-std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const Place& place) {
+std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const SourceLocation& location) {
   if (!bake.follows_time()) {
     const int64_t* count = bake.ticks ? std::get_if<int64_t>(&*bake.ticks) : nullptr;
     return count ? std::optional(*count) : std::nullopt;
@@ -147,17 +148,17 @@ std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const
   // The margin keeps a tick that falls exactly on the frame, however the product rounds.
   const double count = std::floor(std::max(time, 0.0) * bake.tick_rate + 1e-6);
   if (count > ScalarSettings::kMostTicks) {
-    throw bad_input(place, fmt::format("this frame needs {:g} ticks, over the limit of {}", count,
-                                       ScalarSettings::kMostTicks));
+    throw bad_input(location, fmt::format("this frame needs {:g} ticks, over the limit of {}", count,
+                                          ScalarSettings::kMostTicks));
   }
   return int64_t(count);
 }
 
-void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, const Place& place,
-               const BakeContext& context, Baked& baked) {
-  const std::optional<int64_t> count = tick_count(bake, context.time(), place);
+void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
+               const SourceLocation& location, const BakeContext& context, Baked& baked) {
+  const std::optional<int64_t> count = tick_count(bake, context.time(), location);
   if (!bake.follows_time()) {
-    baked.details.push_back(fmt::format("{} ticks", advance(bake, layers, sources, 0, count, place)));
+    baked.details.push_back(fmt::format("{} ticks", advance(bake, layers, sources, 0, count, location)));
     return;
   }
 
@@ -170,7 +171,7 @@ void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& 
     for (size_t l = 0; l < layers.size(); ++l) layers[l].values = earlier->values[l];
     sources.resume(earlier->sensors, start);
   }
-  state->ticks = advance(bake, layers, sources, start, count, place);
+  state->ticks = advance(bake, layers, sources, start, count, location);
   state->sensors = sources.sensors();
   for (const Layer& layer : layers) state->values.push_back(layer.values);
   baked.details.push_back(fmt::format("{} ticks, from tick {}", state->ticks - start, start));

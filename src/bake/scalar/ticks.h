@@ -7,11 +7,11 @@
 namespace fieldbake::scalar {
 
 /// How many ticks the frame at `time` has had; none for `settle`. Throws bad_input if they are too many.
-std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const Place& place);
+std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const SourceLocation& location);
 
 /// Takes the layers from all zeros through the bake's ticks, and adds details and a state to `baked`.
 /// Throws failure, at `place`, if they should settle and do not.
-void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, const Place& place,
-               const BakeContext& context, Baked& baked);
+void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
+               const SourceLocation& location, const BakeContext& context, Baked& baked);
 
 }  // namespace fieldbake::scalar

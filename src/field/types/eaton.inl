@@ -9,7 +9,7 @@ struct Eaton {
   struct Law {
     float rim;
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       const Floats r2 = max(dot(q, q), 1e-14F * rim * rim);
       return q * (-rim / max(2 * rim - sqrt(r2), 0.1F * rim) / r2);
     }

@@ -9,7 +9,7 @@ struct Fisheye {
   struct Law {
     float k;  ///< 1 / R^2
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       return q * (-2 * k / (1 + k * dot(q, q)));
     }
   };

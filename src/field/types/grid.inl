@@ -40,7 +40,7 @@ struct GridAir {
     std::array<int32_t, 3> size;
     float base, strength;
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       const auto [nx, ny, nz] = size;
       const SplineAxis x(q.x, nx, 1), y(q.y, ny, nx), z(q.z, nz, nx * ny);
       std::array<Floats, 3> slices, slices_dx, slices_dy;
@@ -67,7 +67,7 @@ struct GridAir {
     const Grid& grid = assets.grid(bake);
     const auto [least, most] = std::ranges::minmax(grid.values);
     if (const double index = base + strength * (strength < 0 ? most : least); !(index > 0)) {
-      throw bad_input(bake.place,
+      throw bad_input(bake.location,
                       fmt::format("the index n must stay above 0, but base + strength x '{}' falls to {:.6g}",
                                   bake.text, index));
     }

@@ -9,7 +9,7 @@ struct Luneburg {
   struct Law {
     float k;  ///< 1 / R^2
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       return q * (-k / max(2 - k * dot(q, q), 0.1F));
     }
   };

@@ -85,29 +85,29 @@ struct Radial {
       return a == 3 ? left * left * left : pow(abs(left), a);
     }
 
-    HWY_INLINE Floats strength(const Stance& stance, Floats r) const {
-      const Floats plain = stance.offset + stance.gain * f((r - inner) * inverse_width);
+    HWY_INLINE Floats strength(const FieldLocals& locals, Floats r) const {
+      const Floats plain = locals.offset + locals.gain * f((r - inner) * inverse_width);
       if (!inverse_square) return plain;
-      const float core_level = stance.field->outline == Level::kSphere ? inner * inner : inner;
+      const float core_level = locals.field->outline == Level::kSphere ? inner * inner : inner;
       const Floats ratio = inner / max(r, 0.25F * inner);
-      return select(stance.low > 0.999F * core_level, plain * ratio * ratio, plain);
+      return select(locals.low > 0.999F * core_level, plain * ratio * ratio, plain);
     }
 
-    HWY_INLINE Floats3 from_point(const Stance& stance, const Floats3& q) const {
+    HWY_INLINE Floats3 from_point(const FieldLocals& locals, const Floats3& q) const {
       const Floats r = length(q);
-      return q * zero_unless(r >= dead_radius, strength(stance, r) / r);
+      return q * zero_unless(r >= dead_radius, strength(locals, r) / r);
     }
 
-    HWY_INLINE Floats3 from_box(const Stance& stance, const Floats3& q) const {
-      const Floats3 &side = stance.side,
-                    out = (q - side * Floats3::splat(stance.field->half)) * (side * side);
+    HWY_INLINE Floats3 from_box(const FieldLocals& locals, const Floats3& q) const {
+      const Floats3 &side = locals.side,
+                    out = (q - side * Floats3::splat(locals.field->half)) * (side * side);
       const Where over_face = dot(side, side) <= 1;
       const Floats r = select(over_face, dot(out, side), max(length(out), 1e-30F));
-      return select(over_face, side, out * (1 / r)) * strength(stance, r);
+      return select(over_face, side, out * (1 / r)) * strength(locals, r);
     }
 
-    HWY_INLINE Floats3 accel(const Stance& stance, const Floats3& q) const {
-      return stance.field->outline == Level::kSphere ? from_point(stance, q) : from_box(stance, q);
+    HWY_INLINE Floats3 accel(const FieldLocals& locals, const Floats3& q) const {
+      return locals.field->outline == Level::kSphere ? from_point(locals, q) : from_box(locals, q);
     }
   };
 

@@ -26,7 +26,7 @@ struct Rod {
     RodProfile profile;
     float n0, g;
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       const Floats pull = log_slope_over_r(q.x * q.x + q.y * q.y);
       return {q.x * pull, q.y * pull, 0.0F};
     }

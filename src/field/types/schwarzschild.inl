@@ -21,7 +21,7 @@ struct Schwarzschild {
   struct Law {
     float horizon;  ///< M / 2
 
-    HWY_INLINE Floats3 accel(const Stance&, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       const float horizon2 = horizon * horizon;
       const Floats r2 = max(dot(q, q), 1.1F * horizon2), r = sqrt(r2);
       return q * ((2 - 4 / horizon * r) / (r2 * (r2 * (1 / horizon2) - 1)));

@@ -14,7 +14,7 @@ struct Stratified {
 
   /// Each layer is a band, in which n = offset + gain x (y - low).
   struct Law {
-    HWY_INLINE Floats3 accel(const Stance& layer, const Floats3& q) const {
+    HWY_INLINE Floats3 accel(const FieldLocals& layer, const Floats3& q) const {
       const Floats n = layer.offset + layer.gain * (q.y - layer.low);
       const Floats least = min(layer.offset, layer.offset + layer.gain * (layer.high - layer.low));
       return {0.0F, layer.gain / max(n, 0.25F * least), 0.0F};

@@ -1,0 +1,42 @@
+# The library: every folder here, each compiled with the libraries whose home it is and no others.
+
+# What any source may use.
+add_library(fieldbake_common INTERFACE)
+target_include_directories(fieldbake_common INTERFACE .)
+target_link_libraries(fieldbake_common INTERFACE fmt::fmt nlohmann_json::nlohmann_json hwy::headers Threads::Threads)
+# fmt 12.2 declares fmt::format in fmt/core.h only on request.
+target_compile_definitions(fieldbake_common INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+
+# Parsing these again for each source would be a third of a first build.
+file(CONFIGURE OUTPUT standard_headers.cpp CONTENT "")
+add_library(standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_headers.cpp")
+target_link_libraries(standard_headers PRIVATE fieldbake_common)
+target_precompile_headers(standard_headers PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map>
+                          <memory> <mutex> <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
+
+set(core_libraries TBB::tbb xxHash::xxhash)
+set(formats_libraries deflate::deflate OpenEXR::OpenEXR stb::headers tinyexr::headers TinyGLTF::TinyGLTF zlib::zlib
+                      ${CMAKE_DL_LIBS})
+set(geometry_libraries embree embree::headers)
+set(pipeline_libraries TBB::tbb)
+set(scene_libraries yaml-cpp::yaml-cpp)
+
+add_library(fieldbake_library STATIC)
+target_link_libraries(fieldbake_library PUBLIC fieldbake_common)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+list(REMOVE_ITEM folders CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_module\\.cpp$")
+  add_library(src_${folder} OBJECT ${sources})
+  target_link_libraries(src_${folder} PRIVATE fieldbake_common ${${folder}_libraries})
+  target_precompile_headers(src_${folder} REUSE_FROM standard_headers)
+  target_sources(fieldbake_library PRIVATE $<TARGET_OBJECTS:src_${folder}>)
+  target_link_libraries(fieldbake_library PRIVATE ${${folder}_libraries})
+endforeach()
+
+# Linking OpenVDB would add 50 ms to every start, so it is a module that is loaded on first use.
+add_library(fieldbake_vdb MODULE formats/volume/vdb_module.cpp)
+set_target_properties(fieldbake_vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_include_directories(fieldbake_vdb PRIVATE .)
+target_link_libraries(fieldbake_vdb PRIVATE OpenVDB::openvdb Boost::boost_headers Imath::Imath TBB::tbb)

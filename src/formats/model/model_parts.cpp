@@ -1,0 +1,124 @@
+#include "formats/model/model_parts.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace fieldbake {
+namespace {
+
+bool is_usable(double number) { return std::abs(number) <= kLargestModelNumber; }
+bool is_usable(Vec3 v) { return is_usable(v.x) && is_usable(v.y) && is_usable(v.z); }
+
+/// Ear clipping (Meisters 1975), seen along the polygon's mean normal.
+class EarClipper {
+ public:
+  explicit EarClipper(std::span<const Vec3> outline) : outline_(outline) {
+    for (size_t i = 2; i < outline.size(); ++i) {
+      normal_ += cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
+    }
+    for (uint32_t i = 0, count = outline.size(); i < count; ++i) {
+      if (turn((i + count - 1) % count, i, (i + 1) % count) <= 0) dents_.push_back(i);
+    }
+  }
+
+  void clip(FunctionRef<void(Corners)> emit) const {
+    uint32_t left = outline_.size(), a = 0;
+    if (dents_.empty()) {
+      for (uint32_t i = 2; i < left; ++i) emit({0, i - 1, i});
+      return;
+    }
+    std::vector<uint32_t> next(left);
+    for (uint32_t i = 0; i < left; ++i) next[i] = (i + 1) % left;
+    // A polygon that crosses itself may have no ear. After a round without one, any corner will do.
+    for (uint32_t misses = 0; left >= 3;) {
+      const uint32_t b = next[a], c = next[b];
+      if (left == 3 || misses > left || is_ear(a, b, c)) {
+        emit({a, b, c});
+        next[a] = c;
+        if (misses <= left--) misses = 0;
+      } else {
+        a = b;
+        ++misses;
+      }
+    }
+  }
+
+ private:
+  double turn(uint32_t a, uint32_t b, uint32_t c) const {
+    return dot(normal_, cross(outline_[b] - outline_[a], outline_[c] - outline_[a]));
+  }
+
+  bool is_ear(uint32_t a, uint32_t b, uint32_t c) const {
+    const auto intrudes = [&](uint32_t p) {
+      // A hole is joined to the outline by corners that stand there twice.
+      if (outline_[p] == outline_[a] || outline_[p] == outline_[b] || outline_[p] == outline_[c])
+        return false;
+      return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
+    };
+    if (outline_[a] == outline_[b] || outline_[b] == outline_[c]) return true;
+    return turn(a, b, c) > 0 && std::ranges::none_of(dents_, intrudes);
+  }
+
+  std::span<const Vec3> outline_;
+  Vec3 normal_;
+  std::vector<uint32_t> dents_;  ///< the corners that are not convex: only these can lie inside an ear
+};
+
+}  // namespace
+
+std::array<float, 3> checked_position(Vec3 position) {
+  if (!is_usable(position)) throw bad_input("a vertex position is not a finite number within 1e18");
+  return {float(position.x), float(position.y), float(position.z)};
+}
+
+std::array<float, 3> unit_normal(Vec3 normal) {
+  const Vec3 unit = std::isfinite(dot(normal, normal)) ? normalize(normal) : Vec3{};
+  return {float(unit.x), float(unit.y), float(unit.z)};
+}
+
+std::array<float, 2> finite_uv(double u, double v) {
+  return is_usable(u) && is_usable(v) ? std::array{float(u), float(v)} : std::array{0.0F, 0.0F};
+}
+
+bool add_triangle(Model& model, Corners corners, uint32_t material) {
+  const auto &a = model.positions[corners[0]], &b = model.positions[corners[1]],
+             &c = model.positions[corners[2]];
+  if (a == b || b == c || c == a) return false;
+  model.triangles.push_back(corners);
+  model.triangle_materials.push_back(material);
+  return true;
+}
+
+void triangulate(std::span<const Vec3> outline, FunctionRef<void(Corners)> emit) {
+  if (outline.size() == 3) emit({0, 1, 2});
+  if (outline.size() > 3) EarClipper(outline).clip(emit);
+}
+
+std::string read_beside(const std::filesystem::path& folder, std::string name, FileReader read) {
+  std::ranges::replace(name, '\\', '/');
+  const std::filesystem::path written = name;
+  try {
+    return read(folder / written);
+  } catch (const Error& missing) {
+    if (!written.has_parent_path()) throw;
+    try {
+      return read(folder / written.filename());
+    } catch (const Error&) {
+      throw Error(missing);
+    }
+  }
+}
+
+std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes,
+                                          Model& model) {
+  try {
+    return std::make_shared<const Image>(decode_image(bytes()));
+  } catch (const Error& error) {
+    model.warnings.push_back(
+        fmt::format("texture '{}' is left out: {}", name, error.diagnostics()[0].message));
+    return nullptr;
+  }
+}
+
+}  // namespace fieldbake

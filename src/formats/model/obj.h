@@ -1,0 +1,11 @@
+// Reads Wavefront OBJ models. Unlike tinyobjloader, it refuses what is not a number rather than read 0,
+// rounds the same on every CPU, and takes file names with spaces and backslashes.
+#pragma once
+
+#include "formats/model/model.h"
+
+namespace fieldbake {
+
+Model decode_obj(const std::filesystem::path& path, FileReader read);
+
+}  // namespace fieldbake

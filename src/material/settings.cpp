@@ -1,0 +1,53 @@
+#include "material/settings.h"
+
+#include "schema/keys.h"
+#include "schema/placement.h"
+
+namespace fieldbake {
+
+void Pattern::describe(Keys& keys) {
+  keys.add("checker", checker, "Two colours, in alternating cubes.").at_least(0);
+  keys.add("size", size, "The side of a checker cube.").within(kShortest, kFarthest);
+  keys.add("bake", bake, "A bake to look up; without `ramp`, its channels are the colour.");
+  keys.add("ramp", ramp, "Colours by the bake's value, or by its length if it holds vectors.").at_least(0);
+  keys.add("space", space, "Where a checker or a bake is looked up.");
+  keys.add("image", image, "Laid on by the mesh's UVs or across the shape; sRGB unless EXR or HDR.");
+  keys.add("repeat", repeat, "How often the image fits along U and V.")
+      .count(2, 2)
+      .spreads()
+      .within(-1e6, 1e6);
+  keys.add_rule([this](Review& review) {
+    if (int(review.has("checker")) + int(bake.has_value()) + int(image.has_value()) != 1) {
+      return review.reject("", "a texture needs exactly one of 'checker', 'bake' and 'image'");
+    }
+    if (review.has("checker") && checker.size() != 2) review.reject("checker", "'checker' needs two colours");
+    review.only_with("checker", {"size"});
+    review.only_with("bake", {"ramp"});
+    review.only_with("image", {"repeat"});
+  });
+}
+
+void DiffuseMaterial::describe(Keys& keys) {
+  keys.add("color", color, "The share of light that it reflects.").at_least(0);
+}
+
+void EmissiveMaterial::describe(Keys& keys) {
+  keys.add("color", color, "Radiance from both sides; it reflects nothing.").at_least(0);
+  keys.add("intensity", intensity, "Multiplies the colour.").at_least(0);
+}
+
+void PbrMaterial::describe(Keys& keys) {
+  keys.add("color", color, "The base colour, as in glTF.").at_least(0);
+  keys.add("metallic", metallic, "0 is plastic and 1 is metal.").within(0, 1);
+  keys.add("roughness", roughness, "0 is a mirror.").within(0, 1);
+  keys.add("emission", emission, "Radiance of its own.").at_least(0);
+}
+
+void GlassMaterial::describe(Keys& keys) {
+  keys.add("color", color, "Tints light at each surface that it passes through.").at_least(0);
+  keys.add("ior", ior, "The refractive index inside.").within(0.01, 100);
+}
+
+void MaterialSettings::describe(Keys& keys) { keys.add_kind("type", type, "How it treats light."); }
+
+}  // namespace fieldbake

@@ -1,0 +1,71 @@
+#include "scene/scene.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "core/file_names.h"
+#include "core/text.h"
+#include "scene/load/names.h"
+#include "scene/load/reader.h"
+
+namespace fieldbake {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A later format may mean anything by its keys, so its version is the only error worth giving.
+void check_version(const Node& root) {
+  const NodePtr version = root.find("version");
+  if (!version || parse_number(version->text).value_or(0) <= kSceneVersion) return;
+  throw bad_input(version->location,
+                  fmt::format("this scene is version {}, and this fieldbake reads up to version {}",
+                              version->text, kSceneVersion));
+}
+
+std::vector<Diagnostic> missing_files(const SceneSnapshot& snapshot, SceneFiles& files) {
+  std::vector<Diagnostic> errors;
+  for (const InputPath& file : snapshot.provenance.files) {
+    if (files.exists(file.path)) continue;
+    errors.push_back(
+        {file.location, fmt::format("cannot read '{}': {}", file.path.string(), std::strerror(ENOENT))});
+  }
+  return errors;
+}
+
+}  // namespace
+
+Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files) : stem_(stem_of(path)) {
+  std::vector<Diagnostic> slips;
+  const bool is_usable = errors_.attempt({}, [&] {
+    const Assembly assembly = assemble(path, overrides, files, slips);
+    root_ = assembly.root;
+    check_version(*root_);
+    auto snapshot = std::make_shared<SceneSnapshot>();
+    errors_.add(read_settings(*root_, slot_for(*snapshot), 0, assembly.is_whole));
+    errors_.add(missing_files(*snapshot, files));
+    if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
+    errors_.add(check_names(*snapshot));
+    start_ = std::move(snapshot);
+  });
+  errors_.add(slips);
+  if (!is_usable) errors_.raise();
+  // A wrong range is among the errors already.
+  ErrorList().attempt({}, [&] { frames_ = parse_range(start_->frames.range); });
+}
+
+std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
+  if (time == 0 || !errors_.empty()) return start_;
+  const bool is_keyed = start_->provenance.is_keyed;
+  auto snapshot = is_keyed ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
+  snapshot->time = time;
+  if (!is_keyed) return snapshot;
+  ErrorList errors;
+  for (const auto& [location, message] : read_settings(*root_, slot_for(*snapshot), time)) {
+    errors.add({{location, fmt::format("{} (at {:.6g} s)", message, time)}});
+  }
+  errors.raise();
+  return snapshot;
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,35 @@
+// A scene file, with its includes merged and its variables replaced, and its keyed values still keyed.
+#pragma once
+
+#include "scene/load/assemble.h"
+#include "scene/snapshot.h"
+
+namespace fieldbake {
+
+class Scene {
+ public:
+  /// Throws bad_input if there is nothing to go on with. Other errors are kept, so that later checks can add
+  /// theirs.
+  Scene(const std::filesystem::path& path, const Overrides& overrides, SceneFiles& files);
+
+  /// If there are any, its snapshots are fit only for finding more.
+  const ErrorList& errors() const { return errors_; }
+
+  /// Throws bad_input if keyed values are at odds with each other at this time.
+  std::shared_ptr<const SceneSnapshot> at(double time) const;
+
+  /// The snapshot at time 0. Outputs, frames and names are the same in all.
+  const SceneSnapshot& start() const { return *start_; }
+  const std::vector<int>& frames() const { return frames_; }
+  /// The value of `$scene`.
+  const std::string& stem() const { return stem_; }
+
+ private:
+  std::string stem_;
+  ErrorList errors_;
+  NodePtr root_;
+  std::shared_ptr<const SceneSnapshot> start_;
+  std::vector<int> frames_{1};
+};
+
+}  // namespace fieldbake
