@@ -13,6 +13,10 @@ add_library(standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_header
 target_link_libraries(standard_headers PRIVATE fieldbake_common)
 target_precompile_headers(standard_headers PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map>
                           <memory> <mutex> <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
+# GCC 12 forgets which warnings the precompiled headers silence, and then faults sound uses of std::string.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(fieldbake_common INTERFACE -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 
 set(core_libraries TBB::tbb xxHash::xxhash)
 set(formats_libraries deflate::deflate OpenEXR::OpenEXR stb::headers tinyexr::headers TinyGLTF::TinyGLTF zlib::zlib
