@@ -56,7 +56,8 @@ class HeatMaps {
 
 /// Numbers that are not finite become null.
 Json json_of_file(const Comparison& result) {
-  Json file{{"path", result.name}, {"ok", result.ok()}, {"reason", result.reason}};
+  Json file{
+      {"path", result.name}, {"ok", result.ok()}, {"reason", result.reason}, {"warnings", result.warnings}};
   for (const char* key : {"max_abs", "rmse", "failing", "worst", "flip"}) file[key] = nullptr;
   if (!result.update.empty()) file["update"] = result.update;
   if (!result.measures) return file;
@@ -75,8 +76,8 @@ Json json_of_file(const Comparison& result) {
 /// Equal files are listed only when asked for, and so are all that pass where goldens were updated.
 void print_result(const Comparison& result, bool lists_updates) {
   const Measures measures = result.measures.value_or(Measures{});
-  if (!result.warning.empty() && result.update.empty())
-    print_message({SourceLocation::of_file(result.name), result.warning}, "warning");
+  for (const std::string& warning : result.warnings)
+    print_message({SourceLocation::of_file(result.name), warning}, "warning");
   if (result.error) {
     print_error(*result.error);
     print_line(fmt::format("{:8}{}", outcome_of(result), result.name));
@@ -98,6 +99,8 @@ std::vector<Option> Comparing::options() {
       {"--allow", &allow_, "N|N%", "Tolerate that many failing pixels"},
       {"--hard", &hard_, "H", "No sample may be off by more than this"},
       {"--flip", &flip_, "MAX", "Bound the mean FLIP; alone, it replaces the limits above for R, G and B"},
+      {"--noise", &noise_, "", "Also match two renders of one picture that differ only in their noise"},
+      {"--exact", &exact_, "", "Make no allowance for pictures from another revision of the renderer"},
       {"--heatmap", &heatmap_, "FILE.png|DIR", "Show where the worst file differs, or where each one does"},
       {"--junit", &junit_, "FILE", "Write JUnit XML, for CI servers"},
       {"--html", &html_, "FILE", "Write one page with golden, actual, heat map and a wipe"},
@@ -113,8 +116,13 @@ CompareLimits Comparing::limits() const {
     throw bad_input(
         fmt::format("--allow needs a whole count or a share from 0% to 100%, but got '{}'", *allow_));
   }
-  return {number("--abs", abs_, kMost), number("--rel", rel_, kMost), allow_, number("--hard", hard_, kMost),
-          number("--flip", flip_, 1)};
+  return {number("--abs", abs_, kMost),
+          number("--rel", rel_, kMost),
+          allow_,
+          number("--hard", hard_, kMost),
+          number("--flip", flip_, 1),
+          noise_ ? std::optional(true) : std::nullopt,
+          exact_};
 }
 
 void Comparing::protect(const std::vector<fs::path>& files) const {

@@ -24,6 +24,7 @@ class Comparing {
 
  private:
   std::optional<std::string> abs_, rel_, allow_, hard_, flip_, heatmap_, junit_, html_;
+  bool noise_ = false, exact_ = false;
 };
 
 }  // namespace fieldbake

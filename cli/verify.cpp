@@ -45,6 +45,8 @@ bool is_beneath(const fs::path& path, const fs::path& folder) {
   return stays_within(resolved(path).lexically_relative(resolved(folder)));
 }
 
+bool needs_update(const Comparison& result) { return !result.ok() || result.is_outdated; }
+
 class VerifyCommand final : public Command {
  public:
   Usage usage() override {
@@ -53,7 +55,7 @@ class VerifyCommand final : public Command {
         .summary = "Render aside, and compare each output with DIR/<scene's stem>/<its path>",
         .operands = "SCENE...",
         .options = {{"--golden", &golden_option_, "DIR", "Where the goldens are (golden)"},
-                    {"--update", &update_, "", "Write the goldens that are missing or differ"},
+                    {"--update", &update_, "", "Write the goldens that are missing, differ or are outdated"},
                     {"--prune", &prune_, "",
                      "Fail on goldens that the run did not produce; with --update, remove them"}},
         .examples = {"verify scenes --update", "verify scenes --junit results.xml --html report.html"}};
@@ -156,11 +158,11 @@ class VerifyCommand final : public Command {
   void update(const std::vector<FilePair>& pairs, std::vector<Comparison>& results) const {
     for (size_t i = 0; i < pairs.size(); ++i) {
       const fs::path path = golden_ / pairs[i].name;
-      if (!results[i].ok() && inputs_.contains(resolved(path)))
+      if (needs_update(results[i]) && inputs_.contains(resolved(path)))
         throw bad_input(SourceLocation::of_file(path), "--update would overwrite this input");
     }
     for (size_t i = 0; i < pairs.size(); ++i) {
-      if (results[i].ok()) continue;
+      if (!needs_update(results[i])) continue;
       if (const std::optional<fs::path>& actual = pairs[i].actual) {
         write_bytes(golden_ / pairs[i].name, read_file(*actual));
       } else {
@@ -168,6 +170,8 @@ class VerifyCommand final : public Command {
       }
       results[i].update = pairs[i].actual ? "written" : "removed";
       results[i].error.reset();
+      results[i].warnings.clear();
+      if (results[i].is_outdated) results[i].reason = "its golden was from another revision of the renderer";
     }
   }
 

@@ -7,6 +7,7 @@
 #include "diff/flip.h"
 #include "diff/illustrations.h"
 #include "diff/json_values.h"
+#include "diff/noise.h"
 #include "diff/verdict.h"
 
 namespace fieldbake {
@@ -93,9 +94,25 @@ class Measurement {
   size_t flip_part_ = 0;
 };
 
+/// Gives pictures that break the limits a second hearing, if their noise is known to differ.
+void allow_for_noise(const Contents& golden, const Contents& actual, const CompareLimits& limits,
+                     Comparison& result) {
+  const bool spans_revisions = !limits.is_exact && golden.revision() != actual.revision();
+  const bool is_noisy = spans_revisions || (limits.noise.value_or(false) && golden.kind != Contents::kGrid);
+  if (is_noisy && !result.ok() && std::isfinite(result.measures->max_abs))
+    result.reason = find_change_beyond_noise(golden, actual);
+  if (!spans_revisions || !result.ok()) return;
+  result.is_outdated = true;
+  result.warnings.push_back(fmt::format(
+      "it is from revision {} of the renderer and its golden from revision {}, so they were only compared "
+      "within their noise; `verify --update` renews the golden",
+      actual.revision(), golden.revision()));
+}
+
 void compare_contents(const Contents& golden, const Contents& actual, const CompareLimits& limits,
                       Wanted wanted, Comparison& result) {
-  result.warning = describe_other_range(golden, actual);
+  if (std::string warning = describe_other_range(golden, actual); !warning.empty())
+    result.warnings.push_back(std::move(warning));
   result.reason = describe_mismatch(golden, actual);
   if (!result.ok()) {
     if (wanted.evidence) draw_sides(golden, actual, {}, result.pictures);
@@ -104,6 +121,7 @@ void compare_contents(const Contents& golden, const Contents& actual, const Comp
   const Measurement measurement(golden, actual, limits, wanted.heat || wanted.evidence);
   result.measures = measurement.measures();
   result.reason = find_fault(*result.measures, limits, golden.kind == Contents::kGrid ? "cells" : "pixels");
+  allow_for_noise(golden, actual, limits, result);
   const bool gives_evidence = wanted.evidence && !result.ok();
   if (wanted.heat || gives_evidence) result.pictures.heat = measurement.heat_map();
   if (gives_evidence) draw_sides(golden, actual, measurement.tally(), result.pictures);

@@ -39,11 +39,12 @@ struct Illustrations {
 
 struct Comparison {
   std::string name;
-  std::string reason;                ///< how it breaks the rules; empty if it does not
-  std::string warning;               ///< of a change that the rules do not count
-  std::optional<Error> error;        ///< a file could not be read or decoded
-  std::optional<Measures> measures;  ///< none unless both files have one shape
+  std::string reason;                 ///< how it breaks the rules; empty if it does not
+  std::vector<std::string> warnings;  ///< of changes that the rules do not count
+  std::optional<Error> error;         ///< a file could not be read or decoded
+  std::optional<Measures> measures;   ///< none unless both files have one shape
   Illustrations pictures;
+  bool is_outdated = false;  ///< it passes, but the golden is of another revision of the renderer
   std::string update;  ///< "written" or "removed", if that was done to the golden to settle the difference
 
   bool ok() const { return reason.empty() || !update.empty(); }

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "formats/image/image_reader.h"
+#include "formats/image/png_chunks.h"
 #include "formats/image/png_range.h"
 #include "formats/volume/grid_file.h"
 
@@ -67,13 +68,19 @@ bool holds_samples(std::string_view extension) {
 }
 
 Contents decode_contents(std::string_view extension, std::string_view bytes) {
-  if (is_exr(bytes)) return {Contents::kRadiance, decode_exr(bytes)};
   Contents contents;
+  if (is_exr(bytes)) {
+    contents = {Contents::kRadiance, decode_exr(bytes)};
+    for (ExrPart& part : contents.parts) contents.stamp = RenderStamp::take_from(part.texts);
+    return contents;
+  }
   if (is_picture(extension) || !holds_samples(extension)) {
     const Image image = decode_image(bytes);
     contents.kind = image.is_linear ? Contents::kRadiance : Contents::kDisplay;
     contents.parts.push_back(split_channels(image.grid));
     contents.range = recorded_range(bytes);
+    RenderStamp::Texts texts = png_texts(bytes);
+    contents.stamp = RenderStamp::take_from(texts);
     return contents;
   }
   const StoredGrid stored = decode_stored_grid(extension, bytes);

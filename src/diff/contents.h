@@ -5,6 +5,7 @@
 
 #include "core/color.h"
 #include "formats/image/exr_reader.h"
+#include "formats/image/render_stamp.h"
 #include "formats/options.h"
 
 namespace fieldbake {
@@ -20,7 +21,9 @@ struct Contents {
   std::optional<int> slices;   ///< of a volume
   std::optional<Box> bounds;
   std::optional<Interval> range;  ///< that a PNG records
+  std::optional<RenderStamp> stamp;
 
+  int revision() const { return stamp ? stamp->revision : 0; }
   /// The rows of a picture, or of one slice.
   int height(const ExrPart& part) const { return part.data.height / slices.value_or(1); }
   /// [x, y] as the file counts them, or [x, y, z].

@@ -18,8 +18,13 @@ std::optional<double> allowed_pixels(const Allowance& allow, double pixels) {
 }
 
 CompareLimits CompareLimits::over(const CompareLimits& others) const {
-  return {abs ? abs : others.abs, rel ? rel : others.rel, allow ? allow : others.allow,
-          hard ? hard : others.hard, flip ? flip : others.flip};
+  return {abs ? abs : others.abs,
+          rel ? rel : others.rel,
+          allow ? allow : others.allow,
+          hard ? hard : others.hard,
+          flip ? flip : others.flip,
+          noise ? noise : others.noise,
+          is_exact};
 }
 
 void CompareLimits::describe(Keys& keys) {
@@ -33,6 +38,8 @@ void CompareLimits::describe(Keys& keys) {
   keys.add("hard", hard, "No sample may be off by more than this, whatever `allow` says.").at_least(0);
   keys.add("flip", flip, "The largest mean FLIP. Alone, it replaces the other limits for R, G and B.")
       .within(0, 1);
+  keys.add("noise", noise, "Also matches a picture that differs from its golden only in its noise.")
+      .by_default("false");
   keys.add_rule([this](Review& review) {
     if (allow && !allowed_pixels(*allow, 1)) {
       review.reject("allow", "'allow' takes a whole count of pixels, or a share from 0% to 100%");

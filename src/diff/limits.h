@@ -21,6 +21,8 @@ struct CompareLimits {
   std::optional<double> abs, rel;
   std::optional<Allowance> allow;
   std::optional<double> hard, flip;
+  std::optional<bool> noise;
+  bool is_exact = false;  ///< even between pictures of different revisions
 
   bool has_sample_limits() const { return abs || rel || allow || hard; }
   /// These limits, and those of `others` wherever these are not set.

@@ -48,6 +48,8 @@ size_t count_differences(std::span<const Comparison> results) {
 std::string table_row(const Comparison& result, size_t index) {
   std::string name = escape(result.name);
   if (!result.reason.empty()) name = fmt::format("<a href=\"#file{}\">{}</a>", index, name);
+  for (const std::string& warning : result.warnings)
+    name += fmt::format("<br><span class=dim>Warning: {}</span>", escape(warning));
   const std::string start =
       fmt::format("<tr><td class={}>{}<td>{}", result.ok() ? "pass" : "fail", outcome_of(result), name);
   if (!result.measures) return start + "<td><td><td><td>\n";
@@ -107,9 +109,15 @@ void write_junit(std::span<const Comparison> results, std::string_view suite, Si
                    counts));
   for (const Comparison& result : results) {
     sink(fmt::format(R"(    <testcase classname="{}" name="{}")", escape(suite), escape(result.name)));
-    sink(result.ok() ? "/>\n"
-                     : fmt::format(">\n      <{0} message=\"{1}\">{1}</{0}>\n    </testcase>\n",
-                                   result.error ? "error" : "failure", escape(result.reason)));
+    std::string body;
+    if (!result.ok()) {
+      body = fmt::format("      <{0} message=\"{1}\">{1}</{0}>\n", result.error ? "error" : "failure",
+                         escape(result.reason));
+    }
+    if (!result.warnings.empty())
+      body += fmt::format("      <system-err>{}</system-err>\n",
+                          escape("warning: " + join(result.warnings, "\nwarning: ")));
+    sink(body.empty() ? "/>\n" : fmt::format(">\n{}    </testcase>\n", body));
   }
   sink("  </testsuite>\n</testsuites>\n");
 }

@@ -4,7 +4,6 @@
 
 #include "formats/volume/atlas.h"
 #include "formats/volume/grid_file.h"
-#include "render/develop.h"
 
 namespace fieldbake {
 
@@ -13,7 +12,7 @@ Product product_for(const PlannedOutput& output, const Frame& frame, const Films
   if (!ref) {
     return {.grid = films.film,
             .uncropped = fits_its_range(output.settings) ? films.uncropped : nullptr,
-            .is_transparent = frame.snapshot().render.transparent};
+            .facts = FilmFacts::of(frame.snapshot())};
   }
   const Baked& baked = *frame.bake(ref->bake()).result;
   if (!frame.part(*ref).layout) return {.report = baked.reports.at(ref->part())};
@@ -46,7 +45,7 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
     if (!product.grid) {
       sink(product.report);
     } else if (!settings.bake) {
-      file.range = develop(*product.grid, settings, product.is_transparent, sink, warn);
+      file.range = develop(*product.grid, settings, product.facts, sink, warn);
     } else {
       file.range = encode_grid(settings.extension(), *product.grid, settings.file_options(),
                                {product.is_opacity, product.walls.get()}, sink, warn);
@@ -57,7 +56,8 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
   } catch (...) {
     throw current_error().at(SourceLocation::of_file(output.path));
   }
-  if (!settings.bake && !product.is_transparent && !job.options().crop && is_black(*product.grid, settings)) {
+  if (!settings.bake && !product.facts.is_transparent && !job.options().crop &&
+      is_black(*product.grid, settings)) {
     job.note(
         fmt::format("'{}' is all black; add a light or an 'environment' that reaches what the camera sees, "
                     "or name a 'bake' to write",

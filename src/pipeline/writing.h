@@ -3,6 +3,7 @@
 
 #include "pipeline/job_context.h"
 #include "pipeline/work_order.h"
+#include "render/develop.h"
 
 namespace fieldbake {
 
@@ -20,7 +21,7 @@ struct Product {
   std::string report;
   std::optional<std::array<int, 2>> pages;  ///< as in WrittenFile
   bool is_opacity = false;
-  bool is_transparent = false;
+  FilmFacts facts;  ///< of a picture
 };
 
 /// Once the bakes, or the `films`, that the output needs are done.

@@ -1,8 +1,10 @@
 #include "render/develop.h"
 
+#include "camera/camera.h"
 #include "core/parallel.h"
 #include "formats/image/exr_writer.h"
 #include "formats/image/png_range.h"
+#include "formats/image/render_stamp.h"
 #include "formats/volume/statistics.h"
 #include "simd/maths.h"
 
@@ -62,22 +64,23 @@ std::optional<Interval> natural_range(Pass pass) {
   }
 }
 
-void encode_pixels(const Grid& film, int channels, std::optional<Interval> range, Sink sink,
-                   FunctionRef<void(size_t, uint8_t*)> shade) {
+void encode_pixels(const Grid& film, int channels, std::optional<Interval> range, const RenderStamp& stamp,
+                   Sink sink, FunctionRef<void(size_t, uint8_t*)> shade) {
   Buffer<uint8_t> bytes(film.layout.cells() * channels);
   parallel_for(film.layout.cells(), 16384, [&](size_t begin, size_t end) {
     for (size_t pixel = begin; pixel < end; ++pixel) shade(pixel, &bytes[pixel * channels]);
   });
-  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink, range);
+  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink, range, stamp.texts());
 }
 
-void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink sink) {
+void encode_light(const Grid& film, const Output& output, bool has_alpha, const RenderStamp& stamp,
+                  Sink sink) {
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
   const double whole_stops = std::floor(output.exposure);
   const double gain = std::ldexp(maths::pow(2, output.exposure - whole_stops), int(whole_stops));
   const ToneMap map = pass == Pass::kAlbedo ? ToneMap::kNone : output.tonemap;
-  encode_pixels(film, has_alpha ? 4 : 3, {}, sink, [&](size_t pixel, uint8_t* bytes) {
+  encode_pixels(film, has_alpha ? 4 : 3, {}, stamp, sink, [&](size_t pixel, uint8_t* bytes) {
     const float* value = view[pixel];
     const double alpha = has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
     const Color shown = tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
@@ -86,7 +89,7 @@ void encode_light(const Grid& film, const Output& output, bool has_alpha, Sink s
   });
 }
 
-Interval encode_data(const Grid& film, const Output& output, Sink sink,
+Interval encode_data(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink,
                      FunctionRef<void(const std::string&)> warn) {
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
@@ -95,7 +98,7 @@ Interval encode_data(const Grid& film, const Output& output, Sink sink,
   if (output.options.range && view.channels > 1) {
     if (const auto warning = describe_clipping(extent_of(view), range)) warn(*warning);
   }
-  encode_pixels(film, 3, range, sink, [&](size_t pixel, uint8_t* bytes) {
+  encode_pixels(film, 3, range, stamp, sink, [&](size_t pixel, uint8_t* bytes) {
     const float* value = view[pixel];
     if (view.channels > 1) {
       for (size_t c = 0; c < 3; ++c) bytes[c] = c < view.channels ? code_in_range(value[c], range) : 0;
@@ -109,6 +112,11 @@ Interval encode_data(const Grid& film, const Output& output, Sink sink,
 }
 
 }  // namespace
+
+FilmFacts FilmFacts::of(const SceneSnapshot& scene) {
+  return {scene.render.transparent,
+          Camera(scene.camera.value_or(CameraSettings{}), scene.render).tolerance()};
+}
 
 bool fits_its_range(const Output& output) {
   const Pass pass = output.passes.front();
@@ -130,11 +138,13 @@ bool is_black(const Grid& film, const Output& output) {
   return true;
 }
 
-std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,
+std::optional<Interval> develop(const Grid& film, const Output& output, const FilmFacts& facts, Sink sink,
                                 FunctionRef<void(const std::string&)> warn) {
+  RenderStamp stamp{kRendererRevision, facts.tolerance};
   if (output.extension() == ".png") {
-    if (!is_filtered(output.passes.front())) return encode_data(film, output, sink, warn);
-    encode_light(film, output, transparent && output.passes.front() == Pass::kColor, sink);
+    stamp.pass = words(Pass{})[size_t(output.passes.front())];
+    if (!is_filtered(output.passes.front())) return encode_data(film, output, stamp, sink, warn);
+    encode_light(film, output, facts.is_transparent && output.passes.front() == Pass::kColor, stamp, sink);
     return std::nullopt;
   }
   const GridOptions options = output.file_options();
@@ -146,7 +156,8 @@ std::optional<Interval> develop(const Grid& film, const Output& output, bool tra
                           is_filtered(pass) ? options.precision : Precision::kFloat});
     }
   }
-  encode_exr(film.layout.size[0], film.layout.size[1], std::move(channels), options.compression, sink);
+  encode_exr(film.layout.size[0], film.layout.size[1], std::move(channels), options.compression, sink,
+             stamp.texts());
   return std::nullopt;
 }
 

@@ -3,9 +3,20 @@
 
 #include "core/file.h"
 #include "core/grid.h"
-#include "scene/output.h"
+#include "scene/snapshot.h"
 
 namespace fieldbake {
+
+/// It rises with each release that draws other samples, and so changes the noise of pictures.
+inline constexpr int kRendererRevision = 1;
+
+/// What a picture's file depends on besides its pixels.
+struct FilmFacts {
+  bool is_transparent = false;
+  double tolerance = 0;
+
+  static FilmFacts of(const SceneSnapshot& scene);
+};
 
 /// Whether the output is a PNG of data that takes its range from its own values.
 bool fits_its_range(const Output& output);
@@ -17,7 +28,7 @@ bool is_black(const Grid& film, const Output& output);
 
 /// Encodes the output's passes as EXR or PNG, and warns if a range cuts data off. Returns the range that a
 /// PNG of data was given.
-std::optional<Interval> develop(const Grid& film, const Output& output, bool transparent, Sink sink,
+std::optional<Interval> develop(const Grid& film, const Output& output, const FilmFacts& facts, Sink sink,
                                 FunctionRef<void(const std::string&)> warn);
 
 }  // namespace fieldbake

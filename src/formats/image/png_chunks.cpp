@@ -37,6 +37,17 @@ std::vector<PngChunk> png_chunks(std::string_view bytes) {
   return chunks;
 }
 
+std::map<std::string, std::string> png_texts(std::string_view bytes) {
+  std::map<std::string, std::string> texts;
+  if (!bytes.starts_with(kPngSignature)) return texts;
+  for (const PngChunk& chunk : png_chunks(bytes)) {
+    const size_t end = chunk.data.find('\0');
+    if (chunk.type == "tEXt" && end != std::string_view::npos)
+      texts.emplace(chunk.data.substr(0, end), chunk.data.substr(end + 1));
+  }
+  return texts;
+}
+
 std::string encode_png_chunk(PngChunk chunk) {
   return word(uint32_t(chunk.data.size())).append(chunk.type).append(chunk.data) + word(checksum(chunk));
 }

@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "formats/image/deflate.h"
+#include "formats/image/png_chunks.h"
 #include "formats/image/png_range.h"
 
 namespace {
@@ -33,7 +34,7 @@ unsigned char* compress_for_stb(const unsigned char* bytes, int count, int* size
 namespace fieldbake {
 
 void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink,
-                std::optional<Interval> range) {
+                std::optional<Interval> range, const std::map<std::string, std::string>& texts) {
   constexpr size_t kMostBytes = 2'000'000'000;  // stb counts in int
   if (pixels.size() > kMostBytes) {
     throw bad_input(
@@ -49,6 +50,8 @@ void encode_png(int width, int height, int channels, std::span<const uint8_t> pi
   constexpr size_t kHeaderSize = 33;  // the signature and the IHDR chunk, which must come first
   sink(bytes.substr(0, kHeaderSize));
   if (range) sink(encode_range_chunk(*range));
+  for (const auto& [keyword, text] : texts)
+    sink(encode_png_chunk({"tEXt", fmt::format("{}{}{}", keyword, '\0', text)}));
   sink(bytes.substr(kHeaderSize));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 
 #include "core/file.h"
@@ -15,8 +16,8 @@ inline uint8_t byte_from_unit(double unit) {
   return code >= 255 ? 255 : code > 0 ? uint8_t(code) : 0;
 }
 
-/// One to four interleaved channels: Y, YA, RGB or RGBA. A `range` is recorded in the file.
+/// One to four interleaved channels: Y, YA, RGB or RGBA. A `range` and the `texts` are recorded in the file.
 void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink,
-                std::optional<Interval> range = {});
+                std::optional<Interval> range = {}, const std::map<std::string, std::string>& texts = {});
 
 }  // namespace fieldbake
