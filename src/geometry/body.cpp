@@ -67,6 +67,22 @@ class PlacedShape final : public Body {
     return {local.distance, world_from_frame_ * local.normal};
   }
 
+  bool meets(Vec3 from, Vec3 to, double slack) const override {
+    const Vec3 a = to_unit(from), b = to_unit(to);
+    if constexpr (kFlat) {
+      const bool is_level = std::abs(a.y - b.y) * half_.y <= slack;
+      const double closest = is_level ? 0.5 : std::clamp(a.y / (a.y - b.y), 0.0, 1.0);
+      return std::abs(nearest(mix(from, to, closest)).distance) <= slack;
+    } else {
+      const Vec3 grown = Vec3::all(1) + Vec3::all(slack) / half_;
+      const Span span = shape_.span({a / grown, (b - a) / grown});
+      if (span.empty() || span.first > 1 || span.last < 0) return false;
+      // These shapes are convex, so a segment whose ends are both deep inside stays there.
+      return std::max(nearest(from).distance, nearest(to).distance) >= -slack;
+    }
+  }
+
+  bool is_closed() const override { return !kFlat || kEndless; }
   Vec3 centre() const override { return centre_; }
   Box bounds() const override { return bounds_; }
   bool is_smooth() const override { return kEndless || std::is_same_v<Shape, shapes::Sphere>; }

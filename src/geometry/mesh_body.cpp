@@ -4,6 +4,7 @@
 #include "geometry/clearance_map.h"
 #include "geometry/distances.h"
 #include "geometry/mesh.h"
+#include "geometry/surfaces.h"
 
 namespace fieldbake {
 namespace {
@@ -91,6 +92,22 @@ class MeshBody final : public Body {
     return {sign * best.first, away * (sign / best.first)};
   }
 
+  bool meets(Vec3 from, Vec3 to, double slack) const override {
+    const Vec3 middle = mix(from, to, 0.5);
+    const double reach = length(to - from) / 2 + 2 * slack;
+    if (distance(bounds_, middle) > reach) return false;
+    bool found = false;
+    mesh_.visit_near(to_local(middle), [&](uint32_t triangle) {
+      std::array<Vec3, 3> corners = mesh_.corners(triangle);
+      for (Vec3& corner : corners) corner = world_from_local_ * corner;
+      found = found || segment_meets_triangle(from - position_, to - position_, corners, slack);
+      return found ? 0 : reach / smallest(scale_);
+    });
+    return found;
+  }
+
+  bool is_closed() const override { return is_watertight(mesh_); }
+  bool is_mesh() const override { return true; }
   Vec3 centre() const override { return bounds_.centre(); }
   Box bounds() const override { return bounds_; }
 

@@ -16,12 +16,19 @@ class Solid {
   virtual ~Solid() = default;
 
   virtual Nearest nearest(Vec3 p) const = 0;
+  /// Whether the segment meets the surface or misses it by about `slack` metres at most, at an end or an edge
+  /// too. One that lies in the plane of a flat shape is judged by its middle.
+  virtual bool meets(Vec3 from, Vec3 to, double slack) const = 0;
+  /// Whether it has an inside: not a sheet, nor a mesh with a hole. An endless plane has one.
+  virtual bool is_closed() const = 0;
   /// The middle of the shape; for an endless plane, its position.
   virtual Vec3 centre() const = 0;
   /// Holds every point whose distance is 0 or less; infinite for an endless plane.
   virtual Box bounds() const = 0;
   /// Whether it has no edges, so that its normals turn gently everywhere.
   virtual bool is_smooth() const { return false; }
+  /// Whether `nearest` is a search, whose answers are worth keeping.
+  virtual bool is_mesh() const { return false; }
 };
 
 }  // namespace fieldbake
