@@ -4,6 +4,7 @@
 
 #include "arguments.h"
 #include "console.h"
+#include "core/file.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "formats/limits.h"
@@ -29,6 +30,7 @@ void choose_instruction_set(const std::string& name) {
 }
 
 int run(int argc, char** argv, CommonOptions& common) {
+  reserve_standard_descriptors();
   handle_signals();
   const Invocation invocation = parse_arguments(argc, argv, common);
   if (!invocation.command) return 0;

@@ -2,18 +2,21 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <climits>
 #include <cstring>
 #include <mutex>
 #include <set>
 #include <utility>
 
 #include "core/error.h"
+#include "core/file_names.h"
 
 namespace fieldbake {
 namespace {
@@ -35,23 +38,33 @@ struct Descriptor {
 std::mutex names_mutex;
 std::set<fs::path> temporary_names;
 
+/// Opening one of this process's own descriptors anew would lose the place that others write at.
+int open_stream(const fs::path& path) {
+  std::error_code error;
+  if (!fs::equivalent(path.parent_path(), "/proc/self/fd", error))
+    return ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  const auto number = int(std::min<long>(std::strtol(path.filename().c_str(), nullptr, 10), INT_MAX));
+  // One that would not survive exec was not inherited: it is another file of ours.
+  return ::fcntl(::fcntl(number, F_GETFD) == 0 ? number : -1, F_DUPFD_CLOEXEC, 0);
+}
+
 /// A file being written beside its target. Where the file system allows, it has no name until it is whole,
 /// so that even SIGKILL leaves nothing behind.
 class Draft {
  public:
-  explicit Draft(const fs::path& path) : path_(path) {
+  explicit Draft(const fs::path& path) : path_(path), target_(link_target(path)) {
     std::error_code error;
-    if (path.has_parent_path()) {
+    if (target_.has_parent_path()) {
       const std::scoped_lock lock(names_mutex);
-      fs::create_directories(path.parent_path(), error);
+      fs::create_directories(target_.parent_path(), error);
     }
     if (error) fail(fmt::format("cannot make its folder: {}", error.message()));
 
-    // Write through a link, and straight into a device or pipe: a rename would replace those.
-    target_ = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
-    direct_ = fs::exists(path, error) && !fs::is_regular_file(path, error);
+    // A rename would replace a device or a pipe.
+    const fs::file_status status = fs::symlink_status(target_, error);
+    direct_ = names_a_descriptor(target_) || (fs::exists(status) && !fs::is_regular_file(status));
     if (direct_) {
-      file_.number = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+      file_.number = open_stream(target_);
     } else {
       open_temporary();
     }
@@ -67,7 +80,9 @@ class Draft {
   void write(std::string_view bytes) {
     while (!bytes.empty()) {
       const ssize_t written = ::write(file_.number, bytes.data(), bytes.size());
-      check(written >= 0 || errno == EINTR);
+      check(written >= 0 || errno == EINTR || errno == EAGAIN);
+      pollfd until_ready{file_.number, POLLOUT};  // whoever gave us a stream may have made it non-blocking
+      if (written < 0) ::poll(&until_ready, 1, -1);
       if (written > 0) bytes.remove_prefix(written);
     }
   }
@@ -117,7 +132,8 @@ std::string read_file(const fs::path& path, size_t most) {
     const char* cause = std::strerror(errno);
     return bad_input(SourceLocation::of_file(path), fmt::format("cannot read: {}", cause));
   };
-  const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                    : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (file.number < 0 || ::fstat(file.number, &status) != 0) throw unreadable();
 
@@ -157,6 +173,12 @@ uint64_t write_file(const fs::path& path, FunctionRef<void(Sink)> encode) {
 
 uint64_t write_bytes(const fs::path& path, std::string_view bytes) {
   return write_file(path, [&](Sink sink) { sink(bytes); });
+}
+
+void reserve_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(number, F_GETFD) < 0 && ::open("/", O_PATH) != number) throw failure("cannot open any file");
+  }
 }
 
 void stop_writing_files() {

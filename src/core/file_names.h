@@ -5,6 +5,13 @@
 
 namespace fieldbake {
 
+/// Where a link leads, even if nothing is there yet. It stops at a link such as /proc/self/fd/1, which stands
+/// for an open file and not for a name.
+std::filesystem::path link_target(const std::filesystem::path& path);
+
+/// Whether the path is such a link, or would be if that descriptor were open.
+bool names_a_descriptor(const std::filesystem::path& path);
+
 /// One name for a file, however it was reached and whether or not it exists.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
