@@ -78,7 +78,9 @@ void ConsoleObserver::timed(const std::string& stage, double seconds) {
   if (console_mode().verbose) print_message({{}, stage}, fmt::format("{:.3f} s", seconds));
 }
 
-void ConsoleObserver::progressed(double share) { show_progress(share, watch_.seconds()); }
+void ConsoleObserver::progressed(Phase phase, double share, double seconds_left) {
+  show_progress(phase == Phase::kChecking ? "checking: " : "", share, watch_.seconds(), seconds_left);
+}
 
 std::vector<SceneReport> run_and_report(const std::vector<SceneRequest>& requests,
                                         const BatchOptions& options) {

@@ -14,7 +14,7 @@ class ConsoleObserver : public Observer {
   void warned(const Diagnostic& warning) override;
   void noted(const Diagnostic& note) override;
   void timed(const std::string& stage, double seconds) override;
-  void progressed(double share) override;
+  void progressed(Phase phase, double share, double seconds_left) override;
 
  private:
   Stopwatch watch_;

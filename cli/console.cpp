@@ -24,7 +24,7 @@ std::string_view environment(const char* name) {
 }
 
 void write_to(std::FILE* stream, std::string_view text) {
-  if (bar_is_showing) std::fputs(fmt::format("\r{:60}\r", "").c_str(), stderr);
+  if (bar_is_showing) std::fputs(fmt::format("\r{:70}\r", "").c_str(), stderr);
   bar_is_showing = false;
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
@@ -39,7 +39,7 @@ void write_diagnostic(const Diagnostic& diagnostic, std::string_view severity) {
 }
 
 std::string as_duration(double seconds) {
-  const auto whole = int64_t(seconds + 1);
+  const auto whole = int64_t(std::min(seconds + 1, 7200.0));
   if (whole < 120) return fmt::format("{} s", whole);
   return whole < 7200 ? fmt::format("{} min", whole / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
@@ -65,17 +65,21 @@ void print_message(const Diagnostic& diagnostic, std::string_view severity) {
   if (!console_mode().quiet) write_diagnostic(diagnostic, severity);
 }
 
-void show_progress(double share, double seconds_so_far) {
+void show_progress(std::string_view label, double share, double seconds_so_far, double seconds_left) {
   constexpr int kWidth = 30;
   // Plain lines come ever more seldom, so that an hour's log holds a dozen or two.
   const double next = has_terminal() ? std::max(0.3, last_shown + 0.1) : last_shown * 1.4 + 2;
-  if (console_mode().quiet || seconds_so_far < next || share <= 0 || share >= 0.9999) return;
+  if (console_mode().quiet || seconds_so_far < next || seconds_left <= 0) return;
   last_shown = seconds_so_far;
   const std::string status =
-      fmt::format("{:2}%, {} left", int(share * 100), as_duration(seconds_so_far * (1 - share) / share));
+      fmt::format("{}{:2}%, {} left", label, int(share * 100), as_duration(seconds_left));
   if (!has_terminal()) return write_to(stderr, status + "\n");
   write_to(stderr, fmt::format("[{:{}}] {}", std::string(size_t(share * kWidth), '='), kWidth, status));
   bar_is_showing = true;
+}
+
+void show_progress(double share, double seconds_so_far) {
+  if (share > 0) show_progress("", share, seconds_so_far, seconds_so_far * (1 - share) / share);
 }
 
 void clear_progress() {

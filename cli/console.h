@@ -23,6 +23,8 @@ void print_error(const Error& error);
 void print_message(const Diagnostic& diagnostic, std::string_view severity);
 
 /// A bar with the time left on a terminal, and a few plain lines elsewhere. Quick work shows nothing.
+void show_progress(std::string_view label, double share, double seconds_so_far, double seconds_left);
+/// For work that goes at an even pace.
 void show_progress(double share, double seconds_so_far);
 void clear_progress();
 

@@ -10,6 +10,7 @@
 #include "bake/settings.h"
 #include "core/callables.h"
 #include "core/grid.h"
+#include "core/progress.h"
 #include "geometry/solid.h"
 #include "schema/keys.h"
 
@@ -39,6 +40,8 @@ class BakeContext {
   /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
   virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
   virtual void warn(const SourceLocation& location, std::string message) const = 0;
+  /// Of this whole bake. Whatever may take seconds should advance it.
+  virtual Progress progress() const = 0;
 
  protected:
   ~BakeContext() = default;

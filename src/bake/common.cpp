@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/parallel.h"
-
 namespace fieldbake {
 
 GridLayout layout_of(const Bake& bake, int channels) {
@@ -33,7 +31,7 @@ void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext&
 GridPtr remap_and_modulate(Grid grid, const Bake& bake, const BakeContext& context) {
   if (!bake.remap.empty() || bake.modulate) {
     const Grid* factors = bake.modulate ? &context.grid(*bake.modulate) : nullptr;
-    for_each_cell(grid, [&](Vec3 p, float* values) {
+    for_each_cell(grid, {}, [&](Vec3 p, float* values) {
       const double factor = factors ? sample_world(*factors, p)[0] : 1;
       for (float& value : std::span(values, grid.layout.channels)) {
         value = float((bake.remap.empty() ? value : evaluate(bake.remap, value)) * factor);
@@ -43,10 +41,10 @@ GridPtr remap_and_modulate(Grid grid, const Bake& bake, const BakeContext& conte
   return std::make_shared<const Grid>(std::move(grid));
 }
 
-void for_each_cell(Grid& grid, FunctionRef<void(Vec3, float*)> visit) {
+void for_each_cell(Grid& grid, Progress progress, FunctionRef<void(Vec3, float*)> visit) {
   const GridLayout& layout = grid.layout;
   const auto [nx, ny, nz] = layout.size;
-  parallel_for(size_t(ny) * nz, 1 + 2048 / nx, [&](size_t begin, size_t end) {
+  parallel_for(size_t(ny) * nz, 1 + 2048 / nx, progress, [&](size_t begin, size_t end) {
     for (size_t row = begin; row < end; ++row) {
       const int j = int(row % layout.size[1]), k = int(row / layout.size[1]);
       for (int i = 0; i < layout.size[0]; ++i) {

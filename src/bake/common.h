@@ -19,6 +19,6 @@ void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext&
 GridPtr remap_and_modulate(Grid grid, const Bake& bake, const BakeContext& context);
 
 /// Calls `visit(world position of the centre, the cell's values)` for every cell, on all cores.
-void for_each_cell(Grid& grid, FunctionRef<void(Vec3, float*)> visit);
+void for_each_cell(Grid& grid, Progress progress, FunctionRef<void(Vec3, float*)> visit);
 
 }  // namespace fieldbake

@@ -24,7 +24,7 @@ struct DistanceBake final : BakeType {
     for (const ObjectName& name : objects) solids.push_back(&context.solid(name));
 
     Grid grid(layout_of(bake, 1));
-    for_each_cell(grid, [&](Vec3 p, float* value) {
+    for_each_cell(grid, context.progress(), [&](Vec3 p, float* value) {
       double nearest = kInfinity;
       for (const Solid* solid : solids) nearest = std::min(nearest, solid->nearest(p).distance);
       *value = float(nearest);

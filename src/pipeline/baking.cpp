@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "pipeline/work_order.h"
+#include "pipeline/steps.h"
 
 namespace fieldbake {
 namespace {
@@ -28,11 +28,13 @@ Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, 
   const Stopwatch watch;
   if (std::optional<Baked> restored = job.cache() ? restore(bake, *job.cache()) : std::nullopt) {
     job.count(0, 1);
+    job.forecast().skip(step_of(frame, bake));
     job.time(fmt::format("restore {}", bake.name), watch);
     return std::move(*restored);
   }
-  Baked baked =
-      frame.run(bake, earlier ? earlier->state : nullptr, [&](const auto& warning) { job.warn(warning); });
+  const Forecast::Timer timer(job.forecast(), step_of(frame, bake));
+  const auto warn = [&](const Diagnostic& warning) { job.warn(warning); };
+  Baked baked = frame.run(bake, earlier ? earlier->state : nullptr, warn, timer.progress());
   for (const auto& [part, grid] : baked.grids) job.store(bake.key.then(part), bytes_of(grid->values));
   for (const auto& [part, report] : baked.reports) job.store(bake.key.then(part), report);
   job.count(1, 0);
@@ -45,28 +47,20 @@ Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, 
 }  // namespace
 
 BakeScheduler::Tasks BakeScheduler::schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame,
-                                             const JobContext& job, double share) {
-  const auto count =
-      std::ranges::count_if(frame->bakes(), [](const auto& bake) { return !bake.wanted.empty(); });
-  const double each = share / double(std::max<ptrdiff_t>(count, 1));
-  if (count == 0) job.progress(share);
-
+                                             const JobContext& job) {
   Tasks tasks;
   std::map<std::string, Scheduled> scheduled;
   for (PlannedBake& bake : frame->bakes()) {
     if (bake.wanted.empty()) continue;
     Scheduled entry = earlier_[bake.name];
-    if (entry.key == bake.key && entry.wanted == bake.wanted) {
-      job.progress(each);
-    } else {
+    if (entry.key != bake.key || entry.wanted != bake.wanted) {
       std::vector<TaskGraph::TaskPtr> after;
       for (const BakeRef& ref : bake.settings->provenance.refs) after.push_back(tasks.at(ref.bake()));
       const std::shared_ptr<const Baked> before = bake.plan.resumes ? entry.result : nullptr;
       if (before) after.push_back(graph.finally({entry.task}, [](const auto&) {}));  // its failure is its own
       bake.result = std::make_shared<Baked>();
-      const auto work = [frame, &bake, before, job, each] {
+      const auto work = [frame, &bake, before, job] {
         *bake.result = obtain(*frame, bake, before.get(), job);
-        job.progress(each);
       };
       entry = {bake.key, bake.wanted, nullptr, bake.result};
       entry.task = graph.add(after, work);
@@ -89,10 +83,14 @@ void bake_now(const std::shared_ptr<Frame>& frame, const SceneRequest& request, 
   SceneReport report;
   const JobContext job(batch, request, report);
   for (const Diagnostic& warning : frame->warnings()) job.warn(warning);
+  batch.start_forecast(Phase::kWorking);
+  for (const PlannedBake& bake : frame->bakes()) {
+    if (!bake.wanted.empty()) job.forecast().expect(step_of(*frame, bake));
+  }
   TaskGraph::Outcome outcome;
   TaskGraph::run([&](TaskGraph& graph) {
     std::vector<TaskGraph::TaskPtr> all;
-    for (const auto& task : BakeScheduler().schedule(graph, frame, job, 1)) all.push_back(task.second);
+    for (const auto& task : BakeScheduler().schedule(graph, frame, job)) all.push_back(task.second);
     graph.finally(all, [&](const TaskGraph::Outcome& result) { outcome = result; });
   });
   if (outcome) throw Error(*outcome);

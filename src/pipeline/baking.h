@@ -12,8 +12,8 @@ class BakeScheduler {
  public:
   using Tasks = std::map<std::string, TaskGraph::TaskPtr>;
 
-  /// A task for each wanted bake, by name. Together they make up `share` of the frame's progress.
-  Tasks schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame, const JobContext& job, double share);
+  /// A task for each wanted bake, by name.
+  Tasks schedule(TaskGraph& graph, const std::shared_ptr<Frame>& frame, const JobContext& job);
 
  private:
   struct Scheduled {

@@ -66,6 +66,7 @@ class Feeder {
   }
 
   std::shared_ptr<WorkOrder> plan_next(SceneRun& run) const {
+    const Forecast::Timer timer(run.job.forecast(), planning_step());
     if (run.next_frame == 0) run.watch = {};
     if (!run.scene.loaded) run.scene.loaded = load_scene(run.request, batch_.options);
     auto order = std::make_shared<WorkOrder>(run.scene.loaded, run.scene.frames[run.next_frame],
@@ -76,8 +77,7 @@ class Feeder {
 
   void start(SceneRun& run, const std::shared_ptr<WorkOrder>& order) {
     const JobContext& job = run.job;
-    const double bake_share = order->picture ? 0.05 : 1;
-    const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, job, bake_share);
+    const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, job);
     std::vector<TaskPtr> tasks;
     tasks.reserve(bakes.size());
     for (const auto& bake : bakes) tasks.push_back(bake.second);
@@ -86,15 +86,18 @@ class Feeder {
     TaskPtr picture;
     if (order->picture) {
       picture = tasks.emplace_back(graph_.add(tasks, [=] {
-        films->film = render_picture(order->frame, *order->picture, job, 1 - bake_share);
-        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, job, 0);
+        films->film = render_picture(order->frame, *order->picture, job);
+        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, job);
       }));
     }
     std::map<std::string, std::vector<TaskPtr>> deliveries;  // by bake
     for (const PlannedOutput& output : order->outputs) {
-      if (batch_.options.shard) break;
+      if (batch_.options.shard) {
+        job.forecast().skip(step_of(*order, output));
+        continue;
+      }
       const TaskPtr source = output.settings.bake ? bakes.at(output.settings.bake->bake()) : picture;
-      tasks.push_back(deliver(run, output, source,
+      tasks.push_back(deliver(run, output, step_of(*order, output), source,
                               [order, &output, films] { return product_for(output, order->frame, *films); }));
       if (output.settings.bake) deliveries[output.settings.bake->bake()].push_back(tasks.back());
     }
@@ -128,10 +131,11 @@ class Feeder {
   }
 
   /// A task that writes the product, or sets it aside for its flipbook.
-  TaskPtr deliver(SceneRun& run, const PlannedOutput& output, const TaskPtr& source,
+  TaskPtr deliver(SceneRun& run, const PlannedOutput& output, const Step& step, const TaskPtr& source,
                   const std::function<Product()>& product) {
     if (!output.settings.flipbook) {
-      return graph_.add({source}, [&run, &output, product, &file = run.written.emplace_back()] {
+      return graph_.add({source}, [&run, &output, step, product, &file = run.written.emplace_back()] {
+        const Forecast::Timer timer(run.job.forecast(), step);
         if (!run.job.should_stop()) file = write_output(output, product(), run.job);
       });
     }
@@ -203,9 +207,13 @@ std::vector<SceneReport> run_batch(const std::vector<SceneRequest>& requests, co
   if (options.goal == Goal::kCheck) return reports;
 
   std::deque<SceneRun> runs;
-  batch.frames_in_all = 0;
+  batch.start_forecast(Phase::kWorking);
+  Workload before;
   for (size_t i = 0; i < requests.size(); ++i) {
-    if (reports[i].ok()) batch.frames_in_all += double(scenes[i].frames.size());
+    if (reports[i].ok()) {
+      scenes[i].workload.announce(*batch.forecast, before);
+      before = std::move(scenes[i].workload);
+    }
     runs.push_back({requests[i], reports[i], {batch, requests[i], reports[i]}, std::move(scenes[i])});
   }
   std::optional<Feeder> feeder;

@@ -63,6 +63,8 @@ struct SceneReport {
   bool ok() const { return !error && !skipped; }
 };
 
+enum class Phase { kChecking, kWorking };
+
 /// Hears what happens as it happens, from one thread at a time.
 class Observer {
  public:
@@ -72,8 +74,8 @@ class Observer {
   virtual void noted(const Diagnostic&) {}
   virtual void wrote(const WrittenFile&) {}
   virtual void timed(const std::string& /*stage*/, double /*seconds*/) {}
-  /// From 0 to 1, over the whole batch.
-  virtual void progressed(double /*share*/) {}
+  /// The share, from 0 to 1, and the time are of that phase of the whole batch.
+  virtual void progressed(Phase, double /*share*/, double /*seconds_left*/) {}
 };
 
 /// Checks every scene before any work, and then runs them all in one flow graph. Gives a report for each.

@@ -21,8 +21,9 @@ double PlannedBake::bytes() const {
 class Frame::Context final : public BakeContext {
  public:
   /// There is no `bake` while it is being planned.
-  Context(const Frame& frame, const PlannedBake* bake, std::shared_ptr<const BakeState> earlier, Warn warn)
-      : frame_(frame), bake_(bake), earlier_(std::move(earlier)), warn_(warn) {}
+  Context(const Frame& frame, const PlannedBake* bake, std::shared_ptr<const BakeState> earlier, Warn warn,
+          Progress progress = {})
+      : frame_(frame), bake_(bake), earlier_(std::move(earlier)), warn_(warn), progress_(progress) {}
 
   double time() const override { return frame_.snapshot().time; }
   GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
@@ -39,6 +40,7 @@ class Frame::Context final : public BakeContext {
   void warn(const SourceLocation& location, std::string message) const override {
     warn_({location, std::move(message)});
   }
+  Progress progress() const override { return progress_; }
 
   void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const override {
     if (!bake_->start) return visit(*bake_->settings, *this);
@@ -53,6 +55,7 @@ class Frame::Context final : public BakeContext {
   const PlannedBake* bake_;
   std::shared_ptr<const BakeState> earlier_;
   Warn warn_;
+  Progress progress_;
 };
 
 Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
@@ -137,10 +140,11 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
                                             hint.empty() ? "; it has " + join(refs) : hint));
 }
 
-Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const {
+Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn,
+                 Progress progress) const {
   try {
     return bake.settings->type->run(*bake.settings, bake.wanted,
-                                    Context(*this, &bake, std::move(earlier), warn));
+                                    Context(*this, &bake, std::move(earlier), warn, progress));
   } catch (...) {
     throw current_error().at(bake.settings->provenance.location);
   }

@@ -51,12 +51,14 @@ class Frame final : public Assets {
 
   /// Each comes after those that it refers to.
   std::deque<PlannedBake>& bakes() { return bakes_; }
+  const std::deque<PlannedBake>& bakes() const { return bakes_; }
   const PlannedBake& bake(const std::string& name) const;
   const PartPlan& part(const BakeRef& ref) const;
   const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
   /// Computes a bake, once those that it refers to have their results.
-  Baked run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn) const;
+  Baked run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn,
+            Progress progress = {}) const;
 
   GridLayout layout(const BakeRef& ref) const override;
   const Grid& grid(const BakeRef& ref) const override;

@@ -7,6 +7,13 @@ BatchState::BatchState(const BatchOptions& batch_options, Observer& batch_observ
   if (options.cache) cache.emplace(*options.cache);
 }
 
+void BatchState::start_forecast(Phase phase) {
+  forecast.emplace(stopping, [this, phase](double share, double seconds_left) {
+    const std::scoped_lock lock(mutex);
+    observer.progressed(phase, share, seconds_left);
+  });
+}
+
 void JobContext::store(Digest key, std::string_view bytes) const {
   try {
     if (cache()) cache()->store(key, bytes);
@@ -19,8 +26,12 @@ void JobContext::store(Digest key, std::string_view bytes) const {
 
 void JobContext::fail(const Error& error) const {
   const std::scoped_lock lock(batch_.mutex);
-  if (!options().keep_going) batch_.stopping = true;
   if (report_.error) return;
+  if (batch_.stopping && error.diagnostics().empty()) {  // its work was cut short
+    report_.skipped = true;
+    return;
+  }
+  if (!options().keep_going) batch_.stopping = true;
   report_.error = error.at(SourceLocation::of_file(request_.path));
   batch_.observer.failed(request_, *report_.error);
 }
@@ -52,11 +63,6 @@ void JobContext::count(size_t computed, size_t cached) const {
   const std::scoped_lock lock(batch_.mutex);
   report_.computed += computed;
   report_.cached += cached;
-}
-
-void JobContext::progress(double frames) const {
-  const std::scoped_lock lock(batch_.mutex);
-  batch_.observer.progressed((batch_.frames_done += frames) / batch_.frames_in_all);
 }
 
 void JobContext::wrote(const WrittenFile& file) const {

@@ -8,6 +8,7 @@
 
 #include "pipeline/batch.h"
 #include "pipeline/cache.h"
+#include "pipeline/forecast.h"
 
 namespace fieldbake {
 
@@ -28,10 +29,12 @@ struct BatchState {
   std::optional<Cache> cache;
   std::mutex mutex;  ///< guards the observer, the reports and all below
   std::set<std::string> said;
-  double frames_done = 0, frames_in_all = 1;
   std::atomic<bool> stopping = false;
+  std::optional<Forecast> forecast;  ///< of the present phase
 
   BatchState(const BatchOptions& batch_options, Observer& batch_observer);
+
+  void start_forecast(Phase phase);
 };
 
 /// Any thread may call any of these.
@@ -43,6 +46,7 @@ class JobContext {
   const BatchOptions& options() const { return batch_.options; }
   /// Null if there is none.
   const Cache* cache() const { return batch_.cache ? &*batch_.cache : nullptr; }
+  Forecast& forecast() const { return *batch_.forecast; }
   /// A cache that cannot be written is only a warning, unless it is a shard's whole purpose.
   void store(Digest key, std::string_view bytes) const;
 
@@ -56,7 +60,6 @@ class JobContext {
   void note(const std::string& message) const;
   void time(const std::string& stage, const Stopwatch& watch) const;
   void count(size_t computed, size_t cached) const;
-  void progress(double frames) const;
   void wrote(const WrittenFile& file) const;
 
  private:

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <numbers>
+#include <numeric>
+
 #include "core/parallel.h"
+#include "pipeline/steps.h"
 #include "render/tile.h"
 
 namespace fieldbake {
@@ -22,11 +26,10 @@ class Tiling {
         key_(picture.key.then(bytes_of(picture.passes))),
         names_(channels_of(picture.passes)) {}
 
-  GridPtr render(double share) {
+  GridPtr render() {
     const Stopwatch watch;
     std::vector<int> tiles = tiles_to_make();
     const size_t total = tiles.size();
-    share_a_tile_ = share / double(std::max<size_t>(total, 1));
     if (!job_.options().shard) {
       film_ = std::make_shared<Grid>(layout_of(picture_.area));
       film_->names = names_;
@@ -41,7 +44,11 @@ class Tiling {
         job_.note(
             fmt::format("computing {} of {} tiles, which are missing from the cache", tiles.size(), total));
     }
-    if (!tiles.empty()) compute(tiles);
+    const Step step = step_of(frame_, picture_);
+    const double share = double(tiles.size()) / double(tiles_in_area().size());
+    job_.forecast().skip(step.times(1 - share));
+    if (tiles.empty()) job_.forecast().skip(preparing_step(frame_, picture_));
+    if (!tiles.empty()) compute(tiles, step.times(share));
     job_.time(fmt::format("render {} tiles", total), watch);
     if (has_lost_rays_) {
       job_.warn({frame_.snapshot().render.provenance.location,
@@ -55,17 +62,26 @@ class Tiling {
     return GridLayout::image(area.width, area.height, int(names_.size()));
   }
 
-  std::vector<int> tiles_to_make() const {
+  std::vector<int> tiles_in_area() const {
     const Rect& area = picture_.area;
-    const Shard shard = job_.options().shard.value_or(Shard{});
     std::vector<int> tiles;
     for (int row = area.y / kTileSide; row * kTileSide < area.y + area.height; ++row) {
-      for (int column = area.x / kTileSide; column * kTileSide < area.x + area.width; ++column) {
-        if (const int tile = row * columns_ + column; tile % shard.count == shard.index)
-          tiles.push_back(tile);
-      }
+      for (int column = area.x / kTileSide; column * kTileSide < area.x + area.width; ++column)
+        tiles.push_back(row * columns_ + column);
     }
     return tiles;
+  }
+
+  /// Scattered over the picture, so that the first few are a fair sample of what the rest will cost.
+  std::vector<int> tiles_to_make() const {
+    const Shard shard = job_.options().shard.value_or(Shard{});
+    std::vector<int> tiles = tiles_in_area();
+    std::erase_if(tiles, [&](int tile) { return tile % shard.count != shard.index; });
+    std::vector<int> scattered(tiles.size());
+    auto stride = size_t(double(tiles.size()) / std::numbers::phi);
+    while (std::gcd(stride, tiles.size()) != 1) ++stride;
+    for (size_t i = 0; i < tiles.size(); ++i) scattered[i] = tiles[i * stride % tiles.size()];
+    return scattered;
   }
 
   /// Only whole tiles are of use to later runs.
@@ -83,8 +99,9 @@ class Tiling {
     return true;
   }
 
-  void compute(const std::vector<int>& tiles) {
+  void compute(const std::vector<int>& tiles, const Step& step) {
     const Stopwatch watch;
+    std::optional<Forecast::Timer> timer(std::in_place, job_.forecast(), preparing_step(frame_, picture_));
     World world(frame_.snapshot(), frame_);
     const Rect& area = picture_.area;
     if (picture_.passes.front() == Pass::kColor ||
@@ -95,7 +112,8 @@ class Tiling {
     }
     job_.time("prepare the world", watch);
 
-    parallel_for(tiles.size(), 1, [&](size_t i, size_t) {
+    timer.emplace(job_.forecast(), step);
+    parallel_for(tiles.size(), 1, timer->progress(), [&](size_t i, size_t) {
       if (job_.should_stop()) return;
       Tile tile = render_tile(world, picture_.passes, pixels_of(tiles[i]));
       if (job_.cache()) {
@@ -114,7 +132,6 @@ class Tiling {
                   film_->at(shared.x - to.x, y - to.y));
     }
     if (has_lost_rays) has_lost_rays_ = true;
-    job_.progress(share_a_tile_);
   }
 
   const Frame& frame_;
@@ -125,7 +142,6 @@ class Tiling {
   Digest key_;
   std::vector<std::string> names_;
   std::shared_ptr<Grid> film_;  ///< none for a shard
-  double share_a_tile_ = 0;
   std::atomic<bool> has_lost_rays_ = false;
 };
 
@@ -138,9 +154,8 @@ double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& pictur
          FroxelGrid::bytes(snapshot.fog);
 }
 
-GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job,
-                       double share) {
-  return Tiling(frame, picture, job).render(share);
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job) {
+  return Tiling(frame, picture, job).render();
 }
 
 }  // namespace fieldbake

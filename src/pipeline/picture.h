@@ -9,8 +9,7 @@ namespace fieldbake {
 /// An estimate of the memory that making and writing it takes.
 double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture);
 
-/// The film, with the channels of all passes. It makes up `share` of the frame's progress.
-GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job,
-                       double share);
+/// The film, with the channels of all passes.
+GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job);
 
 }  // namespace fieldbake

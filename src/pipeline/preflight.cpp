@@ -34,7 +34,7 @@ void check_size_of_sweep(const std::vector<SceneRequest>& requests, const BatchO
     throw bad_input("--each is over the limit of 10 million frames in all");
 }
 
-void examine(const SceneRequest& request, const BatchOptions& options, Findings& found) {
+void examine(const SceneRequest& request, const BatchOptions& options, Progress progress, Findings& found) {
   found.scene.loaded = load_scene(request, options);
   const Scene& scene = found.scene.loaded->scene;
   found.scene.frames = frames_of(scene, options);
@@ -49,6 +49,8 @@ void examine(const SceneRequest& request, const BatchOptions& options, Findings&
     }
     found.errors = order.errors;
     if (!found.errors.empty()) break;
+    found.scene.workload.add(order);
+    progress.advance(1 / double(found.scene.frames.size()));
   }
   for (const Diagnostic& warning : warnings_about(scene.start())) found.warnings.push_back(warning);
   found.scene.output_count = found.targets.size();
@@ -82,11 +84,14 @@ std::vector<CheckedScene> preflight(const std::vector<SceneRequest>& requests,
   check_size_of_sweep(requests, options);
   std::vector<Findings> findings(requests.size());
   std::atomic<int64_t> kept = 0;
+  batch.start_forecast(Phase::kChecking);
+  batch.forecast->expect(planning_step().times(double(requests.size())));
   parallel_for(requests.size(), 1, [&](size_t i, size_t) {
     const Stopwatch watch;
+    const Forecast::Timer timer(*batch.forecast, planning_step());
     Findings& found = findings[i];
     try {
-      found.errors.attempt({}, [&] { examine(requests[i], options, found); });
+      found.errors.attempt({}, [&] { examine(requests[i], options, timer.progress(), found); });
     } catch (...) {
       found.failure = current_error();
     }

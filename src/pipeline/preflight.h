@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/job_context.h"
-#include "pipeline/work_order.h"
+#include "pipeline/steps.h"
 
 namespace fieldbake {
 
@@ -11,6 +11,7 @@ struct CheckedScene {
   std::shared_ptr<LoadedScene> loaded;
   std::vector<int> frames;
   size_t output_count = 0;
+  Workload workload;
 };
 
 /// Gives each scene's report its inputs, and its errors if it has any.

@@ -3,7 +3,6 @@
 
 #include "bake/advect/upwind.h"
 #include "bake/common.h"
-#include "core/parallel.h"
 
 namespace fieldbake {
 namespace {
@@ -43,13 +42,13 @@ GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeCont
 }
 
 /// Follows every cell's path. Points are measured from the grid's lowest corner.
-void fill(Grid& grid, const Upwind& upwind) {
+void fill(Grid& grid, const Upwind& upwind, Progress progress) {
   using Cell = std::array<int, 3>;
   const GridLayout& layout = grid.layout;
   const Cell shape = layout.size[2] == 1 ? Cell{8, 8, 1} : Cell{4, 4, 4};
   const auto bricks = [&](int axis) { return size_t(layout.size[axis] - 1) / shape[axis] + 1; };
   const Vec3 h = layout.cell_size();
-  parallel_for(bricks(0) * bricks(1) * bricks(2), 8, [&](size_t begin, size_t end) {
+  parallel_for(bricks(0) * bricks(1) * bricks(2), 8, progress, [&](size_t begin, size_t end) {
     std::vector<float> values(size_t(kBrickCells) * layout.channels);
     for (size_t brick = begin; brick < end; ++brick) {
       const std::array location{brick % bricks(0), brick / bricks(0) % bricks(1),
@@ -107,7 +106,8 @@ Baked AdvectBake::run(const Bake& bake, const PartNames&, const BakeContext& con
   for (const BakeRef& ref : {source, wind}) require_finite(ref, context.grid(ref));
   Grid grid(layout_for(*this, bake, context));
   const Vec3 anchor = grid.layout.world_from_grid(grid.layout.bounds.min);
-  fill(grid, prepare_upwind(context.grid(source), context.grid(wind), anchor, duration, trail));
+  fill(grid, prepare_upwind(context.grid(source), context.grid(wind), anchor, duration, trail),
+       context.progress());
   return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
 }
 

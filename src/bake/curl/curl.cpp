@@ -32,11 +32,11 @@ void visit_wind(const CurlSettings& curl, const Wind& wind, const Block& block, 
 }
 
 /// Without the flow. Nothing is stored.
-double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
+double rms_speed_of_noise(const Bake& bake, const BakeContext& context, Progress progress) {
   CurlSettings curl = dynamic_cast<const CurlBake&>(*bake.type).curl;
   curl.flow.reset();
   const Wind wind(curl, bake, context);
-  const double squares = sum_over_blocks(wind.layout, [&](const Block& block) {
+  const double squares = sum_over_blocks(wind.layout, progress, [&](const Block& block) {
     double sum = 0;
     visit_wind(curl, wind, block, [&](int, int, std::span<const Vec3> row) {
       for (const Vec3& velocity : row) sum += dot(velocity, velocity);
@@ -47,11 +47,11 @@ double rms_speed_of_noise(const Bake& bake, const BakeContext& context) {
 }
 
 /// A grid of the vectors that `visit_block` gives. One channel keeps z, where a 2D potential lies.
-GridPtr collect(const GridLayout& layout, bool may_overflow,
+GridPtr collect(const GridLayout& layout, bool may_overflow, Progress progress,
                 FunctionRef<void(const Block&, RowVisitor)> visit_block) {
   Grid grid(layout);
   const auto fits = [](Vec3 v) { return dot(v, v) < square(std::numeric_limits<float>::max()); };
-  for_each_block(layout, [&](const Block& block) {
+  for_each_block(layout, progress, [&](const Block& block) {
     visit_block(block, [&](int j, int k, std::span<const Vec3> row) {
       if (may_overflow && !std::ranges::all_of(row, fits)) {
         throw bad_input("this wind is too strong for 32-bit floats, or its modulator is not finite");
@@ -101,11 +101,12 @@ BakePlan CurlBake::plan(const Bake& bake, const BakeContext& context) const {
 }
 
 Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const {
+  const Progress pass = context.progress().part(1 / double(wanted.size() + (curl.rms_speed ? 1 : 0)));
   Wind wind(curl, bake, context);
   if (curl.rms_speed) {
     double speed = 0;
     context.visit_start(
-        [&](const Bake& first, const BakeContext& start) { speed = rms_speed_of_noise(first, start); });
+        [&](const Bake& first, const BakeContext& start) { speed = rms_speed_of_noise(first, start, pass); });
     if (speed > 0) {
       for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
     } else {
@@ -117,7 +118,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
   const bool may_overflow = wind.is_shaped() || curl.rms_speed;
   Baked baked;
   if (wanted.contains("")) {
-    baked.grids[""] = collect(wind.layout, may_overflow, [&](const Block& block, RowVisitor keep) {
+    baked.grids[""] = collect(wind.layout, may_overflow, pass, [&](const Block& block, RowVisitor keep) {
       if (!curl.normalize) return visit_wind(curl, wind, block, keep);
       std::vector<Vec3> units(block.size[0]);
       visit_wind(curl, wind, block, [&](int j, int k, std::span<const Vec3> row) {
@@ -128,7 +129,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
   }
   if (wanted.contains(kPotential)) {
     baked.grids[kPotential] =
-        collect(potential_layout(wind.layout), may_overflow,
+        collect(potential_layout(wind.layout), may_overflow, pass,
                 [&](const Block& block, RowVisitor keep) { visit_potential(wind, block, keep); });
   }
   return baked;

@@ -16,14 +16,14 @@ std::vector<double> Block::centres(const GridLayout& layout, int axis, int margi
   return result;
 }
 
-void for_each_block(const GridLayout& layout, FunctionRef<void(const Block&)> visit) {
-  sum_over_blocks(layout, [&](const Block& block) {
+void for_each_block(const GridLayout& layout, Progress progress, FunctionRef<void(const Block&)> visit) {
+  sum_over_blocks(layout, progress, [&](const Block& block) {
     visit(block);
     return 0.0;
   });
 }
 
-double sum_over_blocks(const GridLayout& layout, FunctionRef<double(const Block&)> term) {
+double sum_over_blocks(const GridLayout& layout, Progress progress, FunctionRef<double(const Block&)> term) {
   const auto along = [&](int axis) { return size_t(layout.size[axis] - 1) / Block::kLargest[axis] + 1; };
   return parallel_sum(along(0) * along(1) * along(2), 1, [&](size_t index, size_t) {
     Block block{};
@@ -31,7 +31,9 @@ double sum_over_blocks(const GridLayout& layout, FunctionRef<double(const Block&
       block.first[axis] = int(index % along(axis)) * Block::kLargest[axis];
       block.size[axis] = std::min(Block::kLargest[axis], layout.size[axis] - block.first[axis]);
     }
-    return term(block);
+    const double value = term(block);
+    progress.advance(double(block.size[0] * block.size[1] * block.size[2]) / double(layout.cells()));
+    return value;
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/callables.h"
 #include "core/grid.h"
+#include "core/progress.h"
 
 namespace fieldbake {
 
@@ -18,9 +19,9 @@ struct Block {
 };
 
 /// On all cores.
-void for_each_block(const GridLayout& layout, FunctionRef<void(const Block&)> visit);
+void for_each_block(const GridLayout& layout, Progress progress, FunctionRef<void(const Block&)> visit);
 
 /// On all cores, and added in a fixed order.
-double sum_over_blocks(const GridLayout& layout, FunctionRef<double(const Block&)> term);
+double sum_over_blocks(const GridLayout& layout, Progress progress, FunctionRef<double(const Block&)> term);
 
 }  // namespace fieldbake

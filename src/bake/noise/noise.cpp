@@ -30,7 +30,7 @@ BakePlan NoiseBake::plan(const Bake& bake, const BakeContext& context) const {
 Baked NoiseBake::run(const Bake& bake, const PartNames&, const BakeContext& context) const {
   Grid grid(noise_layout(noise, bake));
   const Fractal fractal = fractal_of(noise, grid.layout, context.time());
-  for_each_block(grid.layout, [&](const Block& block) {
+  for_each_block(grid.layout, context.progress(), [&](const Block& block) {
     const auto [width, height, depth] = block.size;
     const std::vector<double> zs = block.centres(grid.layout, 2);
     SheetNoise<float> sheets(fractal, block.centres(grid.layout, 0), block.centres(grid.layout, 1));

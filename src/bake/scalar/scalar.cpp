@@ -96,7 +96,7 @@ Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeConte
   const auto is_wanted = [&](size_t layer) { return LayerParts(settings[layer].name.text).any_in(wanted); };
   Baked baked;
   if (scalar.mode == ScalarMode::kSteady) {
-    run_steady(scalar, layers, sources, is_wanted, bake.provenance.location, baked);
+    run_steady(scalar, layers, sources, is_wanted, bake.provenance.location, context.progress(), baked);
   } else {
     run_ticks(scalar, layers, sources, bake.provenance.location, context, baked);
   }

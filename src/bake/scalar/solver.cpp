@@ -1,6 +1,7 @@
 #include "bake/scalar/solver.h"
 
 #include "bake/scalar/multigrid.h"
+#include "simd/maths.h"
 
 namespace fieldbake::scalar {
 namespace {
@@ -23,7 +24,7 @@ void change_free_cells(Layer& layer, const Change& change) {
 
 }  // namespace
 
-Convergence solve_steady(Layer& layer, double tolerance, int max_iterations) {
+Convergence solve_steady(Layer& layer, double tolerance, int max_iterations, Progress progress) {
   const Kernels& run = kernels();
   const size_t size = layer.lattice.array_size;
   change_free_cells(layer, [](double) { return 0.0; });
@@ -52,6 +53,8 @@ Convergence solve_steady(Layer& layer, double tolerance, int max_iterations) {
       const double step = run.wide_dot(p, r) / energy;
       const double last_norm = std::exchange(norm, std::sqrt(run.wide_step(step, p, q, layer.values, r)));
       if (norm > kSlowProgress * last_norm) multigrid.smooth_more();
+      // The residual falls by about the same factor in each iteration.
+      if (norm > goal) progress.advance(maths::log(norm / last_norm) / maths::log(tolerance));
     }
     // The exact solution lies within the fixed values, so this only takes error away.
     change_free_cells(layer, [range = layer.pinned_range()](double value) {

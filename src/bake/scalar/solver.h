@@ -13,6 +13,6 @@ struct Convergence {
 
 /// Replaces the values of the free cells. Stops short of `tolerance` only if it runs out of iterations or
 /// rounding lets it get no nearer.
-Convergence solve_steady(Layer& layer, double tolerance, int max_iterations);
+Convergence solve_steady(Layer& layer, double tolerance, int max_iterations, Progress progress);
 
 }  // namespace fieldbake::scalar

@@ -13,18 +13,24 @@ constexpr double kThresholdSlack = 1e-6;
 }  // namespace
 
 void run_steady(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
-                FunctionRef<bool(size_t layer)> is_wanted, const SourceLocation& location, Baked& baked) {
+                FunctionRef<bool(size_t layer)> is_wanted, const SourceLocation& location, Progress progress,
+                Baked& baked) {
   const std::vector<std::string> names = names_in(bake.resolved_layers());
   std::vector<std::optional<Convergence>> results(layers.size());
   std::vector<size_t> emitters_solved_for(layers.size());
   int64_t round = 0;
+  double solves = 0, reported = 0;
   const auto solve = [&](size_t l) {
     // Nothing burns out, so as many emitters as before are the same ones.
     const std::vector<Emission> emissions = sources.emissions(l, round);
     if (std::exchange(emitters_solved_for[l], emissions.size()) == emissions.size() && results[l]) return;
     layers[l].pin(emissions);
-    const auto [iterations, residual] =
-        results[l].emplace(solve_steady(layers[l], bake.tolerance, bake.max_iterations));
+    // Nobody knows how many rounds a fire will take; as many again as it has had is the fairest guess.
+    const double to_come = double(layers.size() - l - 1) + (sources.watches(l) ? double(round - 1) : 0);
+    ++solves;
+    const double done = solves / (solves + to_come), share = done - std::exchange(reported, done);
+    const auto [iterations, residual] = results[l].emplace(
+        solve_steady(layers[l], bake.tolerance, bake.max_iterations, progress.part(share)));
     if (residual <= bake.tolerance) return;
     throw failure(
         location,

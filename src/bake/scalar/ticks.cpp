@@ -4,6 +4,7 @@
 
 #include "bake/scalar/kernels.h"
 #include "core/parallel.h"
+#include "simd/maths.h"
 
 namespace fieldbake::scalar {
 namespace {
@@ -105,9 +106,18 @@ Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers
   return digest;
 }
 
+/// Roughly, until a change of this size has died away. The slowest mode loses its decay in each tick, and
+/// about what one pinned cell can drain from the whole grid.
+double ticks_to_settle(const std::vector<Layer>& layers, double change) {
+  const double decay = std::ranges::min_element(layers, {}, &Layer::decay)->decay;
+  return maths::log(std::max(change / kRounding, 2.0)) / (decay + 0.5 / double(layers.front().values.size()));
+}
+
 /// Returns the last tick. Without `count`, that is the one after which nothing would change.
 int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, int64_t tick,
-                std::optional<int64_t> count, const SourceLocation& location) {
+                std::optional<int64_t> count, const SourceLocation& location, Progress progress) {
+  constexpr int kTicksAReport = 16;
+  double reported = 0;
   std::vector<Ticker> tickers(layers.begin(), layers.end());
   std::optional<int64_t> next_event = tick + 1;  // the next tick whose emitters may differ
   for (int64_t computed = 1; !count || tick < *count; ++computed) {
@@ -121,6 +131,12 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
     }
     const bool lit = sources.fire(layers, tick, 0);
     next_event = lit || keyed ? tick + 1 : sources.next_burn_out(tick);
+    if (computed % kTicksAReport == 0) {
+      const double most = double(count ? *count - tick : bake.max_ticks.value_or(kSettleTicks) - computed);
+      const double left = count && next_event ? most : std::min(most, ticks_to_settle(layers, change));
+      const double done = double(computed) / (double(computed) + left);
+      progress.advance(done - std::exchange(reported, done));
+    }
 
     // Where values of both signs cancel, rounding is as large as the neighbours make it.
     if (change <= (count ? 0 : kRounding)) {
@@ -158,7 +174,8 @@ void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& 
                const SourceLocation& location, const BakeContext& context, Baked& baked) {
   const std::optional<int64_t> count = tick_count(bake, context.time(), location);
   if (!bake.follows_time()) {
-    baked.details.push_back(fmt::format("{} ticks", advance(bake, layers, sources, 0, count, location)));
+    baked.details.push_back(
+        fmt::format("{} ticks", advance(bake, layers, sources, 0, count, location, context.progress())));
     return;
   }
 
@@ -171,7 +188,7 @@ void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& 
     for (size_t l = 0; l < layers.size(); ++l) layers[l].values = earlier->values[l];
     sources.resume(earlier->sensors, start);
   }
-  state->ticks = advance(bake, layers, sources, start, count, location);
+  state->ticks = advance(bake, layers, sources, start, count, location, context.progress());
   state->sensors = sources.sensors();
   for (const Layer& layer : layers) state->values.push_back(layer.values);
   baked.details.push_back(fmt::format("{} ticks, from tick {}", state->ticks - start, start));
