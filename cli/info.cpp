@@ -19,14 +19,23 @@ struct FileInfo {
   std::vector<std::string> names;
   GridStatistics statistics;
   std::optional<Interval> scale;  ///< the `range` that a PNG was written with
+  std::optional<GridLabel> label;
 };
 
-FileInfo inspect(const std::string& path, const GridQuery& query) {
+/// One for each grid in the file.
+std::vector<FileInfo> inspect(const std::string& path, const GridQuery& query) {
   try {
-    const StoredGrid stored = decode_stored_grid(extension_of(path), read_file(path), query);
-    const Grid& grid = stored.grid;
-    const bool is_vectors = grid.names.empty() && grid.layout.channels > 1;
-    return {path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors), stored.range};
+    std::vector<FileInfo> all;
+    for (const StoredGrid& stored : decode_stored_grids(extension_of(path), read_file(path), query)) {
+      for (const std::string& text : stored.warnings)
+        print_message({SourceLocation::of_file(path), text}, "warning");
+      const Grid& grid = stored.grid;
+      const bool is_vectors =
+          grid.names.empty() && grid.layout.channels > 1 && !(stored.label && stored.label->is_color);
+      all.push_back({path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors),
+                     stored.range, stored.label});
+    }
+    return all;
   } catch (...) {
     throw current_error().at(SourceLocation::of_file(path));
   }
@@ -55,7 +64,13 @@ Json json_of(const FileInfo& file) {
   for (const std::optional<Interval>& range : file.statistics.ranges) {
     ranges.push_back(range ? Json{range->low, range->high} : Json());
   }
+  const std::optional<GridLabel>& label = file.label;
   return {{"path", file.path},
+          {"grid", label ? Json(label->name) : Json()},
+          {"class", label && !label->grid_class.empty() ? Json(label->grid_class) : Json()},
+          {"background",
+           label ? Json(std::vector(layout.background.begin(), layout.background.begin() + layout.channels))
+                 : Json()},
           {"size", along_axes(layout.size)},
           {"channels", layout.channels},
           {"names", file.names.empty() ? Json() : Json(file.names)},
@@ -83,6 +98,11 @@ void print_info(const FileInfo& file) {
     return range ? fmt::format("{:.6g} to {:.6g}", range->low, range->high) : "no finite value";
   };
   print_line(file.path);
+  if (file.label) {
+    row("grid", file.label->name);
+    row("class", file.label->grid_class.empty() ? "none" : file.label->grid_class);
+    row("background", format_background(layout));
+  }
   row("size", format_size(layout));
   row("channels", std::to_string(layout.channels));
   row("bounds",
@@ -108,7 +128,7 @@ class InfoCommand final : public Command {
             .summary =
                 "Print the size, bounds and range of grid files and pictures, and the divergence of vectors",
             .operands = "FILE...",
-            .options = {{"--name", &query_.name, "NAME", "The grid to look at in a .vdb with several"}},
+            .options = {{"--name", &query_.name, "NAME", "Only this grid of a .vdb with several"}},
             .examples = {"info wind.fga", "info --json out/*.exr"}};
   }
 
@@ -117,9 +137,10 @@ class InfoCommand final : public Command {
     int code = 0;
     for (const std::string& path : operands) {
       try {
-        const FileInfo file = inspect(path, query_);
-        files.push_back(json_of(file));
-        print_info(file);
+        for (const FileInfo& file : inspect(path, query_)) {
+          files.push_back(json_of(file));
+          print_info(file);
+        }
       } catch (const Error& error) {
         print_error(error);
         files.push_back({{"path", path}, {"errors", fieldbake::json_of(error)}});

@@ -55,6 +55,7 @@ need_files(libembree-dev embree::headers rtcore.h UNDER embree${embree_VERSION_M
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need_files(libhwy-dev hwy::headers hwy/highway.h)
 need_files(libopenvdb-dev OpenVDB::openvdb openvdb/openvdb.h LIBRARY openvdb)
+need_files(libspng-dev spng::spng spng.h LIBRARY spng)
 need_files(libstb-dev stb::headers stb_image.h UNDER stb)
 # Headers only: it is compiled with the project's own deflate.
 need_files(libtinyexr-dev tinyexr::headers tinyexr.h)

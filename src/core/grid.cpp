@@ -40,6 +40,8 @@ Vec3 GridLayout::grid_from_world(Vec3 p) const {
 GridLayout GridLayout::with_channels(int count) const {
   GridLayout layout = *this;
   layout.channels = count;
+  layout.background = {};
+  layout.is_signed_distance = false;
   return layout;
 }
 
@@ -48,7 +50,9 @@ GridSample sample(const Grid& grid, Vec3 p) {
   Vec3 unit = (p - layout.bounds.min) / layout.bounds.size();
   if (layout.dimensions == 2) unit.z = 0.5;
   if (layout.tiles) unit = unit - Vec3{std::floor(unit.x), std::floor(unit.y), std::floor(unit.z)};
-  if (!(unit.x >= 0 && unit.x <= 1 && unit.y >= 0 && unit.y <= 1 && unit.z >= 0 && unit.z <= 1)) return {};
+  if (!(unit.x >= 0 && unit.x <= 1 && unit.y >= 0 && unit.y <= 1 && unit.z >= 0 && unit.z <= 1)) {
+    return layout.background;
+  }
 
   const Between x = between(unit.x, layout.size[0], layout.tiles);
   const Between y = between(unit.y, layout.size[1], layout.tiles);

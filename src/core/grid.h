@@ -18,6 +18,9 @@ inline constexpr int kLongestPictureSide = 32768;
 enum class Plane { kXz, kXy };
 constexpr auto words(Plane) { return std::array{"xz", "xy"}; }
 
+/// Up to four channels of a grid at one point; those that it lacks are 0.
+using GridSample = std::array<double, 4>;
+
 /// Where a grid's cells are. Samples sit at cell centres.
 struct GridLayout {
   int dimensions = 2;
@@ -25,7 +28,9 @@ struct GridLayout {
   int channels = 1;
   Box bounds{{0, 0, 0}, {1, 1, 1}};  ///< along the grid's own axes; z is 0 to 1 in 2D
   Plane plane = Plane::kXz;
-  bool tiles = false;  ///< repeats outside its bounds
+  bool tiles = false;       ///< repeats outside its bounds
+  GridSample background{};  ///< the value outside its bounds, unless it tiles
+  bool is_signed_distance = false;
 
   /// A 2D grid of unit cells.
   static GridLayout image(int width, int height, int channels);
@@ -44,6 +49,7 @@ struct GridLayout {
   Vec3 world_from_grid(Vec3 p) const;
   Vec3 grid_from_world(Vec3 p) const;
 
+  /// The same cells for other values, which have no background and are no distance.
   GridLayout with_channels(int count) const;
   bool operator==(const GridLayout&) const = default;
 };
@@ -64,11 +70,8 @@ struct Grid {
 
 using GridPtr = std::shared_ptr<const Grid>;
 
-/// Up to four channels of a grid at one point; those that it lacks are 0.
-using GridSample = std::array<double, 4>;
-
 /// Interpolates linearly at `p`, along the grid's own axes. Past the outermost centres the edge value
-/// holds; outside the bounds the result is 0, or repeats if the grid tiles.
+/// holds; outside the bounds the result is the background, or repeats if the grid tiles.
 GridSample sample(const Grid& grid, Vec3 p);
 
 inline GridSample sample_world(const Grid& grid, Vec3 p) {

@@ -14,16 +14,17 @@ constexpr Rgb kNotFinite{0, 255, 255};
 
 Rgb shade(double t, ColorMap map) {
   const Vec3 color = false_color(t, map);
-  return {byte_from_unit(color.x), byte_from_unit(color.y), byte_from_unit(color.z)};
+  const auto code = [](double unit) { return uint8_t(code_from_unit(unit, 255)); };
+  return {code(color.x), code(color.y), code(color.z)};
 }
 
 std::string draw(int width, int height, FunctionRef<Rgb(size_t)> color_of) {
-  Buffer<uint8_t> pixels(size_t(width) * height * 3);
-  parallel_for(pixels.size() / 3, 65536, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) std::ranges::copy(color_of(i), &pixels[i * 3]);
+  Image image(width, height, 3, SampleType::kUint8);
+  parallel_for(image.pixels(), 65536, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) std::ranges::copy(color_of(i), &image.bytes[i * 3]);
   });
   std::string png;
-  encode_png(width, height, 3, pixels, [&](std::string_view bytes) { png += bytes; });
+  encode_png(image, [&](std::string_view bytes) { png += bytes; });
   return png;
 }
 
@@ -37,21 +38,21 @@ double backdrop(size_t pixel, size_t width) {
 /// One slice of one channel of a file.
 struct Side {
   const Contents& contents;
-  const ExrPart& part;
+  const Part& part;
   const Channel& channel;
   size_t slice;
   std::span<const float> values;
 
   Side(const Contents& file, const Tally& worst)
       : contents(file), part(file.parts[worst.part]), channel(part.channels[worst.channel]) {
-    const size_t pixels = size_t(part.data.width) * contents.height(part);
+    const size_t pixels = size_t(part.data.width) * part.height();
     slice = worst.pixel / pixels;
     values = std::span(channel.values).subspan(slice * pixels, pixels);
   }
 
   std::string draw_color(const ColorChannels& colors) const {
     const Channel* alpha = part.find("A");
-    const bool is_premultiplied = contents.kind == Contents::kRadiance;
+    const bool is_premultiplied = !contents.range;
     return draw(part.data.width, part.data.height, [&](size_t i) {
       const double cover = alpha ? std::clamp(alpha->values[i], 0.0F, 1.0F) : 1;
       const Color color =
@@ -62,7 +63,7 @@ struct Side {
   }
 
   std::string draw_values(Interval range) const {
-    return draw(part.data.width, contents.height(part), [&](size_t i) {
+    return draw(part.data.width, part.height(), [&](size_t i) {
       return std::isfinite(values[i])
                  ? shade((values[i] - range.low) / (range.high - range.low), ColorMap::kViridis)
                  : kNotFinite;
@@ -115,8 +116,9 @@ void draw_sides(const Contents& golden, const Contents& actual, const Tally& wor
     pictures.caption = fmt::format("Channel {}, from {:.4g} (violet) to {:.4g} (yellow)", first.channel.name,
                                    range.low, range.high);
   }
-  if (golden.slices) pictures.caption += fmt::format(", in slice z = {}", first.slice);
-  if (golden.parts.size() > 1) pictures.caption += fmt::format(", of part '{}'", first.part.name);
+  if (first.part.slices) pictures.caption += fmt::format(", in slice z = {}", first.slice);
+  if (golden.parts.size() > 1)
+    pictures.caption += fmt::format(", of {} '{}'", golden.part_word(), first.part.name);
 }
 
 }  // namespace fieldbake

@@ -41,6 +41,11 @@ void load_run(const Channel& channel, size_t first, size_t count, Run& run) {
   std::copy(values + i, values + count, run.begin() + i);
 }
 
+/// From whole multiples of 1 / levels to the values that they stand for.
+void apply_range(Interval range, double levels, size_t count, Run& run) {
+  for (size_t i = 0; i < count; ++i) run[i] = value_in_range(run[i], range, levels);
+}
+
 struct Runs {
   Run golden, actual, errors, fails;
   Run squares{};
@@ -48,11 +53,14 @@ struct Runs {
 
 /// Sets `errors`, adds to `fails` and `squares`, and returns whether any error is above `record`.
 bool judge_run(Runs& runs, const Tolerance tolerance, bool is_judged, double record) {
+  const double levels = tolerance.shares_range()
+                            ? tolerance.levels / (tolerance.golden_range.high - tolerance.golden_range.low)
+                            : 0;
   Doubles largest = 0.0;
   for (size_t i = 0; i < kRun; i += Doubles::kCount) {
     const Doubles golden = Doubles::load(&runs.golden[i]), actual = Doubles::load(&runs.actual[i]);
     Doubles error = abs(actual - golden);
-    if (tolerance.levels > 0) error = round(error * tolerance.levels) / tolerance.levels;
+    if (levels > 0) error = round(error * levels) / levels;
     error = zero_unless(!equal(actual, golden), min(error, kInfinity));
     Mask<double> fails = equal(error, kInfinity);
     if (is_judged) fails = fails | (error > tolerance.abs + tolerance.rel * abs(golden));
@@ -82,9 +90,13 @@ Tally compare_pixels(std::span<const ChannelPair> channels, const Tolerance& tol
     std::ranges::fill(run_heat, 0);
     runs.fails.fill(0);
     for (size_t c = 0; c < channels.size(); ++c) {
-      if (is_same_and_finite(channels[c], first, count)) continue;
+      if (tolerance.shares_range() && is_same_and_finite(channels[c], first, count)) continue;
       load_run(*channels[c].golden, first, count, runs.golden);
       load_run(*channels[c].actual, first, count, runs.actual);
+      if (tolerance.has_ranges()) {
+        apply_range(tolerance.golden_range, tolerance.levels, count, runs.golden);
+        apply_range(tolerance.actual_range, tolerance.levels, count, runs.actual);
+      }
       if (judge_run(runs, tolerance, channels[c].is_judged, tally.largest)) {
         const auto worst = std::ranges::max_element(runs.errors);
         tally.add({.largest = *worst, .channel = c, .pixel = first + (worst - runs.errors.begin())});

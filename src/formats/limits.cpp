@@ -40,8 +40,8 @@ void check_decoding_memory(double bytes, std::string_view what) {
                   what, format_bytes(bytes), format_bytes(most_decoding_memory)));
 }
 
-void check_picture_memory(int64_t width, int64_t height, size_t channels) {
-  check_decoding_memory(2.0 * sizeof(float) * double(width * height) * double(channels),
+void check_picture_memory(int64_t width, int64_t height, size_t pixel_bytes) {
+  check_decoding_memory(2 * double(width * height) * double(pixel_bytes),
                         fmt::format("{} x {} pixels", width, height));
 }
 

@@ -21,7 +21,7 @@ void limit_decoding_memory(double bytes);
 /// Throws bad_input if `bytes` are over that limit. `what` takes them, such as "16 x 16 x 8 cells".
 void check_decoding_memory(double bytes, std::string_view what);
 
-/// The same for a picture, which is held twice for a moment: as its decoder gives it, and as a grid.
-void check_picture_memory(int64_t width, int64_t height, size_t channels);
+/// The same for a picture, which is held twice for a moment: as its decoder gives it, and as it is kept.
+void check_picture_memory(int64_t width, int64_t height, size_t pixel_bytes);
 
 }  // namespace fieldbake

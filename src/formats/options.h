@@ -24,6 +24,12 @@ struct Interval {
   double low = 0, high = 1;
 };
 
+/// The plane at right angles to one of the scene's axes.
+struct Slice {
+  int axis = 2;
+  double at = 0;  ///< metres
+};
+
 /// How a grid is laid out in its file.
 struct GridOptions {
   Precision precision = Precision::kFloat;
@@ -32,8 +38,10 @@ struct GridOptions {
   bool flip_y = false;
   std::optional<int> columns;     ///< of an atlas
   std::optional<Interval> range;  ///< the values that a PNG's black and white stand for
+  int bits = 8;                   ///< of a PNG
   std::optional<ColorMap> colormap;
   bool preview = false;             ///< a picture for people in place of data
+  std::optional<Slice> slice;       ///< that a preview shows
   std::optional<std::string> name;  ///< of the grid in a .vdb
 };
 

@@ -68,10 +68,9 @@ Vec3 Environment::radiance(Vec3 direction) const {
 /// Only what stands above the mean is aimed at, since plain bounces find the rest (Karlík et al., "MIS
 /// Compensation", 2019). So an even sky adds no noise at all.
 void Environment::find_bright_parts() {
-  const GridLayout& layout = image_->grid.layout;
-  columns_ = std::min(layout.size[0], kMostColumns);
-  rows_ = std::min(layout.size[1], kMostColumns / 2);
-  const auto across = footprints(layout.size[0], columns_), down = footprints(layout.size[1], rows_);
+  columns_ = std::min(image_->width, kMostColumns);
+  rows_ = std::min(image_->height, kMostColumns / 2);
+  const auto across = footprints(image_->width, columns_), down = footprints(image_->height, rows_);
   std::vector<double> brightness(size_t(columns_) * rows_), areas(rows_);
   parallel_for(rows_, 8, [&](size_t begin, size_t end) {
     for (size_t j = begin; j < end; ++j) {

@@ -25,16 +25,15 @@ int wrapped(double index, int count, Wrap wrap) {
 }  // namespace
 
 Vec3 texel_color(const Image& image, double column, double row, std::array<Wrap, 2> wrap) {
-  const GridLayout& layout = image.grid.layout;
-  const float* p =
-      image.grid.at(wrapped(column, layout.size[0], wrap[0]), wrapped(row, layout.size[1], wrap[1]));
-  const auto channel = [&](int c) { return image.is_linear ? std::max<double>(p[c], 0) : decode(p[c]); };
-  return layout.channels < 3 ? Vec3::all(channel(0)) : Vec3{channel(0), channel(1), channel(2)};
+  const size_t at = image.index(wrapped(column, image.width, wrap[0]), wrapped(row, image.height, wrap[1]));
+  const auto channel = [&](int c) {
+    return image.is_linear() ? std::max<double>(image[at + c], 0) : decode(image[at + c]);
+  };
+  return image.channels < 3 ? Vec3::all(channel(0)) : Vec3{channel(0), channel(1), channel(2)};
 }
 
 Vec3 filtered_color(const Image& image, double u, double v, std::array<Wrap, 2> wrap) {
-  const GridLayout& layout = image.grid.layout;
-  const double x = u * layout.size[0] - 0.5, y = v * layout.size[1] - 0.5;
+  const double x = u * image.width - 0.5, y = v * image.height - 0.5;
   const double left = std::floor(x), top = std::floor(y);
   const auto texel = [&](double i, double j) { return texel_color(image, i, j, wrap); };
   return mix(mix(texel(left, top), texel(left + 1, top), x - left),

@@ -96,10 +96,11 @@ class Feeder {
         job.forecast().skip(step_of(*order, output));
         continue;
       }
-      const TaskPtr source = output.settings.bake ? bakes.at(output.settings.bake->bake()) : picture;
-      tasks.push_back(deliver(run, output, step_of(*order, output), source,
+      std::vector<TaskPtr> sources(output.settings.bake ? 0 : 1, picture);
+      for (const BakeRef& ref : output.settings.refs()) sources.push_back(bakes.at(ref.bake()));
+      tasks.push_back(deliver(run, output, step_of(*order, output), sources,
                               [order, &output, films] { return product_for(output, order->frame, *films); }));
-      if (output.settings.bake) deliveries[output.settings.bake->bake()].push_back(tasks.back());
+      for (const BakeRef& ref : output.settings.refs()) deliveries[ref.bake()].push_back(tasks.back());
     }
     std::ranges::move(release_after(deliveries, order), std::back_inserter(tasks));
     if (&run == &runs_.back() && run.next_frame + 1 == run.scene.frames.size()) bakes_ = {};
@@ -131,17 +132,17 @@ class Feeder {
   }
 
   /// A task that writes the product, or sets it aside for its flipbook.
-  TaskPtr deliver(SceneRun& run, const PlannedOutput& output, const Step& step, const TaskPtr& source,
-                  const std::function<Product()>& product) {
+  TaskPtr deliver(SceneRun& run, const PlannedOutput& output, const Step& step,
+                  const std::vector<TaskPtr>& sources, const std::function<Product()>& product) {
     if (!output.settings.flipbook) {
-      return graph_.add({source}, [&run, &output, step, product, &file = run.written.emplace_back()] {
+      return graph_.add(sources, [&run, &output, step, product, &file = run.written.emplace_back()] {
         const Forecast::Timer timer(run.job.forecast(), step);
         if (!run.job.should_stop()) file = write_output(output, product(), run.job);
       });
     }
     auto& pages =
         run.flipbooks.try_emplace(output.name, output, run.scene.frames.size()).first->second.second;
-    return graph_.add({source}, [product, &page = pages[run.next_frame]] { page = product(); });
+    return graph_.add(sources, [product, &page = pages[run.next_frame]] { page = product(); });
   }
 
   void finish(SceneRun& run) {

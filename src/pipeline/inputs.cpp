@@ -4,6 +4,7 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "formats/image/image_reader.h"
 
 namespace fieldbake {
 namespace {
@@ -91,11 +92,12 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
   const std::string bytes = read_and_hash(file);
   image = blaming(file, [&] {
     auto decoded = std::make_shared<const Image>(decode_image(bytes));
-    if (std::ranges::all_of(decoded->grid.values, [](float value) { return std::isfinite(value); }))
+    if (!decoded->is_linear() ||
+        std::ranges::all_of(decoded->samples<float>(), [](float value) { return std::isfinite(value); }))
       return decoded;
     throw bad_input("this image holds NaN or infinite values");
   });
-  held_bytes_ += double(bytes_of(image->grid.values).size());
+  held_bytes_ += double(image->bytes.size());
   return image;
 }
 

@@ -38,7 +38,7 @@ Step preparing_step(const Frame& frame, const PlannedPicture& picture) {
 Step step_of(const WorkOrder& order, const PlannedOutput& output) {
   const Output& settings = output.settings;
   const std::optional<GridLayout> grid =
-      settings.bake ? order.frame.part(*settings.bake).layout : std::nullopt;
+      settings.bake ? order.frame.part(settings.refs().front()).layout : std::nullopt;
   const double values = grid ? double(grid->values()) : order.picture ? 4 * pixels_of(*order.picture) : 1;
   return step_in(order.frame, "", settings.extension(), kWritingAValue * values);
 }

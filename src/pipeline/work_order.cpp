@@ -97,8 +97,10 @@ class Planner {
                                        : options_.output_folder / output.name;
     if (!is_selected(output)) return;
 
-    errors_.attempt(settings.path.location,
-                    [&] { settings.bake ? plan_bake_output(output) : plan_picture_output(settings); });
+    if (!settings.bake) errors_.attempt(settings.path.location, [&] { plan_picture_output(settings); });
+    for (const BakeRef& ref : settings.refs()) {
+      errors_.attempt(settings.path.location, [&] { plan_bake_output(output, ref); });
+    }
     if (settings.bake || options_.goal != Goal::kBakes) order_.outputs.push_back(std::move(output));
   }
 
@@ -107,7 +109,7 @@ class Planner {
     if (!output.flipbook) return frame;
     if (frame.dimensions == 3) throw bad_input("a flipbook takes a picture or a 2D bake, and this one is 3D");
     if (options_.shard) return frame;  // it packs nothing, and may have only some of the frames
-    GridLayout stack = frame;
+    GridLayout stack = padded(frame, output.padding);
     stack.dimensions = 3;
     stack.size[2] = int(frame_count_);
     add_memory(2.0 * double(stack.values()) * sizeof(float), output.path.location);
@@ -119,13 +121,12 @@ class Planner {
     throw bad_input("a PNG of several frames needs 'range: [lo, hi]', or each frame would have its own");
   }
 
-  void plan_bake_output(PlannedOutput& output) {
+  void plan_bake_output(PlannedOutput& output, const BakeRef& ref) {
     const Output& settings = output.settings;
     const std::string extension = settings.extension();
-    const PartPlan& part = frame_.want(*settings.bake);
+    const PartPlan& part = frame_.want(ref);
     if (!part.layout && extension == ".json" && !settings.flipbook) return;
-    if (!part.layout)
-      throw bad_input(fmt::format("'{}' goes to a .json file, one for each frame", settings.bake->text));
+    if (!part.layout) throw bad_input(fmt::format("'{}' goes to a .json file, one for each frame", ref.text));
     if (extension == ".json") throw bad_input("only a scalar bake's '.receptors' go to a .json file");
 
     GridOptions options = settings.file_options();
@@ -139,7 +140,7 @@ class Planner {
       add_memory(double(layout.values()) * sizeof(float), settings.path.location);  // these cannot stream
     }
     if (!part.walls.empty() && (options.preview || options.colormap)) {
-      output.walls = {{settings.bake->bake() + "." + part.walls, settings.bake->location}};
+      output.walls = {{ref.bake() + "." + part.walls, ref.location}};
       frame_.want(*output.walls);
     }
   }

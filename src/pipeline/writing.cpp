@@ -8,17 +8,25 @@
 namespace fieldbake {
 
 Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films) {
-  const std::optional<BakeRef>& ref = output.settings.bake;
-  if (!ref) {
+  const std::span<const BakeRef> refs = output.settings.refs();
+  if (refs.empty()) {
     return {.grid = films.film,
             .uncropped = fits_its_range(output.settings) ? films.uncropped : nullptr,
             .facts = FilmFacts::of(frame.snapshot())};
   }
-  const Baked& baked = *frame.bake(ref->bake()).result;
-  if (!frame.part(*ref).layout) return {.report = baked.reports.at(ref->part())};
-  return {.grid = baked.grids.at(ref->part()),
-          .walls = output.walls ? baked.grids.at(output.walls->part()) : nullptr,
-          .is_opacity = frame.part(*ref).is_opacity};
+  const auto grid_of = [&](const BakeRef& ref) {
+    return frame.bake(ref.bake()).result->grids.at(ref.part());
+  };
+  if (refs.size() > 1) {
+    Product product;
+    std::ranges::transform(refs, std::back_inserter(product.several), grid_of);
+    return product;
+  }
+  const BakeRef& ref = refs.front();
+  if (!frame.part(ref).layout) return {.report = frame.bake(ref.bake()).result->reports.at(ref.part())};
+  return {.grid = grid_of(ref),
+          .walls = output.walls ? grid_of(*output.walls) : nullptr,
+          .is_opacity = frame.part(ref).is_opacity};
 }
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames) {
@@ -29,7 +37,8 @@ Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& fra
     std::vector<GridPtr> grids;
     grids.reserve(frames.size());
     for (const Product& frame : frames) grids.push_back(frame.*member);
-    packed.*member = std::make_shared<const Grid>(pack_flipbook(grids, output.settings.options.columns));
+    packed.*member = std::make_shared<const Grid>(
+        pack_flipbook(grids, output.settings.options.columns, output.settings.padding));
   }
   return packed;
 }
@@ -42,7 +51,12 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
       .path = output.path, .name = output.name, .pages = product.pages, .compare = settings.compare};
   const auto warn = [&](const std::string& text) { job.warn({SourceLocation::of_file(output.path), text}); };
   const auto encode = [&](Sink sink) {
-    if (!product.grid) {
+    if (!product.several.empty()) {
+      std::vector<NamedGrid> grids;
+      for (const BakeRef& ref : settings.refs())
+        grids.push_back({grid_name_of(ref), product.several[grids.size()]});
+      encode_grids(settings.extension(), grids, settings.file_options(), sink, warn);
+    } else if (!product.grid) {
       sink(product.report);
     } else if (!settings.bake) {
       file.range = develop(*product.grid, settings, product.facts, sink, warn);

@@ -15,7 +15,8 @@ struct Films {
 
 /// What one frame gives to one output.
 struct Product {
-  GridPtr grid;  ///< a bake, or the film with all passes
+  GridPtr grid;                  ///< a bake, or the film with all passes
+  std::vector<GridPtr> several;  ///< all the bakes, if the output lists more than one
   GridPtr walls;
   GridPtr uncropped;  ///< what a cropped PNG fits its range to
   std::string report;

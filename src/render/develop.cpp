@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "formats/image/exr_writer.h"
 #include "formats/image/png_range.h"
+#include "formats/image/png_writer.h"
 #include "formats/image/render_stamp.h"
 #include "formats/volume/statistics.h"
 #include "simd/maths.h"
@@ -64,13 +65,13 @@ std::optional<Interval> natural_range(Pass pass) {
   }
 }
 
-void encode_pixels(const Grid& film, int channels, std::optional<Interval> range, const RenderStamp& stamp,
-                   Sink sink, FunctionRef<void(size_t, uint8_t*)> shade) {
-  Buffer<uint8_t> bytes(film.layout.cells() * channels);
+void encode_pixels(const Grid& film, int channels, SampleType type, std::optional<Interval> range,
+                   const RenderStamp& stamp, Sink sink, FunctionRef<void(size_t, Image&)> shade) {
+  Image image(film.layout.size[0], film.layout.size[1], channels, type);
   parallel_for(film.layout.cells(), 16384, [&](size_t begin, size_t end) {
-    for (size_t pixel = begin; pixel < end; ++pixel) shade(pixel, &bytes[pixel * channels]);
+    for (size_t pixel = begin; pixel < end; ++pixel) shade(pixel, image);
   });
-  encode_png(film.layout.size[0], film.layout.size[1], channels, bytes, sink, range, stamp.texts());
+  encode_png(image, sink, range, stamp.texts());
 }
 
 void encode_light(const Grid& film, const Output& output, bool has_alpha, const RenderStamp& stamp,
@@ -80,13 +81,16 @@ void encode_light(const Grid& film, const Output& output, bool has_alpha, const 
   const double whole_stops = std::floor(output.exposure);
   const double gain = std::ldexp(maths::pow(2, output.exposure - whole_stops), int(whole_stops));
   const ToneMap map = pass == Pass::kAlbedo ? ToneMap::kNone : output.tonemap;
-  encode_pixels(film, has_alpha ? 4 : 3, {}, stamp, sink, [&](size_t pixel, uint8_t* bytes) {
-    const float* value = view[pixel];
-    const double alpha = has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
-    const Color shown = tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
-    for (int c = 0; c < 3; ++c) bytes[c] = srgb_byte(shown[c]);
-    if (has_alpha) bytes[3] = byte_from_unit(alpha);
-  });
+  encode_pixels(film, has_alpha ? 4 : 3, integers_of(output.options.bits), {}, stamp, sink,
+                [&](size_t pixel, Image& image) {
+                  const float* value = view[pixel];
+                  const double alpha =
+                      has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
+                  const Color shown =
+                      tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
+                  for (int c = 0; c < 3; ++c) image.set_srgb_code(pixel * image.channels + c, shown[c]);
+                  if (has_alpha) image.set_code(pixel * 4 + 3, alpha);
+                });
 }
 
 Interval encode_data(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink,
@@ -94,19 +98,21 @@ Interval encode_data(const Grid& film, const Output& output, const RenderStamp& 
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
   const Interval range = output.options.range ? *output.options.range : default_range(film, pass);
+  const SampleType type = integers_of(output.options.bits);
   // One channel is shown in false colour, which is cut on purpose.
   if (output.options.range && view.channels > 1) {
-    if (const auto warning = describe_clipping(extent_of(view), range)) warn(*warning);
+    if (const auto warning = describe_clipping(extent_of(view), range, type)) warn(*warning);
   }
-  encode_pixels(film, 3, range, stamp, sink, [&](size_t pixel, uint8_t* bytes) {
+  encode_pixels(film, 3, type, range, stamp, sink, [&](size_t pixel, Image& image) {
     const float* value = view[pixel];
     if (view.channels > 1) {
-      for (size_t c = 0; c < 3; ++c) bytes[c] = c < view.channels ? code_in_range(value[c], range) : 0;
+      for (size_t c = 0; c < 3; ++c)
+        image.set_code(pixel * 3 + c, c < view.channels ? unit_in_range(value[c], range, type) : 0);
       return;
     }
     const Vec3 shown = false_color((*value - range.low) / (range.high - range.low),
                                    output.options.colormap.value_or(ColorMap::kViridis));
-    for (int c = 0; c < 3; ++c) bytes[c] = byte_from_unit(shown[c]);
+    for (int c = 0; c < 3; ++c) image.set_code(pixel * 3 + c, shown[c]);
   });
   return range;
 }

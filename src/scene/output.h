@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "diff/limits.h"
@@ -36,21 +37,37 @@ constexpr bool is_filtered(Pass pass) { return pass <= Pass::kInscatter; }
 /// The pass's channels, as an EXR names them.
 const std::vector<std::string>& channels_of(Pass pass);
 
+/// The ref's last part, which names its grid in a .vdb of several.
+std::string grid_name_of(const BakeRef& ref);
+
+/// One of the three says where a preview cuts a volume.
+struct SliceKeys {
+  std::optional<double> x, y, z;
+
+  void describe(Keys& keys);
+};
+
 /// A bake's output if it has `bake`, and otherwise a picture.
 struct Output {
   Provenance provenance;
   Name path;
-  std::optional<BakeRef> bake;
+  std::optional<std::variant<BakeRef, std::vector<BakeRef>>> bake;
   std::vector<Pass> passes{Pass::kColor};
   std::optional<Precision> precision;
   double exposure = 0;
   ToneMap tonemap = ToneMap::kNeutral;
   GridOptions options;
+  std::optional<SliceKeys> slice;
   bool flipbook = false;
+  int padding = 0;
   CompareLimits compare;
 
   std::string extension() const;
-  /// `options`, with the precision that suits this kind of output unless one was given.
+  /// What `bake` names: none for a picture, and several only for a .vdb.
+  std::span<const BakeRef> refs() const;
+  /// Whether `bake` is a list, whose grids are named after their refs.
+  bool lists_bakes() const;
+  /// `options`, with the slice, and the precision that suits this kind of output unless one was given.
   GridOptions file_options() const;
   void describe(Keys& keys);
 };

@@ -47,14 +47,14 @@ class VerifyTest(ProgramTest):
         self.run_program("diff", "golden/s", "out")
         self.verify("s.yaml", "--golden", "other", code=1)
 
-    def test_a_png_with_another_range_matches_with_a_warning(self):
+    def test_a_png_with_another_range_differs(self):
         self.write("flow.yaml", """
             bakes: {wind: {type: curl, size: [4, 4], amplitude: 0, flow: [1, 0]}}
             outputs: [{path: flow.png, bake: wind}]""")
         self.verify("flow.yaml", "--update")
         self.assertEqual(self.run_program("verify", "flow.yaml").stderr, "")
-        done = self.run_program("verify", "flow.yaml", "--set", "bakes.wind.flow=[10, 0]")
-        self.assertIn("flow.png: warning: its range is [-10, 10], but the golden's is [-1, 1]", done.stderr)
+        done = self.run_program("verify", "flow.yaml", "--set", "bakes.wind.flow=[10, 0]", code=1)
+        self.assertIn("its range is [-10, 10], but the golden's is [-1, 1]", done.stdout)
 
     def test_each_output_has_its_own_limits_under_those_of_the_command_line(self):
         self.verify("s.yaml", "--update")

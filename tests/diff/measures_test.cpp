@@ -58,7 +58,9 @@ TEST_CASE("a zipped EXR of any width reads back on every CPU") {
   for (const int width : {1, 7, 33, 130}) {
     const Buffer<float> values = noise(size_t{2} * width * 37, width);
     const std::string bytes = exr_of(width, 37, values);
-    const auto read = [&] { return decode_first_exr_part(bytes).interleave({"R", "G"}).values; };
+    const auto read = [&] {
+      return decode_first_exr_part(bytes).interleave({"R", "G"}, {0, 0, width, 37}).values;
+    };
     CHECK((read() == values));
     check_same_on_every_cpu(read);
   }
@@ -66,11 +68,14 @@ TEST_CASE("a zipped EXR of any width reads back on every CPU") {
 
 TEST_CASE("no picture that is cut short decodes, and no PNG with a changed byte") {
   std::string png;
-  encode_png(2, 1, 2, std::array<uint8_t, 4>{0, 51, 255, 102}, [&](std::string_view more) { png += more; });
-  CHECK((decode_image(png).grid.values == Buffer<float>{0, 0.2F, 1, 0.4F}));
-  CHECK(decode_image(png).grid.names == std::vector<std::string>{"Y", "A"});
+  Image image(2, 1, 2, SampleType::kUint8);
+  std::ranges::copy(std::array{0, 51, 255, 102}, image.bytes.begin());
+  encode_png(
+      image, [&](std::string_view more) { png += more; }, Interval{0, 2});
+  CHECK((decode_image(png).to_grid().values == Buffer<float>{0, 0.2F, 1, 0.4F}));
+  CHECK(decode_image(png).to_grid().names == std::vector<std::string>{"Y", "A"});
   const std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n\x80\x40\x20\x81\x80\x80\x80\x83";
-  CHECK((decode_image(hdr).grid.values == Buffer<float>{4, 4, 4, 1, 0.5, 0.25}));
+  CHECK((decode_image(hdr).to_grid().values == Buffer<float>{4, 4, 4, 1, 0.5, 0.25}));
 
   for (const std::string& whole : {png, hdr, exr_of(5, 20, noise(200, 1))}) {
     for (size_t cut = 0; cut < whole.size(); ++cut)

@@ -41,6 +41,10 @@ Grid decode_grid_as_stored(std::string_view extension, std::string_view bytes) {
   return decode_stored_grid(extension, bytes).grid;
 }
 
+Grid imported(std::string_view extension, std::string_view bytes, const GridImport& import) {
+  return import_grid(extension, bytes, import, [](const std::string& warning) { FAIL(warning); });
+}
+
 Grid grid_of(const GridLayout& layout, const std::vector<float>& values) {
   Grid grid(layout);
   REQUIRE(values.size() == grid.values.size());
@@ -191,7 +195,7 @@ TEST_CASE("every format reads back what it wrote") {
       if (!has_bounds) import.bounds = layout.bounds;
       import.range = options.range;
 
-      const Grid back = import_grid(extension, encoded(extension, grid, options), import);
+      const Grid back = imported(extension, encoded(extension, grid, options), import);
       RC_ASSERT(back.layout.channels == layout.channels);
       RC_ASSERT(length(back.layout.bounds.min - layout.bounds.min) < 1e-12);
       RC_ASSERT(length(back.layout.bounds.max - layout.bounds.max) < 1e-12);
@@ -213,7 +217,7 @@ TEST_CASE("a 2D grid comes back as 2D unaided") {
     for (const std::string& extension : grid_extensions()) {
       if (extension == ".png" || (extension == ".fga" && channels == 1)) continue;
       INFO(extension);
-      const Grid back = import_grid(extension, encoded(extension, grid), {});
+      const Grid back = imported(extension, encoded(extension, grid), {});
       CHECK((back.layout == grid.layout));
       CHECK(values_of(back) == values_of(grid));
     }
@@ -281,7 +285,7 @@ TEST_CASE(".fga is read in the forms that exporters give it") {
         " 2.000000, 1.000000 ,1e0,\t0,0,0,2,1,1,+1,2.,3E+00,-40e-1,0.5,1e-60,\0"s}) {
     CHECK(values_of(decode_grid_as_stored(".fga", text)) == std::vector<float>{1, 2, 3, -4, 0.5, 0});
   }
-  const auto read = [](const char* text) { return import_grid(".fga", text, {}); };
+  const auto read = [](const char* text) { return imported(".fga", text, {}); };
   CHECK_THROWS_WITH(read("1,1,1\n0,0,0\n1,1,1\n1,2,3"), ContainsSubstring("line 1: '1' lacks a comma"));
   CHECK_THROWS_WITH(read("1 1 1 0 0 0 1 1 1 1 2 3"), ContainsSubstring("only commas"));
   CHECK_THROWS_WITH(read("1,1,1,\n0,0,0,\n1,1,1,\n1,x,3"), ContainsSubstring("line 4: 'x' is not a number"));
@@ -323,9 +327,7 @@ TEST_CASE("what a format or its engine cannot hold is said") {
 
 std::vector<int> png_codes(const Grid& grid, const GridOptions& options = {}, const GridHints& hints = {}) {
   const Image image = decode_image(encoded(".png", grid, options, hints));
-  std::vector<int> codes(image.grid.values.size());
-  std::ranges::transform(image.grid.values, codes.begin(), [](float v) { return int(std::lround(v * 255)); });
-  return codes;
+  return {image.samples<uint8_t>().begin(), image.samples<uint8_t>().end()};
 }
 
 TEST_CASE("a PNG holds data, opacity or a colour map") {
@@ -360,7 +362,7 @@ TEST_CASE("a volume's preview is upright from the front, and not mirrored from a
   // The corner where the picture is brightest, as 0 or 1 from the left and from the top.
   const auto corner = [](const Grid& grid, GridOptions options) {
     options.preview = true;
-    const Grid picture = decode_image(encoded(".png", grid, options)).grid;
+    const Grid picture = decode_image(encoded(".png", grid, options)).to_grid();
     const auto [width, height, depth] = picture.layout.size;
     const int pixel = int(std::ranges::max_element(picture.values) - picture.values.begin()) / 3;
     return std::array{pixel % width * 2 / width, pixel / width * 2 / height};
@@ -377,7 +379,7 @@ TEST_CASE("a volume's preview is upright from the front, and not mirrored from a
 TEST_CASE("a preview's streaks run along the flow of the middle slice") {
   Grid wind({3, {16, 4, 3}, 3, {{0, 0, 0}, {16, 4, 3}}}, 0);
   for (int cell = 0; cell < 16 * 4 * 3; ++cell) wind.values[cell * 3 + (cell / 64 == 1 ? 0 : 1)] = 1;
-  const Grid picture = decode_image(encoded(".png", wind, {.preview = true})).grid;
+  const Grid picture = decode_image(encoded(".png", wind, {.preview = true})).to_grid();
   REQUIRE(picture.layout.size == std::array{768, 192, 1});
   double along = 0, across = 0;
   for (int y = 1; y < 192; ++y) {

@@ -10,41 +10,10 @@ import unittest
 import numpy as np
 import pyopenvdb as vdb
 
+from support.grid_files import GridFileTest, scattered
 from support.pictures import exr, png, png_of_rows
-from support.program import ProgramTest
 
-BOUNDS = "bounds: {min: [-1, 0, 2], max: [4, 2, 5]}"
 SAMPLES = os.environ.get("FIELDBAKE_SAMPLES")
-
-
-def scattered(*shape):
-    return np.random.default_rng(5).normal(size=shape).astype(np.float32)
-
-
-class GridFileTest(ProgramTest):
-    def convert(self, source, *outputs, code=0):
-        """Reads a file with the settings `source`, and writes it with each of the settings `outputs`."""
-        listed = ", ".join(f"{{bake: grid, path: {output}}}" for output in outputs)
-        self.write("scene.yaml", f"bakes: {{grid: {{type: file, path: {source}}}}}\noutputs: [{listed}]\n")
-        return self.run_program("bake", "scene.yaml", code=code)
-
-    def export(self, array, *outputs, settings=BOUNDS):
-        np.save(self.folder / "in.npy", array)
-        return self.convert(f"in.npy, {settings}", *outputs)
-
-    def load(self, source):
-        self.convert(source, "loaded.npy")
-        return np.load(self.folder / "loaded.npy")
-
-    def refusal(self, source):
-        return self.convert(source, "loaded.npy", code=2).stderr
-
-    def info(self, *arguments):
-        return self.run_json("info", *arguments)["files"][0]
-
-    def assert_same(self, actual, expected):
-        self.assertEqual(actual.shape, expected.shape)
-        np.testing.assert_array_equal(actual, expected)
 
 
 class Writing(GridFileTest):
@@ -167,9 +136,6 @@ class Reading(GridFileTest):
         smoke.getAccessor().setValueOn((999, 999, 999), 1.0)
         vdb.write(str(self.folder / "sim.vdb"), grids=[smoke])
         self.assertIn("span 1008 x 1000 x 992 cells", self.refusal("sim.vdb"))
-        smoke.transform.rotate(0.3, vdb.Axis.Y)
-        vdb.write(str(self.folder / "sim.vdb"), grids=[smoke])
-        self.assertIn("rotated", self.refusal("sim.vdb"))
 
     def test_dds_with_the_older_header_and_mip_levels(self):
         flow = scattered(2, 4, 2).astype("<f2")
@@ -224,7 +190,7 @@ class Reading(GridFileTest):
         vdb.write(str(self.folder / "flat.vdb"), grids=[smoke])
         for name in *flat, "flat.vdb":
             self.convert(name)
-            done = self.run_program("bake", "scene.yaml", "--max-memory", "4M", code=2)
+            done = self.run_program("bake", "scene.yaml", "--max-memory", "2M", code=2)
             self.assertRegex(done.stderr, f"{name}: reading its .* needs about .* --max-memory")
 
     @unittest.skipUnless(SAMPLES, "FIELDBAKE_SAMPLES is not set")

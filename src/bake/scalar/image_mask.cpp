@@ -14,14 +14,13 @@ Grid marks_in(const Image& image, const Region& region) {
     return std::array{code(color.x), code(color.y), code(color.z)};
   };
   const auto wanted = codes(region.color.value_or(Color()), true);
-  const int channels = image.grid.layout.channels;
-  Grid marks(image.grid.layout.with_channels(1));
+  Grid marks(GridLayout::image(image.width, image.height, 1));
   for (size_t at = 0; at < marks.values.size(); ++at) {
-    const float* pixel = &image.grid.values[at * channels];
-    const Vec3 color = channels < 3 ? Vec3::all(pixel[0]) : Vec3{pixel[0], pixel[1], pixel[2]};
-    const bool matches = region.color ? codes(color, image.is_linear) == wanted : luminance(color) > 0.5;
+    const auto channel = [&](int c) { return image[at * image.channels + c]; };
+    const Vec3 color = image.channels < 3 ? Vec3::all(channel(0)) : Vec3{channel(0), channel(1), channel(2)};
+    const bool matches = region.color ? codes(color, image.is_linear()) == wanted : luminance(color) > 0.5;
     // A paint program leaves any colour under a transparent pixel.
-    const bool is_transparent = channels % 2 == 0 && pixel[channels - 1] < 0.5F;
+    const bool is_transparent = image.has_alpha() && channel(image.channels - 1) < 0.5F;
     marks.values[at] = matches != region.invert && !is_transparent ? kMarked : kUnmarked;
   }
   return marks;

@@ -65,7 +65,7 @@ ExrPart make_part(const Imf::Header& header, const Imath::Box2i& data) {
     throw bad_input(fmt::format("{} channels of {} x {} pixels are over the limit of 2^33 samples",
                                 part.channels.size(), part.data.width, part.data.height));
   }
-  check_picture_memory(part.data.width, part.data.height, part.channels.size());
+  check_picture_memory(part.data.width, part.data.height, part.channels.size() * sizeof(float));
   for (Channel& channel : part.channels) {
     channel.values.resize(part.data.pixels());
     if (header.channels()[channel.name].type == Imf::UINT) channel.integers.resize(part.data.pixels());
@@ -211,16 +211,33 @@ const Channel* ExrPart::find(std::string_view channel) const {
   return found == channels.end() ? nullptr : &*found;
 }
 
-Grid ExrPart::interleave(const std::vector<std::string>& names) const {
-  Grid grid(GridLayout::image(data.width, data.height, static_cast<int>(names.size())));
-  grid.names = names;
-  parallel_for(data.pixels(), 16384, [&](size_t begin, size_t end) {
-    for (size_t c = 0; c < names.size(); ++c) {
-      const Channel* channel = find(names[c]);
-      for (size_t i = begin; i < end; ++i)
-        grid.values[i * names.size() + c] = channel ? channel->values[i] : 0;
+void ExrPart::interleave(const std::vector<std::string>& names, const Window& window,
+                         std::span<float> out) const {
+  const size_t stride = names.size();
+  const int64_t left = int64_t{window.x} - data.x, top = int64_t{window.y} - data.y;
+  const int64_t first = std::max<int64_t>(0, -left),
+                last = std::min<int64_t>(window.width, data.width - left);
+  parallel_for(window.height, 1 + 16384 / window.width, [&](size_t begin, size_t end) {
+    for (auto y = int64_t(begin); y < int64_t(end); ++y) {
+      const std::span row = out.subspan(y * window.width * stride, window.width * stride);
+      std::ranges::fill(row, 0);
+      if (top + y < 0 || top + y >= data.height) continue;
+      for (size_t c = 0; c < stride; ++c) {
+        const Channel* channel = find(names[c]);
+        for (int64_t x = first; channel && x < last; ++x) {
+          row[x * stride + c] = channel->values[(top + y) * data.width + left + x];
+        }
+      }
     }
   });
+}
+
+Grid ExrPart::interleave(const std::vector<std::string>& names, const Window& window) const {
+  check_picture_size(window.width, window.height);
+  check_picture_memory(window.width, window.height, names.size() * sizeof(float));
+  Grid grid(GridLayout::image(window.width, window.height, int(names.size())));
+  grid.names = names;
+  interleave(names, window, grid.values);
   return grid;
 }
 

@@ -33,8 +33,11 @@ struct ExrPart {
   std::map<std::string, std::string> texts;  ///< string attributes
 
   const Channel* find(std::string_view channel) const;
-  /// The named channels as a picture; one that the part lacks is 0.
-  Grid interleave(const std::vector<std::string>& names) const;
+  /// Stores the named channels over any window. A channel or a pixel that the part lacks is 0: compositors
+  /// store only what is not black.
+  void interleave(const std::vector<std::string>& names, const Window& window, std::span<float> out) const;
+  /// The same, as a picture. Throws bad_input if that is too large.
+  Grid interleave(const std::vector<std::string>& names, const Window& window) const;
 };
 
 bool is_exr(std::string_view bytes);

@@ -39,7 +39,7 @@ void read_row(Cursor& file, std::vector<Rgbe>& row) {
 
 }  // namespace
 
-Grid decode_hdr(std::string_view bytes) {
+Image decode_hdr(std::string_view bytes) {
   Cursor file{bytes, "the HDR file is cut short"};
   for (std::string_view line = take_line(file); !line.empty(); line = take_line(file)) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) {
@@ -55,22 +55,22 @@ Grid decode_hdr(std::string_view bytes) {
   check_picture_size(int64_t(std::clamp(*width, 0.0, 1e15)), int64_t(std::clamp(*height, 0.0, 1e15)));
   // A run packs at most 127 bytes into two, and a pixel has four.
   if (*width * *height > 16.0 * file.rest.size()) throw bad_input(file.cut_short);
-  check_picture_memory(int64_t(*width), int64_t(*height), 3);
+  check_picture_memory(int64_t(*width), int64_t(*height), 3 * sizeof(float));
 
-  Grid grid(GridLayout::image(int(*width), int(*height), 3));
-  grid.names = {"R", "G", "B"};
-  const auto [columns, rows, depth] = grid.layout.size;
+  const int columns = int(*width), rows = int(*height);
+  Image image(columns, rows, 3, SampleType::kFloat);
   const bool upward = size[0] == "+Y", leftward = size[2] == "-X";
   std::vector<Rgbe> row(columns);
   for (int y = 0; y < rows; ++y) {
     read_row(file, row);
     for (int x = 0; x < columns; ++x) {
-      float* pixel = grid.at(leftward ? columns - 1 - x : x, upward ? rows - 1 - y : y);
+      float* pixel =
+          &image.samples<float>()[image.index(leftward ? columns - 1 - x : x, upward ? rows - 1 - y : y)];
       const float unit = row[x][3] == 0 ? 0 : std::ldexp(1.0F, row[x][3] - kExponentBias);
       for (int c = 0; c < 3; ++c) pixel[c] = row[x][c] * unit;
     }
   }
-  return grid;
+  return image;
 }
 
 }  // namespace fieldbake

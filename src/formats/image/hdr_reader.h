@@ -3,11 +3,13 @@
 
 #include <string_view>
 
-#include "core/grid.h"
+#include "formats/image/image.h"
 
 namespace fieldbake {
 
+inline bool is_hdr(std::string_view bytes) { return bytes.starts_with("#?"); }
+
 /// Linear R, G and B. Throws bad_input if the file is damaged, cut short or too large.
-Grid decode_hdr(std::string_view bytes);
+Image decode_hdr(std::string_view bytes);
 
 }  // namespace fieldbake

@@ -1,23 +1,17 @@
-// Writes 8-bit PNG files.
+// Writes PNG files of 8 or 16 bits.
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <span>
+#include <string>
 
 #include "core/file.h"
+#include "formats/image/image.h"
 #include "formats/options.h"
 
 namespace fieldbake {
 
-/// The nearest of the 256 codes that 0 to 1 is spread over, halves going up; 0 for NaN.
-inline uint8_t byte_from_unit(double unit) {
-  const double code = unit * 255 + 0.5;
-  return code >= 255 ? 255 : code > 0 ? uint8_t(code) : 0;
-}
-
-/// One to four interleaved channels: Y, YA, RGB or RGBA. A `range` and the `texts` are recorded in the file.
-void encode_png(int width, int height, int channels, std::span<const uint8_t> pixels, Sink sink,
-                std::optional<Interval> range = {}, const std::map<std::string, std::string>& texts = {});
+/// The image holds integers. A `range` and the `texts` are recorded in the file.
+void encode_png(const Image& image, Sink sink, std::optional<Interval> range = {},
+                std::map<std::string, std::string> texts = {});
 
 }  // namespace fieldbake

@@ -70,15 +70,14 @@ std::shared_ptr<const Image> GltfMaterials::image_of(int texture) {
 Vec3 GltfMaterials::mean_of(int texture, bool is_color) {
   const std::shared_ptr<const Image> image = image_of(texture);
   if (!image) return Vec3::all(1);
-  const Grid& grid = image->grid;
   constexpr size_t kEnoughTexels = 16384;
-  const size_t step = grid.layout.cells() / kEnoughTexels | 1;  // odd, so as not to keep to a few columns
+  const size_t step = image->pixels() / kEnoughTexels | 1;  // odd, so as not to keep to a few columns
   Vec3 sum;
   double count = 0;
-  for (size_t i = 0; i < grid.layout.cells(); i += step, ++count) {
+  for (size_t i = 0; i < image->pixels(); i += step, ++count) {
     for (int c = 0; c < 3; ++c) {
-      const double value = grid.values[i * grid.layout.channels + (grid.layout.channels < 3 ? 0 : c)];
-      sum[c] += is_color && !image->is_linear ? linear_from_srgb(value) : value;
+      const double value = (*image)[i * image->channels + (image->channels < 3 ? 0 : c)];
+      sum[c] += is_color && !image->is_linear() ? linear_from_srgb(value) : value;
     }
   }
   return sum / count;

@@ -8,7 +8,7 @@
 
 #include "core/callables.h"
 #include "core/color.h"
-#include "formats/image/image_reader.h"
+#include "formats/image/image.h"
 
 namespace fieldbake {
 

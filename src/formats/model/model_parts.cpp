@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "formats/image/image_reader.h"
 
 namespace fieldbake {
 namespace {

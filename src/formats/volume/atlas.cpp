@@ -53,20 +53,30 @@ Grid pack_atlas(const OrientedGrid& volume, std::optional<int> columns) {
   return atlas;
 }
 
-Grid pack_flipbook(const std::vector<GridPtr>& frames, std::optional<int> columns) {
-  GridLayout stack = frames.front()->layout;
+GridLayout padded(GridLayout frame, int padding) {
+  for (const int axis : {0, 1}) frame.size[axis] += 2 * padding;
+  return frame;
+}
+
+Grid pack_flipbook(const std::vector<GridPtr>& frames, std::optional<int> columns, int padding) {
+  const GridLayout& first = frames.front()->layout;
   for (const GridPtr& frame : frames) {
     if (frame->layout.dimensions != 2) throw bad_input("a flipbook needs a picture or a 2D bake");
-    if (frame->layout.size != stack.size || frame->layout.channels != stack.channels) {
+    if (frame->layout.size != first.size || frame->layout.channels != first.channels) {
       throw bad_input("the frames of a flipbook must all have one size");
     }
   }
+  GridLayout stack = padded(first, padding);
   stack.size[2] = int(frames.size());
   Grid atlas(atlas_layout(stack, columns));
   atlas.names = frames.front()->names;
   for_each_row(stack, atlas.layout, [&](size_t row, size_t offset) {
-    const float* first = frames[row / stack.size[1]]->at(0, int(row % stack.size[1]));
-    std::copy_n(first, size_t(stack.size[0]) * stack.channels, &atlas.values[offset]);
+    const Grid& frame = *frames[row / stack.size[1]];
+    const int width = first.size[0], y = std::clamp(int(row % stack.size[1]) - padding, 0, first.size[1] - 1);
+    float* out = &atlas.values[offset];
+    for (int i = 0; i < padding; ++i) out = std::copy_n(frame.at(0, y), first.channels, out);
+    out = std::copy_n(frame.at(0, y), size_t(width) * first.channels, out);
+    for (int i = 0; i < padding; ++i) out = std::copy_n(frame.at(width - 1, y), first.channels, out);
   });
   return atlas;
 }

@@ -16,8 +16,11 @@ GridLayout atlas_layout(const GridLayout& volume, std::optional<int> columns);
 
 Grid pack_atlas(const OrientedGrid& volume, std::optional<int> columns);
 
-/// The frames are 2D grids of one size; the names of their channels are kept.
-Grid pack_flipbook(const std::vector<GridPtr>& frames, std::optional<int> columns);
+/// A flipbook's tile: a frame with that many more pixels on every side.
+GridLayout padded(GridLayout frame, int padding);
+
+/// The frames are 2D grids of one size; the names of their channels are kept. Padding repeats their edges.
+Grid pack_flipbook(const std::vector<GridPtr>& frames, std::optional<int> columns, int padding = 0);
 
 /// A volume of unit cells. Throws bad_input unless the picture is exactly an atlas of that size.
 Grid unpack_atlas(const Grid& atlas, std::array<int, 3> size, std::optional<int> columns);

@@ -36,6 +36,11 @@ Orientation Orientation::of(Axes axes, bool flip_y, int dimensions) {
   return result;
 }
 
+Orientation Orientation::facing(int axis, bool flip_y) {
+  if (axis == 0) return {{2, 1, 0}, {-1, flip_y ? -1 : 1, 1}};
+  return of(axis == 1 ? Axes::kBlender : Axes::kYUp, flip_y, 3);
+}
+
 Orientation Orientation::inverse() const {
   Orientation result{.times = over, .over = times};
   for (int axis = 0; axis < 3; ++axis) {
@@ -56,6 +61,10 @@ GridLayout Orientation::operator()(const GridLayout& layout) const {
   GridLayout result = layout;
   for (int axis = 0; axis < 3; ++axis) result.size[axis] = layout.size[source[axis]];
   result.bounds = merge(merge(Box{}, (*this)(layout.bounds.min)), (*this)(layout.bounds.max));
+  if (holds_vectors(layout)) {
+    const Vec3 background = (*this)(Vec3{layout.background[0], layout.background[1], layout.background[2]});
+    result.background = {background.x, background.y, background.z};
+  }
   return result;
 }
 

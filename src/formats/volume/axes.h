@@ -15,6 +15,9 @@ struct Orientation {
 
   /// A 2D grid is only ever flipped.
   static Orientation of(Axes axes, bool flip_y, int dimensions);
+  /// As a volume looks from the positive side of that axis, which becomes z: with y up, or from above with
+  /// -z.
+  static Orientation facing(int axis, bool flip_y);
   Orientation inverse() const;
   Vec3 operator()(Vec3 p) const;
   GridLayout operator()(const GridLayout& layout) const;

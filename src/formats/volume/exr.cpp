@@ -3,9 +3,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "formats/image/exr_reader.h"
+#include "formats/image/exr_color.h"
 #include "formats/image/exr_writer.h"
-#include "formats/image/image_reader.h"
 #include "formats/volume/atlas.h"
 #include "formats/volume/grid_format.h"
 
@@ -82,19 +81,18 @@ std::optional<GridLayout> recorded_layout(const ExrPart& part) {
 StoredGrid decode(std::string_view bytes, const GridQuery& query) {
   const ExrPart part = decode_first_exr_part(bytes);
   if (const std::optional<GridLayout> layout = recorded_layout(part)) {
-    Grid grid = unpack_atlas(part.interleave(channel_names(layout->channels)), layout->size, {});
+    Grid grid = unpack_atlas(part.interleave(channel_names(layout->channels), part.data), layout->size, {});
     grid.layout = *layout;
     return {.grid = std::move(grid), .has_bounds = true};
   }
-  if (query.color_only) return {color_of_exr(part)};
+  if (query.color_only) return {color_of_exr(part).to_grid()};
   // The file sorts its channels by name, which puts the colours backwards.
   std::vector<std::string> names = channel_names(4);
   std::erase_if(names, [&](const std::string& name) { return !part.find(name); });
   for (const Channel& channel : part.channels) {
     if (std::ranges::find(names, channel.name) == names.end()) names.push_back(channel.name);
   }
-  Grid grid = part.interleave(names);
-  return {query.whole_frame ? in_display_window(std::move(grid), part) : std::move(grid)};
+  return {part.interleave(names, query.whole_frame ? part.display : part.data)};
 }
 
 }  // namespace

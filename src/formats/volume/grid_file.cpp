@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+
 #include "core/error.h"
 #include "core/text.h"
 #include "formats/half.h"
@@ -43,9 +45,10 @@ bool heeds(const GridFormat& format, std::string_view option) {
 }
 
 Orientation orientation_for(const GridFormat& format, const GridLayout& layout, const GridOptions& options) {
-  const Axes axes = options.axes.value_or(format.axes);
   // Rows run down a picture, so a volume's preview is turned over to have y up. Unreal's left-handed axes
   // give the view from above as they are.
+  if (options.slice) return Orientation::facing(options.slice->axis, !options.flip_y);
+  const Axes axes = options.axes.value_or(format.axes);
   const bool turns_over = options.preview && layout.dimensions == 3 && axes != Axes::kUnreal;
   return Orientation::of(axes, options.flip_y != turns_over, layout.dimensions);
 }
@@ -91,6 +94,7 @@ std::vector<std::string> check_grid_output(std::string_view extension, const Gri
   const GridOptions defaults;
   for (const auto& [option, is_set] : {std::pair{"precision", options.precision != defaults.precision},
                                        {"compression", options.compression != defaults.compression},
+                                       {"bits", options.bits != defaults.bits},
                                        {"columns", options.columns.has_value()},
                                        {"range", options.range.has_value()},
                                        {"colormap", options.colormap.has_value()},
@@ -114,6 +118,37 @@ std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid
   format.encode(output, sink);
   for (const std::string& warning : output.warnings) warn(warning);
   return output.range;
+}
+
+void encode_grids(std::string_view extension, std::span<const NamedGrid> grids, const GridOptions& options,
+                  Sink sink, FunctionRef<void(const std::string&)> warn) {
+  const GridFormat& format = format_for(extension, Use::kWrite);
+  if (!format.encode_several) throw bad_input(fmt::format("a {} file holds only one grid", extension));
+  const GridHints hints;
+  std::deque<GridOptions> named;
+  std::deque<Orientation> orientations;
+  std::vector<GridOutput> outputs;
+  for (const auto& [name, grid] : grids) {
+    named.emplace_back(options).name = name;
+    check_grid_output(extension, grid->layout, named.back());
+    const Orientation& orientation =
+        orientations.emplace_back(orientation_for(format, grid->layout, options));
+    outputs.push_back({{*grid, orientation}, named.back(), hints, orientation});
+    check_halves(format, *grid, outputs.back());
+    for (const std::string& warning : outputs.back().warnings)
+      warn(fmt::format("in '{}', {}", name, warning));
+  }
+  format.encode_several(outputs, sink);
+}
+
+std::vector<StoredGrid> decode_stored_grids(std::string_view extension, std::string_view bytes,
+                                            const GridQuery& query) {
+  const GridFormat& format = format_for(extension, Use::kRead);
+  require_magic(format, bytes);
+  if (format.decode_all && !query.name) return format.decode_all(bytes, query);
+  std::vector<StoredGrid> one;
+  one.push_back(format.decode(bytes, query));
+  return one;
 }
 
 StoredGrid decode_stored_grid(std::string_view extension, std::string_view bytes, const GridQuery& query) {

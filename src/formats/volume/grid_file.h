@@ -28,6 +28,23 @@ std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid
                                     const GridHints& hints, Sink sink,
                                     FunctionRef<void(const std::string&)> warn);
 
+struct NamedGrid {
+  std::string name;
+  GridPtr grid;
+};
+
+/// Several grids in one file, of a format that can hold them.
+void encode_grids(std::string_view extension, std::span<const NamedGrid> grids, const GridOptions& options,
+                  Sink sink, FunctionRef<void(const std::string&)> warn);
+
+/// What a .vdb says about each of its grids.
+struct GridLabel {
+  std::string name;          ///< with an index, as in "density[1]", if the file has several of that name
+  std::string grid_class;    ///< OpenVDB's word for it; empty if it has none
+  bool is_color = false;     ///< its three channels are no vector
+  bool records_box = false;  ///< as fieldbake writes it; if not, its size is that of its active voxels
+};
+
 /// A grid just as its file has it. Only a picture's channels have names.
 struct StoredGrid {
   Grid grid;
@@ -35,6 +52,8 @@ struct StoredGrid {
   bool pads_depth = false;        ///< the format has no 2D form, so a grid one cell deep may be 2D
   bool pads_vector = false;       ///< the format has no two-channel form, so a third of zeros may be filling
   std::optional<Interval> range;  ///< that a PNG records; its values still run from 0 to 1
+  std::optional<GridLabel> label;
+  std::vector<std::string> warnings;  ///< of what the file holds that was left out
 };
 
 /// What a user may say about a file that does not say it itself.
@@ -48,6 +67,10 @@ struct GridQuery {
 /// Also reads .jpg and .hdr pictures. Throws bad_input, with the cause, for a damaged or mislabelled file.
 StoredGrid decode_stored_grid(std::string_view extension, std::string_view bytes,
                               const GridQuery& query = {});
+
+/// The same, but without a name in the query it gives every grid of the file.
+std::vector<StoredGrid> decode_stored_grids(std::string_view extension, std::string_view bytes,
+                                            const GridQuery& query = {});
 
 /// Those of the engine that the format is for.
 Axes default_axes(std::string_view extension);

@@ -78,4 +78,10 @@ std::string format_size(const GridLayout& layout) {
   return layout.dimensions == 2 ? fmt::format("{} x {}", nx, ny) : fmt::format("{} x {} x {}", nx, ny, nz);
 }
 
+std::string format_background(const GridLayout& layout) {
+  const auto [x, y, z, w] = layout.background;
+  return layout.channels == 1 ? fmt::format("{}", float(x))
+                              : fmt::format("[{}, {}, {}]", float(x), float(y), float(z));
+}
+
 }  // namespace fieldbake

@@ -30,6 +30,9 @@ struct GridFormat {
   void (*encode)(GridOutput&, Sink) = nullptr;
   /// The bytes start with `magic`.
   StoredGrid (*decode)(std::string_view bytes, const GridQuery&) = nullptr;
+  /// Only for a format whose files may hold several grids.
+  void (*encode_several)(std::span<GridOutput>, Sink) = nullptr;
+  std::vector<StoredGrid> (*decode_all)(std::string_view bytes, const GridQuery&) = nullptr;
 };
 
 /// Streams the values, padded to `channels` a cell, as floats or halves.
@@ -53,5 +56,8 @@ Grid read_texels(std::string_view data, const GridLayout& layout, Precision prec
 
 /// Such as "16 x 16 x 8".
 std::string format_size(const GridLayout& layout);
+
+/// Such as "0.75" or "[1, 0, 0]".
+std::string format_background(const GridLayout& layout);
 
 }  // namespace fieldbake

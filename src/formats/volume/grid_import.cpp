@@ -23,6 +23,9 @@ bool all_cells(const Grid& grid, Test test) {
 
 void keep_channels(Grid& grid, const std::vector<int>& kept) {
   Grid fewer(grid.layout.with_channels(int(kept.size())));
+  for (size_t c = 0; c < kept.size() && grid.layout.channels <= 4; ++c) {
+    fewer.layout.background[c] = grid.layout.background[kept[c]];
+  }
   float* out = fewer.values.data();
   for (size_t i = 0; i < grid.values.size(); i += grid.layout.channels) {
     for (const int c : kept) *out++ = grid.values[i + c];
@@ -76,6 +79,10 @@ void flatten(GridLayout& layout) {
 }
 
 void require_finite(const Grid& grid) {
+  if (!std::ranges::all_of(grid.layout.background,
+                           [](double value) { return std::isfinite(float(value)); })) {
+    throw bad_input("the file's background is not finite, and a bake holds only finite values");
+  }
   const auto found = std::ranges::find_if(grid.values, [](float value) { return !std::isfinite(value); });
   if (found == grid.values.end()) return;
   const size_t cell = size_t(found - grid.values.begin()) / grid.layout.channels;
@@ -102,11 +109,13 @@ void require_agreement(const GridLayout& layout, const GridImport& import) {
 
 }  // namespace
 
-Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import) {
+Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import,
+                 FunctionRef<void(const std::string&)> warn) {
   const bool is_chosen = !import.channels.empty();
   StoredGrid stored = decode_stored_grid(
       extension, bytes,
       {.dimensions = import.dimensions, .name = import.name, .whole_frame = true, .color_only = !is_chosen});
+  for (const std::string& warning : stored.warnings) warn(warning);
   Grid& grid = stored.grid;
   const bool is_picture = !grid.names.empty();
   const auto orientation = [&](int dimensions) {
@@ -136,6 +145,11 @@ Grid import_grid(std::string_view extension, std::string_view bytes, const GridI
   double still = 0;
   if (import.range) {
     for (float& value : grid.values) value = float(mix(import.range->low, import.range->high, value));
+    if (grid.layout.background != GridSample{}) {
+      for (double& value : std::span(grid.layout.background).first(grid.layout.channels))
+        value = mix(import.range->low, import.range->high, value);
+    }
+    grid.layout.is_signed_distance = false;
     if (is_picture) still = std::abs(import.range->high - import.range->low) * 0.501 / 255;
   }
   const bool may_pad = !is_chosen && (stored.pads_vector || still > 0);

@@ -19,6 +19,7 @@ struct GridImport {
 };
 
 /// A grid of one to four channels, all finite. Throws bad_input, with the cause, if the file has none such.
-Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import);
+Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import,
+                 FunctionRef<void(const std::string&)> warn);
 
 }  // namespace fieldbake

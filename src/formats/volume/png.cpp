@@ -6,6 +6,8 @@
 #include "core/parallel.h"
 #include "formats/image/image_reader.h"
 #include "formats/image/png_range.h"
+#include "formats/image/png_reader.h"
+#include "formats/image/png_writer.h"
 #include "formats/volume/atlas.h"
 #include "formats/volume/grid_format.h"
 #include "formats/volume/preview.h"
@@ -14,7 +16,20 @@
 namespace fieldbake {
 namespace {
 
-void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
+/// The layout is in the file's axes, where z is the axis that the slice names.
+void check_slice(const GridLayout& layout, const GridOptions& options, Warnings& warnings) {
+  if (layout.dimensions == 2) throw bad_input("'slice' is for a 3D bake, and this one is 2D");
+  const auto [axis, at] = *options.slice;
+  if (at < layout.bounds.min.z || at > layout.bounds.max.z) {
+    throw bad_input(fmt::format("'slice' is at {0} = {1}, but the bake's {0} runs from {2} to {3}",
+                                "xyz"[axis], at, layout.bounds.min.z, layout.bounds.max.z));
+  }
+  if (options.axes)
+    warnings.emplace_back("'axes' has no effect beside 'slice', which is in the scene's axes");
+}
+
+void check(const GridLayout& layout, const GridOptions& options, Warnings& warnings) {
+  if (options.slice) check_slice(layout, options, warnings);
   if (options.range && options.range->low == options.range->high) {
     throw bad_input("the two ends of 'range' must differ");
   }
@@ -28,11 +43,18 @@ void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
   atlas_layout(shown, options.preview ? std::nullopt : options.columns);
 }
 
-/// All the slices, or for a preview the middle one.
+/// The slice that holds the place which was asked for, or else the middle one.
+int previewed_slice(const GridLayout& layout, const GridOptions& options) {
+  if (!options.slice) return layout.size[2] / 2;
+  const double cells = (options.slice->at - layout.bounds.min.z) * layout.size[2] / layout.bounds.size().z;
+  return std::min(int(cells), layout.size[2] - 1);
+}
+
+/// All the slices, or for a preview one.
 Grid picture_of(const OrientedGrid& grid, const GridOptions& options) {
   if (!options.preview) return pack_atlas(grid, options.columns);
   GridLayout layout = grid.layout();
-  const size_t first_row = size_t(layout.size[2] / 2) * layout.size[1];
+  const size_t first_row = size_t(previewed_slice(layout, options)) * layout.size[1];
   layout.dimensions = 2;
   layout.size[2] = 1;
   Grid slice(layout);
@@ -63,19 +85,23 @@ Interval default_range(const Grid& picture, bool preview) {
   return {preview ? 0 : -peak, peak};
 }
 
-void encode_data(const Grid& picture, Interval range, bool is_opacity, Sink sink) {
+void encode_data(const Grid& picture, Interval range, SampleType type, bool is_opacity, Sink sink) {
   const GridLayout& layout = picture.layout;
   const int given = layout.channels, stored = is_opacity ? 4 : given == 2 ? 3 : given;
   const int first = is_opacity ? 3 : 0;
-  Buffer<uint8_t> pixels(layout.cells() * stored, is_opacity ? 0 : code_in_range(0, range));
+  const double filling = is_opacity ? 0 : unit_in_range(0, range, type);
+  Image image(layout.size[0], layout.size[1], stored, type);
   parallel_for(layout.cells(), 65536, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      for (int c = 0; c < given; ++c) {
-        pixels[i * stored + first + c] = code_in_range(picture.values[i * given + c], range);
+      for (int c = 0; c < stored; ++c) {
+        const bool is_given = c >= first && c < first + given;
+        image.set_code(i * stored + c, is_given
+                                           ? unit_in_range(picture.values[i * given + c - first], range, type)
+                                           : filling);
       }
     }
   });
-  encode_png(layout.size[0], layout.size[1], stored, pixels, sink, range);
+  encode_png(image, sink, range);
 }
 
 void encode_for_eyes(const Grid& picture, Interval range, const GridOutput& output, Sink sink) {
@@ -85,9 +111,9 @@ void encode_for_eyes(const Grid& picture, Interval range, const GridOutput& outp
       given && output.orientation(given->layout).size == output.grid.layout().size) {
     walls = picture_of({*given, output.orientation}, options);
   }
-  const PreviewStyle style{range, options.colormap.value_or(ColorMap::kViridis), walls ? &*walls : nullptr};
-  const Preview preview = options.preview ? draw_preview(picture, style) : color_cells(picture, style);
-  encode_png(preview.width, preview.height, 3, preview.rgb, sink, range);
+  const PreviewStyle style{range, options.colormap.value_or(ColorMap::kViridis), walls ? &*walls : nullptr,
+                           integers_of(options.bits)};
+  encode_png(options.preview ? draw_preview(picture, style) : color_cells(picture, style), sink, range);
 }
 
 void encode(GridOutput& output, Sink sink) {
@@ -101,22 +127,25 @@ void encode(GridOutput& output, Sink sink) {
   output.range = range;
   // False colour is cut on purpose, to bring out what is faint, so it gets no warning.
   if (options.preview || options.colormap) return encode_for_eyes(picture, range, output, sink);
+  const SampleType type = integers_of(options.bits);
   if (options.range) {
-    if (const auto warning = describe_clipping(finite_extent(picture.values), range))
+    if (const auto warning = describe_clipping(finite_extent(picture.values), range, type))
       output.warnings.push_back(*warning);
   }
-  encode_data(picture, range, is_opacity, sink);
+  encode_data(picture, range, type, is_opacity, sink);
 }
 
 StoredGrid decode(std::string_view bytes, const GridQuery&) {
-  return {.grid = decode_image(bytes).grid, .range = recorded_range(bytes)};
+  if (!is_png(bytes)) return {decode_image(bytes).to_grid()};
+  const Png png = decode_png(bytes);
+  return {.grid = png.image.to_grid(), .range = recorded_range(png.texts)};
 }
 
 }  // namespace
 
 extern const GridFormat kPng{.extension = ".png",
                              .magic = "\x89PNG",
-                             .options = "columns range colormap preview",
+                             .options = "bits columns range colormap preview",
                              .check = check,
                              .encode = encode,
                              .decode = decode};

@@ -1,7 +1,6 @@
 #include "formats/volume/preview.h"
 
 #include "core/parallel.h"
-#include "formats/image/png_writer.h"
 #include "formats/volume/streaks.h"
 
 namespace fieldbake {
@@ -29,33 +28,34 @@ Vec3 color_of(double value, const PreviewStyle& style) {
 }
 
 /// Walls keep their sharp edges however large the canvas is.
-Preview paint(const GridLayout& canvas, const Grid* walls, FunctionRef<Vec3(int, int)> color_at) {
+Image paint(const GridLayout& canvas, const PreviewStyle& style, FunctionRef<Vec3(int, int)> color_at) {
+  const Grid* walls = style.walls;
   const int width = canvas.size[0], height = canvas.size[1];
   const auto is_wall = [&](int x, int y) {
     return walls && *walls->at(int((x + 0.5) * walls->layout.size[0] / width),
                                int((y + 0.5) * walls->layout.size[1] / height)) > 0.5F;
   };
-  Preview preview{width, height, Buffer<uint8_t>(canvas.cells() * 3)};
+  Image preview(width, height, 3, style.type);
   parallel_for(height, 1 + 16384 / width, [&](size_t begin, size_t end) {
     for (int y = int(begin); y < int(end); ++y) {
       for (int x = 0; x < width; ++x) {
         const Vec3 color = is_wall(x, y) ? kWallColor : color_at(x, y);
-        for (int c = 0; c < 3; ++c) preview.rgb[canvas.index(x, y) * 3 + c] = byte_from_unit(color[c]);
+        for (int c = 0; c < 3; ++c) preview.set_code(preview.index(x, y) + c, color[c]);
       }
     }
   });
   return preview;
 }
 
-Preview draw_values(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
-  return paint(canvas, style.walls, [&](int x, int y) {
+Image draw_values(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
+  return paint(canvas, style, [&](int x, int y) {
     // Walls hold 0, which is not to darken the cells beside them.
     const Vec3 p = canvas.centre(x, y);
     return color_of(sample(grid, p)[0] / (style.walls ? 1 - sample(*style.walls, p)[0] : 1), style);
   });
 }
 
-Preview draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
+Image draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
   Grid directions(canvas.with_channels(2)), speeds(canvas.with_channels(1));
   const Vec3 pixel = canvas.cell_size();
   parallel_for(canvas.size[1], 16, [&](size_t begin, size_t end) {
@@ -71,7 +71,7 @@ Preview draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewSt
     }
   });
   const Grid streaks = draw_streaks(directions);
-  return paint(canvas, style.walls, [&](int x, int y) {
+  return paint(canvas, style, [&](int x, int y) {
     const Vec3 color = color_of(*speeds.at(x, y), style);
     const double streak = *streaks.at(x, y);
     // Chosen by eye: troughs darken, and crests brighten and then pale, so that both show on any colour.
@@ -82,11 +82,11 @@ Preview draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewSt
 
 }  // namespace
 
-Preview color_cells(const Grid& grid, const PreviewStyle& style) {
-  return paint(grid.layout, style.walls, [&](int x, int y) { return color_of(*grid.at(x, y), style); });
+Image color_cells(const Grid& grid, const PreviewStyle& style) {
+  return paint(grid.layout, style, [&](int x, int y) { return color_of(*grid.at(x, y), style); });
 }
 
-Preview draw_preview(const Grid& grid, const PreviewStyle& style) {
+Image draw_preview(const Grid& grid, const PreviewStyle& style) {
   const GridLayout canvas = canvas_for(grid.layout);
   return grid.layout.channels == 1 ? draw_values(grid, canvas, style) : draw_vectors(grid, canvas, style);
 }

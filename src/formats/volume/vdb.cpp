@@ -2,8 +2,6 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/text.h"
@@ -11,7 +9,8 @@
 #include "formats/half.h"
 #include "formats/limits.h"
 #include "formats/volume/grid_format.h"
-#include "formats/volume/vdb_module.h"
+#include "formats/volume/statistics.h"
+#include "formats/volume/vdb_voxels.h"
 
 namespace fieldbake {
 namespace {
@@ -50,33 +49,57 @@ void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
   }
 }
 
-/// OpenVDB puts a random UUID in the header; this one comes from the content.
-std::string with_uuid(std::string_view header, const Digest& content) {
-  std::string uuid = content.hex();
-  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
-  return std::string(header).replace(kUuidAt, uuid.size(), uuid);
+/// A level set's background is a distance that no voxel exceeds.
+double widest_distance(const OrientedGrid& grid) {
+  Buffer<float> row(grid.layout().size[0]);
+  double widest = 0;
+  for (size_t i = 0; i < grid.rows(); ++i) {
+    grid.read_rows(i, i + 1, 1, row.data());
+    const Interval extent = finite_extent(row);
+    widest = std::max({widest, -extent.low, extent.high});
+  }
+  return widest;
 }
 
-void encode(GridOutput& output, Sink sink) {
-  const GridLayout layout = output.grid.layout().with_channels(output.grid.layout().channels == 1 ? 1 : 3);
-  const std::string name = output.options.name.value_or(layout.channels == 1 ? "density" : "velocity");
+VdbOutput describe(const GridOutput& output) {
+  const OrientedGrid& grid = output.grid;
   const bool as_halves = output.options.precision == Precision::kHalf;
-  Digest content = digest_of(name).then(bytes_of(std::span(&layout.bounds, 1))).then(as_halves);
-  const auto read_rows = [&](size_t begin, size_t end, float* out) {
-    output.grid.read_rows(begin, end, layout.channels, out);
-    const std::span values(out, (end - begin) * layout.size[0] * layout.channels);
-    if (as_halves) {
-      for (float& value : values)
-        value = std::isinf(value) ? value : std::clamp(value, -kLargestHalf, kLargestHalf);
-    }
-    content = content.then(bytes_of(values));
+  const auto storable = [as_halves](float value) {
+    return as_halves && !std::isinf(value) ? std::clamp(value, -kLargestHalf, kLargestHalf) : value;
   };
-  bool is_header = true;
-  vdb_module().write(layout, name, as_halves, read_rows, [&](std::string_view bytes) {
-    if (std::exchange(is_header, false)) return sink(with_uuid(bytes, content));
-    sink(bytes);
-  });
+  GridLayout layout = grid.layout();
+  const bool is_scalar = layout.channels == 1, is_level_set = is_scalar && layout.is_signed_distance;
+  if (!is_scalar) layout.channels = 3;
+  if (is_level_set && layout.background[0] == 0) layout.background[0] = widest_distance(grid);
+  for (double& value : layout.background) value = storable(float(value));
+  return {.name = output.options.name.value_or(is_scalar ? "density" : "velocity"),
+          .grid_class = is_level_set ? kLevelSet
+                        : is_scalar  ? kFogVolume
+                                     : kNoClass,
+          .layout = layout,
+          .is_vectors = holds_vectors(grid.layout()),
+          .as_halves = as_halves,
+          .read_rows = [&grid, layout, storable](size_t begin, size_t end, float* out) {
+            grid.read_rows(begin, end, layout.channels, out);
+            const std::span values(out, (end - begin) * layout.size[0] * layout.channels);
+            std::ranges::transform(values, out, storable);
+          }};
 }
+
+void encode_several(std::span<GridOutput> outputs, Sink sink) {
+  std::vector<VdbOutput> grids;
+  std::ranges::transform(outputs, std::back_inserter(grids), describe);
+  const std::string file = vdb_module().write(grids);
+  // OpenVDB ends the header with a random UUID, and takes no other. One from the content keeps bytes the
+  // same.
+  const std::string_view header = std::string_view(file).substr(0, kUuidAt);
+  const std::string_view content = std::string_view(file).substr(kHeaderSize);
+  std::string uuid = digest_of(content).hex();
+  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, 1, '-');
+  for (const std::string_view bytes : {header, std::string_view(uuid), content}) sink(bytes);
+}
+
+void encode(GridOutput& output, Sink sink) { encode_several({&output, 1}, sink); }
 
 void skip_metadata(Cursor& file) {
   for (auto count = file.number<uint32_t>(); count > 0; --count) {
@@ -121,22 +144,86 @@ void require_dense_enough(const GridLayout& layout, size_t file_size) {
                   format_size(layout), format_bytes(bytes), kMostGrowth));
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery& query) {
-  require_names_fit(bytes);
-  StoredGrid stored{.has_bounds = true, .pads_depth = true, .pads_vector = true};
-  try {
-    vdb_module().read(bytes, query.name.value_or(""), [&](Vec3 counts, int channels, const Box& bounds) {
-      GridLayout layout = layout_from_header(3, counts, channels);
-      layout.bounds = bounds;
-      require_dense_enough(layout, bytes.size());
-      check_decoding_memory(double(layout.values() * sizeof(float)), format_size(layout) + " cells");
-      stored.grid = Grid(layout);
-      return stored.grid.values.data();
-    });
-  } catch (const std::runtime_error& error) {
-    throw bad_input(error.what());
+class VdbFile {
+ public:
+  explicit VdbFile(std::string_view bytes) : file_size_(bytes.size()) {
+    require_names_fit(bytes);
+    try {
+      grids_ = vdb_module().read(bytes);
+    } catch (const std::runtime_error& error) {
+      throw bad_input(error.what());
+    }
+    if (grids_.empty()) throw bad_input("the file holds no grid");
+    std::map<std::string, int> seen;
+    for (const VdbInput& grid : grids_) ++counts_[grid.name];
+    for (const VdbInput& grid : grids_) {
+      names_.push_back(counts_[grid.name] == 1 ? grid.name
+                                               : fmt::format("{}[{}]", grid.name, seen[grid.name]++));
+    }
   }
-  return stored;
+
+  size_t size() const { return grids_.size(); }
+
+  StoredGrid read(size_t index) {
+    const VdbInput& input = grids_[index];
+    const VdbVoxels voxels(input);
+    if (!input.records_box) require_dense_enough(voxels.layout(), file_size_);
+    bytes_taken_ += double(voxels.layout().values() * sizeof(float));
+    check_decoding_memory(bytes_taken_, format_size(voxels.layout()) + " cells");
+    // Velocities are often left invariant too, which is the default.
+    constexpr std::array kColorNames{"cd", "color", "colour"};
+    const bool is_color = input.is_invariant && std::ranges::count(kColorNames, lowercase(input.name)) > 0;
+    return {.grid = voxels.dense(),
+            .has_bounds = true,
+            .pads_depth = true,
+            .pads_vector = true,
+            .label = GridLabel{names_[index], input.grid_class == kNoClass ? "" : input.grid_class, is_color,
+                               input.records_box}};
+  }
+
+  StoredGrid read_only_grid() {
+    if (size() == 1) return read(0);
+    throw bad_input(
+        fmt::format("the file holds several grids, so give the name of one: '{}'", join(names_, "', '")));
+  }
+
+  StoredGrid read_named(const std::string& name) {
+    if (const auto found = std::ranges::find(names_, name); found != names_.end()) {
+      return read(found - names_.begin());
+    }
+    const auto first = std::ranges::find_if(
+        grids_, [&](const VdbInput& grid) { return grid.name == name || grid.name + "[0]" == name; });
+    if (first == grids_.end()) {
+      throw bad_input(fmt::format("the file has no grid '{}', only '{}'", name, join(names_, "', '")));
+    }
+    StoredGrid stored = read(first - grids_.begin());
+    if (first->name == name) {
+      stored.warnings.push_back(
+          fmt::format("the file has {0} grids named '{1}', and only the first is read; name '{1}[0]' or "
+                      "'{1}[1]' to choose",
+                      counts_[name], name));
+    }
+    return stored;
+  }
+
+ private:
+  size_t file_size_;
+  double bytes_taken_ = 0;
+  std::vector<VdbInput> grids_;
+  std::map<std::string, int> counts_;
+  std::vector<std::string> names_;  ///< with an index after those that several grids share
+};
+
+StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+  VdbFile file(bytes);
+  return query.name.value_or("").empty() ? file.read_only_grid() : file.read_named(*query.name);
+}
+
+std::vector<StoredGrid> decode_all(std::string_view bytes, const GridQuery&) {
+  VdbFile file(bytes);
+  std::vector<StoredGrid> grids;
+  for (size_t i = 0; i < file.size(); ++i) grids.push_back(file.read(i));
+  return grids;
 }
 
 }  // namespace
@@ -146,6 +233,8 @@ extern const GridFormat kVdb{.extension = ".vdb",
                              .options = "precision name",
                              .check = check,
                              .encode = encode,
-                             .decode = decode};
+                             .decode = decode,
+                             .encode_several = encode_several,
+                             .decode_all = decode_all};
 
 }  // namespace fieldbake
