@@ -33,6 +33,21 @@ class BakeTest(ProgramTest):
         return np.array([self.load(f"frame{frame:04}.npy", len(bakes[ref]["size"]))
                          for frame in range(1, count + 1)])
 
+    def stored(self, name, values, **settings):
+        """A file bake of an array that is indexed as `load` gives it; it has channels if `size` says so."""
+        dimensions = len(settings.setdefault("size", list(values.shape)))
+        np.save(self.folder / f"{name}.input.npy", np.asarray(values, np.float32).swapaxes(0, dimensions - 1))
+        return {"type": "file", "path": f"{name}.input.npy", **settings}
+
+    def assert_same_everywhere(self, bakes, *refs, **rest):
+        """That threads and instruction sets change no byte."""
+        scene = self.write_scene(bakes, [{"path": f"{ref}.npy", "bake": ref} for ref in refs or bakes],
+                                 **rest)
+        self.run_program("bake", scene, "-o", "first", "-j", 1)
+        for simd in self.instruction_sets():
+            self.run_program("bake", scene, "-o", simd, "-j", 3, "--simd", simd)
+            self.assertTrue(self.files_in(simd) == self.files_in("first"), simd)
+
     def assert_refused(self, settings, cause):
         self.assertIn(cause, self.run_program("check", self.write_scene({"a": settings}), code=2).stderr)
 

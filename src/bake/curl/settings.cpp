@@ -20,6 +20,10 @@ void CurlSettings::describe(Keys& keys) {
   keys.add("rms_speed", rms_speed, "Scales the noise to this RMS speed at time 0, leaving out `flow`.")
       .within(0, 1e12);
   keys.add("normalize", normalize, "Gives every vector unit length, which loses zero divergence.");
+  keys.add_rule([this](Review& review) {
+    if (noise.kind != NoiseKind::kWorley) return;
+    review.reject("noise", "worley noise has creases, so it makes no wind; it is for 'type: noise'");
+  });
 }
 
 }  // namespace fieldbake

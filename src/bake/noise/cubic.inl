@@ -109,9 +109,7 @@ HWY_NOINLINE HWY_FLATTEN void cubic_strip(const Fractal& fractal, const Octave& 
     if (!tables.lines.empty()) lines += 2 * kLine;
   };
 
-  // With unit gradients, Perlin noise reaches half a cell's diagonal at most.
-  const double peak = fractal.kind == NoiseKind::kValue ? 1 : std::sqrt(double{kDimensions}) / 2;
-  const double scale = octave.weight / peak;
+  const double scale = octave.weight / cubic_peak(fractal.kind, kDimensions);
   const auto [x_scale, y_scale, z_scale] = octave.frequency * scale;
   const std::span cells(y.below);
   const T *ts = y.fraction.data(), *ss = y.fade.data(), *dss = y.fade_slope.data();

@@ -72,6 +72,14 @@ class Lattice {
     return {x * scale, y * scale, z};
   }
 
+  /// Uniform within a unit square or cube. As its angles turn, it bounces between the sides.
+  template <int kDimensions>
+  HWY_INLINE Gradient<T> point(KeyLanes<T> key) const {
+    const auto [x, y] = angles(key);
+    constexpr uint32_t kElsewhere = 0x9e3779b9;  // a key has two angles, so the third is another key's
+    return {2 * abs(x), 2 * abs(y), kDimensions == 3 ? 2 * abs(angles(key + kElsewhere)[0]) : T(0)};
+  }
+
  private:
   HWY_INLINE std::array<Lanes<T>, 2> angles(KeyLanes<T> key) const {
     const KeyLanes<T> from = scramble(key, patterns_[0]);

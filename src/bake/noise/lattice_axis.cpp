@@ -14,6 +14,8 @@ uint32_t low_bits(double whole) { return uint32_t(modulo(whole, kKeyRange)); }
 
 }  // namespace
 
+double lattice_modulo(double n, double period) { return modulo(n, period > 0 ? period : kKeyRange); }
+
 template <class T>
 void LatticeAxis<T>::locate(const Fractal& fractal, const Octave& octave, int axis,
                             std::span<const double> points, size_t length) {
@@ -25,7 +27,7 @@ void LatticeAxis<T>::locate(const Fractal& fractal, const Octave& octave, int ax
   if (fractal.kind == NoiseKind::kSimplex) {
     resize(below, fraction, slant_key, slant_fraction);
     const bool is_3d = fractal.dimensions == 3;
-    const double share = is_3d ? 1.0 / 3 : (std::numbers::sqrt3 - 1) / 2;
+    const double share = is_3d ? kSimplexSlant<3> : kSimplexSlant<2>;
     const uint32_t diagonal = kKeyStrides[0] + kKeyStrides[1] + (is_3d ? kKeyStrides[2] : 0);
     const Split corner_slant = Split{} + corner.whole * share;
     for (size_t i = 0; i < points.size(); ++i) {
@@ -40,12 +42,14 @@ void LatticeAxis<T>::locate(const Fractal& fractal, const Octave& octave, int ax
   }
 
   resize(below, fraction, above, fade, fade_slope);
+  if (fractal.kind == NoiseKind::kWorley) resize(before);
   const double wrap = period > 0 ? period : kKeyRange;
   const Split start{modulo(corner.whole, wrap), corner.fraction};
   for (size_t i = 0; i < points.size(); ++i) {
     const auto [cell, t] = start + frequency * points[i];
     below[i] = low_bits(modulo(cell, wrap)) * stride;
     above[i] = low_bits(modulo(modulo(cell, wrap) + 1, wrap)) * stride;
+    if (!before.empty()) before[i] = low_bits(modulo(modulo(cell, wrap) - 1, wrap)) * stride;
     fraction[i] = T(t);
     fade[i] = T(fieldbake::fade(t));
     fade_slope[i] = T(30 * square(t * (1 - t)));

@@ -16,16 +16,29 @@ inline constexpr std::array<uint32_t, 3> kKeyStrides{0x8da6b343, 0xd8163841, 0xc
 /// The weight of the farther lattice point, with no step in slope or curvature at either end (Perlin 2002).
 constexpr double fade(double t) { return t * t * t * (t * (t * 6 - 15) + 10); }
 
+/// With unit gradients, Perlin noise reaches half a cell's diagonal at most.
+inline double cubic_peak(NoiseKind kind, int dimensions) {
+  return kind == NoiseKind::kValue ? 1 : std::sqrt(double(dimensions)) / 2;
+}
+
+/// Simplex noise slants its lattice by adding this share of each coordinate to all of them.
+template <int kDimensions>
+inline constexpr double kSimplexSlant = kDimensions == 3 ? 1.0 / 3 : (std::numbers::sqrt3 - 1) / 2;
+
+/// A whole number, from 0 up to `period`, or up to 2^32 if that is 0.
+double lattice_modulo(double n, double period);
+
 template <class T>
 struct LatticeAxis {
   std::vector<LatticeKey<T>> below;  ///< this axis's part in the key of the lattice plane under each point
   std::vector<T> fraction;           ///< past that plane
 
-  // For Perlin and value noise:
-  std::vector<LatticeKey<T>> above;  ///< the next plane, which a tile wraps
+  // For the kinds with a cubic lattice:
+  std::vector<LatticeKey<T>> before;  ///< the plane before `below`; only for Worley noise
+  std::vector<LatticeKey<T>> above;   ///< the next plane, which a tile wraps
   std::vector<T> fade, fade_slope;
 
-  // Simplex noise slants its lattice by adding a share of each coordinate to all of them. This axis's share:
+  // For simplex noise, this axis's share of the slant:
   std::vector<LatticeKey<T>> slant_key;
   std::vector<T> slant_fraction;
 

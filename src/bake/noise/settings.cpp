@@ -5,7 +5,7 @@
 namespace fieldbake {
 
 void NoiseSettings::describe(Keys& keys) {
-  keys.add("noise", kind, "The kind of noise in each octave.");
+  keys.add("noise", kind, "The kind of noise in each octave. A curl takes all but `worley`.");
   keys.add("seed", seed, "Picks the pattern.");
   keys.add("frequency", frequency, "Noise cells a metre: one number, or one for each axis.")
       .count(1, 3)
@@ -27,7 +27,8 @@ void NoiseSettings::describe(Keys& keys) {
       .at_least(1e-9);
   keys.add_rule([this](Review& review) {
     if (tile && kind == NoiseKind::kSimplex) {
-      review.reject("tile", "simplex noise cannot tile, as its lattice is slanted; use perlin or value");
+      review.reject("tile",
+                    "simplex noise cannot tile, as its lattice is slanted; use perlin, value or worley");
     }
   });
 }

@@ -9,8 +9,8 @@ namespace fieldbake {
 
 class Keys;
 
-enum class NoiseKind { kPerlin, kSimplex, kValue };
-constexpr auto words(NoiseKind) { return std::array{"perlin", "simplex", "value"}; }
+enum class NoiseKind { kPerlin, kSimplex, kValue, kWorley };
+constexpr auto words(NoiseKind) { return std::array{"perlin", "simplex", "value", "worley"}; }
 
 enum class FractalKind { kFbm, kRidged, kBillow };
 constexpr auto words(FractalKind) { return std::array{"fbm", "ridged", "billow"}; }

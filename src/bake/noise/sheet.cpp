@@ -14,6 +14,7 @@ namespace {
 
 #include "bake/noise/cubic.inl"
 #include "bake/noise/simplex.inl"
+#include "bake/noise/worley.inl"
 
 /// A block's rows, and a margin.
 constexpr size_t kMostRows = Block::kLargest[1] + 2;
@@ -35,6 +36,8 @@ void sum_octaves(const Fractal& fractal, std::span<OctaveTables<T>> tables, size
     for (size_t k = 0; k < tables.size(); ++k) {
       if (fractal.kind == NoiseKind::kSimplex) {
         simplex_strip<T, kDimensions>(fractal, fractal.octaves[k], tables[k].axes, column, sums);
+      } else if (fractal.kind == NoiseKind::kWorley) {
+        worley_strip<T, kDimensions>(fractal, fractal.octaves[k], tables[k].axes, column, sums);
       } else {
         cubic_strip<T, kDimensions>(fractal, fractal.octaves[k], tables[k], column, sums);
       }
@@ -75,7 +78,8 @@ SheetNoise<T>::SheetNoise(const Fractal& fractal, std::span<const double> xs, st
     OctaveTables<T>& tables = octaves_[k];
     tables.axes[0].locate(fractal, fractal.octaves[k], 0, xs, Sheet<T>::padded(width_));
     tables.axes[1].locate(fractal, fractal.octaves[k], 1, ys, ys.size());
-    if (fractal.dimensions == 2 || fractal.kind == NoiseKind::kSimplex) continue;
+    if (fractal.dimensions == 2 || fractal.kind == NoiseKind::kSimplex || fractal.kind == NoiseKind::kWorley)
+      continue;
 
     const auto& cells = tables.axes[1].below;
     size_t spans = 1;
