@@ -110,6 +110,9 @@ class MeshBody final : public Body {
   bool is_mesh() const override { return true; }
   Vec3 centre() const override { return bounds_.centre(); }
   Box bounds() const override { return bounds_; }
+  std::optional<PlacedModel> model() const override {
+    return PlacedModel{&mesh_.model(), position_, scale_, world_from_local_, local_from_world_};
+  }
 
  private:
   Vec3 to_local(Vec3 p) const { return local_from_world_ * (p - position_); }

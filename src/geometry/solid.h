@@ -1,6 +1,8 @@
 // An object's shape in its place, as bakes see it.
 #pragma once
 
+#include <optional>
+
 #include "core/vec.h"
 
 namespace fieldbake {
@@ -9,6 +11,16 @@ namespace fieldbake {
 struct Nearest {
   double distance;  ///< metres; negative inside a closed shape, and below an endless plane
   Vec3 normal;      ///< the unit direction in which that distance grows
+};
+
+struct Model;
+
+/// A mesh's triangles, and where they stand.
+struct PlacedModel {
+  const Model* model;
+  Vec3 position;
+  Vec3 scale;  ///< without its signs
+  Mat3 world_from_local, local_from_world;
 };
 
 class Solid {
@@ -27,6 +39,8 @@ class Solid {
   virtual Box bounds() const = 0;
   /// Whether it has no edges, so that its normals turn gently everywhere.
   virtual bool is_smooth() const { return false; }
+  /// Only a mesh has one.
+  virtual std::optional<PlacedModel> model() const { return std::nullopt; }
   /// Whether `nearest` is a search, whose answers are worth keeping.
   virtual bool is_mesh() const { return false; }
 };
