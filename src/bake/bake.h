@@ -53,6 +53,7 @@ struct PartPlan {
   bool is_layer = false;             ///< stands in for the bake itself among the default outputs
   bool is_opacity = false;           ///< within 0..1, and a PNG holds it as the alpha of black
   std::string walls;                 ///< the part, 1 in walls and else 0, that a preview draws over this one
+  std::optional<std::string> gradient_of;  ///< the part that the frame, and not the type, makes this one from
 };
 
 struct BakePlan {
@@ -72,12 +73,20 @@ struct Baked {
   std::vector<std::string> details;  ///< lines about how the work went, for `-v`
 };
 
+/// The scene's bakes. One whose `type` could not be read has none.
+using BakeNames = std::map<std::string, const BakeType*>;
+
 /// The settings of one type of bake, and what they make.
 class BakeType {
  public:
   virtual ~BakeType() = default;
 
   virtual void describe(Keys& keys) = 0;
+  /// Once all bakes have been read: the refs that stand within a text, where only their names tell them from
+  /// other words. Throws bad_input.
+  virtual std::vector<BakeRef> link(const BakeNames&) { return {}; }
+  /// Whether the user has given a part this name.
+  virtual bool has_layer(std::string_view) const { return false; }
   /// Quick, and throws bad_input for anything that would stop `run`, short of the values of other bakes.
   virtual BakePlan plan(const Bake& bake, const BakeContext& context) const = 0;
   /// Makes at least the wanted parts. A part's values do not depend on which others are wanted.

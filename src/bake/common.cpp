@@ -13,6 +13,38 @@ GridLayout layout_of(const Bake& bake, int channels) {
   return layout;
 }
 
+GridLayout layout_like(const BakeRef& source, const Bake& bake, const BakeContext& context) {
+  const GridLayout given = context.layout(source);
+  GridLayout layout = bake.size ? layout_of(bake, given.channels) : given.with_channels(given.channels);
+  if ((bake.bounds ? bake.bounds->min.count : given.dimensions) != layout.dimensions) {
+    throw bad_input(bake.provenance.location,
+                    fmt::format("'size' and 'bounds' need as many axes each; what is left "
+                                "out comes from '{}', which is {}D",
+                                source.text, given.dimensions));
+  }
+  layout.bounds = bake.bounds ? bake.bounds->box() : given.bounds;
+  layout.plane = bake.plane.value_or(given.plane);
+  layout.tiles = given.tiles && has_same_extent(given, layout);
+  layout.is_packed = given.is_packed;
+  return layout;
+}
+
+bool has_same_extent(const GridLayout& a, const GridLayout& b) {
+  return a.dimensions == b.dimensions && a.bounds == b.bounds && (a.dimensions == 3 || a.plane == b.plane);
+}
+
+std::array<int, 3> cell_at(size_t index, const GridLayout& layout) {
+  const size_t row = index / layout.size[0];
+  return {int(index % layout.size[0]), int(row % layout.size[1]), int(row / layout.size[1])};
+}
+
+std::string describe_cell(size_t index, const GridLayout& layout) {
+  const auto [i, j, k] = cell_at(index, layout);
+  const Vec3 p = layout.centre(i, j, k);
+  if (layout.dimensions == 2) return fmt::format("cell ({}, {}), at ({:g}, {:g})", i, j, p.x, p.y);
+  return fmt::format("cell ({}, {}, {}), at ({:g}, {:g}, {:g})", i, j, k, p.x, p.y, p.z);
+}
+
 void require_one_channel(const BakeRef& ref, std::string_view key, const BakeContext& context) {
   if (const int channels = context.layout(ref).channels; channels != 1) {
     throw bad_input(ref.location,
@@ -28,17 +60,29 @@ void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext&
   if (bake.modulate) require_one_channel(*bake.modulate, "modulate", context);
 }
 
+void apply_remap_and_modulate(Grid& grid, const Bake& bake, const BakeContext& context) {
+  if (bake.remap.empty() && !bake.modulate) return;
+  const Grid* factors = bake.modulate ? &context.grid(*bake.modulate) : nullptr;
+  for_each_cell(grid, {}, [&](Vec3 p, float* values) {
+    const double factor = factors ? sample_world(*factors, p)[0] : 1;
+    for (float& value : std::span(values, grid.layout.channels)) {
+      value = float((bake.remap.empty() ? value : evaluate(bake.remap, value)) * factor);
+    }
+  });
+}
+
 GridPtr remap_and_modulate(Grid grid, const Bake& bake, const BakeContext& context) {
-  if (!bake.remap.empty() || bake.modulate) {
-    const Grid* factors = bake.modulate ? &context.grid(*bake.modulate) : nullptr;
-    for_each_cell(grid, {}, [&](Vec3 p, float* values) {
-      const double factor = factors ? sample_world(*factors, p)[0] : 1;
-      for (float& value : std::span(values, grid.layout.channels)) {
-        value = float((bake.remap.empty() ? value : evaluate(bake.remap, value)) * factor);
-      }
-    });
-  }
+  apply_remap_and_modulate(grid, bake, context);
   return std::make_shared<const Grid>(std::move(grid));
+}
+
+Grid resampled(const Grid& source, const GridLayout& layout) {
+  Grid grid(layout, 0);
+  for_each_cell(grid, {}, [&](Vec3 p, float* values) {
+    const GridSample sample = sample_world(source, p);
+    for (int c = 0; c < std::min(layout.channels, 4); ++c) values[c] = float(sample[c]);
+  });
+  return grid;
 }
 
 void for_each_cell(Grid& grid, Progress progress, FunctionRef<void(Vec3, float*)> visit) {

@@ -41,7 +41,7 @@ GridLayout GridLayout::with_channels(int count) const {
   GridLayout layout = *this;
   layout.channels = count;
   layout.background = {};
-  layout.is_signed_distance = false;
+  layout.is_signed_distance = layout.is_packed = false;
   return layout;
 }
 

@@ -31,6 +31,7 @@ struct GridLayout {
   bool tiles = false;       ///< repeats outside its bounds
   GridSample background{};  ///< the value outside its bounds, unless it tiles
   bool is_signed_distance = false;
+  bool is_packed = false;  ///< its channels are unrelated numbers, and not the components of a vector
 
   /// A 2D grid of unit cells.
   static GridLayout image(int width, int height, int channels);
@@ -49,7 +50,7 @@ struct GridLayout {
   Vec3 world_from_grid(Vec3 p) const;
   Vec3 grid_from_world(Vec3 p) const;
 
-  /// The same cells for other values, which have no background and are no distance.
+  /// The same cells for other values, which have no background, are no distance and are not packed.
   GridLayout with_channels(int count) const;
   bool operator==(const GridLayout&) const = default;
 };

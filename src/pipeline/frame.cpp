@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bake/gradient.h"
 #include "core/text.h"
 
 namespace fieldbake {
@@ -77,6 +78,7 @@ const PlannedBake& Frame::plan(const std::string& name) {
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
     BakePlan plan = settings.type->plan(settings, Context(*this, nullptr, nullptr, warn));
+    plan_gradients(plan);
     if (plan.reads_time) key = key.then(snapshot_->time);
     PlannedBake planned{name, &settings, std::move(plan), key};
     if (planned.plan.reads_start && snapshot_->time != 0) {
@@ -120,6 +122,7 @@ const PartPlan& Frame::want(const BakeRef& ref) {
   if (planned.wanted.insert(ref.part()).second && planned.wanted.size() == 1) {
     for (const BakeRef& upstream : planned.settings->provenance.refs) want(upstream);
   }
+  if (wanted.gradient_of) planned.wanted.insert(*wanted.gradient_of);
   return wanted;
 }
 
@@ -143,8 +146,10 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
 Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn,
                  Progress progress) const {
   try {
-    return bake.settings->type->run(*bake.settings, bake.wanted,
-                                    Context(*this, &bake, std::move(earlier), warn, progress));
+    Baked baked = bake.settings->type->run(*bake.settings, bake.wanted,
+                                           Context(*this, &bake, std::move(earlier), warn, progress));
+    bake_gradients(bake.plan, bake.wanted, baked);
+    return baked;
   } catch (...) {
     throw current_error().at(bake.settings->provenance.location);
   }

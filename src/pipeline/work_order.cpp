@@ -135,7 +135,14 @@ class Planner {
     for (std::string& warning : check_grid_output(extension, layout, options)) {
       order_.warnings.push_back({settings.path.location, std::move(warning)});
     }
-    if (!part.is_opacity && !options.preview) require_range(settings);
+    if (!part.is_opacity && !layout.is_packed && !options.preview) require_range(settings);
+    if (settings.units == Units::kBox) {
+      if (layout.channels != 1) {
+        throw bad_input(
+            fmt::format("'units: box' needs one channel, but '{}' has {}", ref.text, layout.channels));
+      }
+      add_memory(double(layout.values()) * sizeof(float), settings.path.location);
+    }
     if (extension == ".png" || extension == ".exr" || extension == ".vdb") {
       add_memory(double(layout.values()) * sizeof(float), settings.path.location);  // these cannot stream
     }

@@ -6,6 +6,19 @@
 #include "formats/volume/grid_file.h"
 
 namespace fieldbake {
+namespace {
+
+GridPtr in_units(const GridPtr& grid, Units units) {
+  if (units == Units::kMetres) return grid;
+  auto scaled = std::make_shared<Grid>(*grid);
+  const double side = largest(grid->layout.world_from_grid(grid->layout.bounds.size()));
+  for (float& value : scaled->values) value = float(value / side);
+  scaled->layout.background[0] /= side;
+  scaled->layout.is_signed_distance = false;  // its slope is no longer 1
+  return scaled;
+}
+
+}  // namespace
 
 Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films) {
   const std::span<const BakeRef> refs = output.settings.refs();
@@ -17,14 +30,15 @@ Product product_for(const PlannedOutput& output, const Frame& frame, const Films
   const auto grid_of = [&](const BakeRef& ref) {
     return frame.bake(ref.bake()).result->grids.at(ref.part());
   };
+  const auto values_of = [&](const BakeRef& ref) { return in_units(grid_of(ref), output.settings.units); };
   if (refs.size() > 1) {
     Product product;
-    std::ranges::transform(refs, std::back_inserter(product.several), grid_of);
+    std::ranges::transform(refs, std::back_inserter(product.several), values_of);
     return product;
   }
   const BakeRef& ref = refs.front();
   if (!frame.part(ref).layout) return {.report = frame.bake(ref.bake()).result->reports.at(ref.part())};
-  return {.grid = grid_of(ref),
+  return {.grid = values_of(ref),
           .walls = output.walls ? grid_of(*output.walls) : nullptr,
           .is_opacity = frame.part(ref).is_opacity};
 }

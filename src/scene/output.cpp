@@ -29,7 +29,7 @@ void review_format(const Output& output, Review& review) {
 }
 
 void review_picture(const Output& output, Review& review) {
-  review.only_with("bake", {"axes", "flip_y", "preview", "slice", "name"});
+  review.only_with("bake", {"axes", "flip_y", "units", "preview", "slice", "name"});
   review.only_with("flipbook", {"columns"});
   if (output.extension() != ".png" && output.options.bits != 8) {
     review.reject("bits", "'bits' is for a PNG; an EXR takes 'precision'");
@@ -145,6 +145,7 @@ void Output::describe(Keys& keys) {
   keys.add("axes", options.axes, "The coordinates that a 3D bake is converted to.")
       .by_default("unreal for .fga, unity for .vf, else y-up");
   keys.add("flip_y", options.flip_y, "Mirrors a bake's y axis and component, after `axes`.");
+  keys.add("units", units, "`box` divides a one-channel bake by the longest side of its bounds, for Unity.");
   keys.add("name", options.name, "Of the grid in a .vdb.").by_default("velocity or density");
   keys.add("flipbook", flipbook, "Packs all frames of a picture or a 2D bake into one atlas.");
   keys.add("padding", padding, "Pixels round each tile of a flipbook, which repeat its edge.")

@@ -37,6 +37,9 @@ constexpr bool is_filtered(Pass pass) { return pass <= Pass::kInscatter; }
 /// The pass's channels, as an EXR names them.
 const std::vector<std::string>& channels_of(Pass pass);
 
+enum class Units { kMetres, kBox };
+constexpr auto words(Units) { return std::array{"metres", "box"}; }
+
 /// The ref's last part, which names its grid in a .vdb of several.
 std::string grid_name_of(const BakeRef& ref);
 
@@ -57,6 +60,7 @@ struct Output {
   double exposure = 0;
   ToneMap tonemap = ToneMap::kNeutral;
   GridOptions options;
+  Units units = Units::kMetres;
   std::optional<SliceKeys> slice;
   bool flipbook = false;
   int padding = 0;

@@ -45,6 +45,7 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
     errors_.add(read_settings(*root_, slot_for(*snapshot), 0, assembly.is_whole));
     errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
+    errors_.add(link_bakes(*snapshot));
     errors_.add(check_names(*snapshot));
     start_ = std::move(snapshot);
   });
@@ -64,6 +65,7 @@ std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   for (const auto& [location, message] : read_settings(*root_, slot_for(*snapshot), time)) {
     errors.add({{location, fmt::format("{} (at {:.6g} s)", message, time)}});
   }
+  errors.add(link_bakes(*snapshot));
   errors.raise();
   return snapshot;
 }

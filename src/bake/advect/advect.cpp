@@ -26,16 +26,7 @@ struct AdvectBake final : BakeType {
 
 GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeContext& context) {
   const GridLayout source = context.layout(advect.source);
-  GridLayout layout = bake.size ? layout_of(bake, source.channels) : source;
-  const int axes = bake.bounds ? bake.bounds->min.count : source.dimensions;
-  if (axes != layout.dimensions) {
-    throw bad_input(bake.provenance.location,
-                    fmt::format("'size' and 'bounds' need as many axes each; what is left "
-                                "out comes from '{}', which is {}D",
-                                advect.source.text, source.dimensions));
-  }
-  layout.bounds = bake.bounds ? bake.bounds->box() : source.bounds;
-  layout.plane = bake.plane.value_or(source.plane);
+  GridLayout layout = layout_like(advect.source, bake, context);
   const GridLayout wind = context.layout(advect.wind);
   layout.tiles = source.tiles && wind.tiles && layout.bounds == source.bounds && layout.bounds == wind.bounds;
   return layout;

@@ -58,7 +58,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
 
 CellSet::CellSet(Vec3 centre, double radius, const GridLayout& layout) {
   const double h = layout.cell_size().x;
-  limit_to(Box::around(centre, Vec3::all(std::max(radius, h))), layout);
+  limit_to(Box::around(centre, max(Vec3::all(radius), layout.cell_size())), layout);
   inside_ = [=, own = cell_at(centre, layout)](Cell cell) {
     return cell == own || length(centre_of(cell, layout) - centre) <= radius + kSlack * h;
   };

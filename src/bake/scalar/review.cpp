@@ -4,6 +4,7 @@
 
 #include "bake/common.h"
 #include "bake/scalar/image_mask.h"
+#include "bake/scalar/maze.h"
 #include "bake/scalar/ticks.h"
 
 namespace fieldbake::scalar {
@@ -63,48 +64,62 @@ std::string_view why_empty(const Region& region) {
   return "its object is outside the grid, or too thin or open to hold a cell's centre";
 }
 
+/// What moves may leave the grid, or pass through a wall, for a while.
+bool moves(const Region& region, const BakeContext& context) {
+  return region.moves() || (region.object && context.moves(*region.object));
+}
+
 /// Warns of regions that do less than they seem to. Throws bad_input for those that do not suit the grid.
 class RegionReview {
  public:
   RegionReview(const GridLayout& layout, const BakeContext& context) : layout_(layout), context_(context) {}
 
-  void add_wall(const Wall& wall) { walls_.push_back(cells_of(wall, "this wall", wall.provenance.location)); }
+  void add_wall(const Wall& wall) {
+    walls_.push_back(reviewed_cells(wall, "this wall", wall.provenance.location, layout_, context_));
+  }
 
   /// After all the walls.
   void check_source(const Region& region, std::string_view kind, const Name& name) const {
     const std::string what = fmt::format("{} '{}'", kind, name.text);
-    const CellSet cells = cells_of(region, what, name.location);
+    const CellSet cells = reviewed_cells(region, what, name.location, layout_, context_);
     const auto is_open = [&](Cell cell) {
       return std::ranges::none_of(walls_, [&](const CellSet& wall) { return wall.contains(cell); });
     };
-    if (!moves(region) && !cells.any_of(is_open) && !cells.is_empty()) {
+    if (!moves(region, context_) && !cells.any_of(is_open) && !cells.is_empty()) {
       context_.warn(name.location, what + " is wholly inside a wall, where the field is always 0");
     }
   }
 
  private:
-  /// What moves may leave the grid, or pass through a wall, for a while.
-  bool moves(const Region& region) const {
-    return region.moves() || (region.object && context_.moves(*region.object));
-  }
-
-  CellSet cells_of(const Region& region, const std::string& what, const SourceLocation& location) const {
-    CellSet cells(region, layout_, context_.time(), context_);
-    if (const std::optional<std::string> loss =
-            region.image ? loss_in(ImageMask(region, layout_, context_)) : std::nullopt) {
-      context_.warn(location, fmt::format("{} loses {}", what, *loss));
-    } else if (!moves(region) && cells.is_empty()) {
-      context_.warn(location, fmt::format("{} holds no cell: {}", what, why_empty(region)));
-    }
-    return cells;
-  }
-
   const GridLayout& layout_;
   const BakeContext& context_;
   std::vector<CellSet> walls_;
 };
 
 }  // namespace
+
+CellSet reviewed_cells(const Region& region, const std::string& what, const SourceLocation& location,
+                       const GridLayout& layout, const BakeContext& context) {
+  CellSet cells(region, layout, context.time(), context);
+  if (const std::optional<std::string> loss =
+          region.image ? loss_in(ImageMask(region, layout, context)) : std::nullopt) {
+    context.warn(location, fmt::format("{} loses {}", what, *loss));
+  } else if (!moves(region, context) && cells.is_empty()) {
+    context.warn(location, fmt::format("{} holds no cell: {}", what, why_empty(region)));
+  }
+  return cells;
+}
+
+void review_solution(const ScalarSettings& scalar, const Layer& layer, const Name& name, const Bake& bake,
+                     const BakeContext& context) {
+  constexpr double kWorthAWarning = 0.05;
+  if (scalar.walls.empty() || share_lost_in_maze(layer, scalar.tolerance, kWorthAWarning) < kWorthAWarning)
+    return;
+  context.warn(
+      name.text.empty() ? bake.provenance.location : name.location,
+      "this field fades below 'tolerance' along the long ways round its walls, so its gradient there "
+      "leads nowhere; to find the way to a goal, use 'type: path'");
+}
 
 void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context) {
   const GridLayout layout = layout_of(bake, 1);

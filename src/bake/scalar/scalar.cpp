@@ -12,6 +12,7 @@ struct ScalarBake final : BakeType {
   ScalarSettings scalar;
 
   void describe(Keys& keys) override { scalar.describe(keys); }
+  bool has_layer(std::string_view name) const override { return find(scalar.layers, name) != nullptr; }
   BakePlan plan(const Bake& bake, const BakeContext& context) const override;
   Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
 };
@@ -97,6 +98,9 @@ Baked ScalarBake::run(const Bake& bake, const PartNames& wanted, const BakeConte
   Baked baked;
   if (scalar.mode == ScalarMode::kSteady) {
     run_steady(scalar, layers, sources, is_wanted, bake.provenance.location, context.progress(), baked);
+    for (size_t l = 0; l < layers.size(); ++l) {
+      if (is_wanted(l)) scalar::review_solution(scalar, layers[l], settings[l].name, bake, context);
+    }
   } else {
     run_ticks(scalar, layers, sources, bake.provenance.location, context, baked);
   }

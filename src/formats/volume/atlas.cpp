@@ -42,7 +42,9 @@ GridLayout atlas_layout(const GridLayout& volume, std::optional<int> columns) {
   const auto [across, down] = atlas_shape(volume.size[2], columns);
   const int64_t width = int64_t(across) * volume.size[0], height = int64_t(down) * volume.size[1];
   check_picture_size(width, height);
-  return GridLayout::image(int(width), int(height), volume.channels);
+  GridLayout atlas = GridLayout::image(int(width), int(height), volume.channels);
+  atlas.is_packed = volume.is_packed;
+  return atlas;
 }
 
 Grid pack_atlas(const OrientedGrid& volume, std::optional<int> columns) {

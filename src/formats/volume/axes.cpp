@@ -69,7 +69,7 @@ GridLayout Orientation::operator()(const GridLayout& layout) const {
 }
 
 bool holds_vectors(const GridLayout& layout) {
-  return layout.channels == 3 || layout.channels == layout.dimensions;
+  return !layout.is_packed && (layout.channels == 3 || layout.channels == layout.dimensions);
 }
 
 OrientedGrid::OrientedGrid(const Grid& grid, const Orientation& orientation)
@@ -91,7 +91,8 @@ size_t OrientedGrid::slab_rows() const {
 template <int kChannels>
 void OrientedGrid::move_cells(size_t begin, size_t end, int channels, float* out) const {
   const ptrdiff_t width = layout_.size[0], height = layout_.size[1], row_size = width * channels;
-  const std::array<int, 3> component = kChannels == 3 ? orientation_.source : std::array{0, 1, 2};
+  const std::array<int, 3> component =
+      kChannels == 3 && holds_vectors(layout_) ? orientation_.source : std::array{0, 1, 2};
   const auto move = [component, channels, factors = factors_](const float* from, float* to) {
     to[0] = scaled(from[component[0]], factors[0]);
     if constexpr (kChannels > 1) to[1] = scaled(from[component[1]], factors[1]);

@@ -120,15 +120,17 @@ void encode(GridOutput& output, Sink sink) {
   const GridOptions& options = output.options;
   const Grid picture = picture_of(output.grid, options);
   const bool is_opacity = output.hints.is_opacity && picture.layout.channels == 1;
-  Interval range = options.range ? *options.range
-                   : is_opacity  ? Interval{0, 1}
-                                 : default_range(picture, options.preview);
-  if (options.preview && picture.layout.channels > 1 && range.high > 0) range.low = std::max(range.low, 0.0);
+  const bool is_packed = picture.layout.is_packed;
+  Interval range = options.range             ? *options.range
+                   : is_opacity || is_packed ? Interval{0, 1}
+                                             : default_range(picture, options.preview);
+  if (options.preview && picture.layout.channels > 1 && !is_packed && range.high > 0)
+    range.low = std::max(range.low, 0.0);
   output.range = range;
   // False colour is cut on purpose, to bring out what is faint, so it gets no warning.
   if (options.preview || options.colormap) return encode_for_eyes(picture, range, output, sink);
   const SampleType type = integers_of(options.bits);
-  if (options.range) {
+  if (options.range || is_packed) {
     if (const auto warning = describe_clipping(finite_extent(picture.values), range, type))
       output.warnings.push_back(*warning);
   }

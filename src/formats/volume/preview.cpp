@@ -55,6 +55,14 @@ Image draw_values(const Grid& grid, const GridLayout& canvas, const PreviewStyle
   });
 }
 
+Image draw_channels(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
+  return paint(canvas, style, [&](int x, int y) {
+    const GridSample value = sample(grid, canvas.centre(x, y));
+    return (Vec3{value[0], value[1], value[2]} - Vec3::all(style.range.low)) /
+           (style.range.high - style.range.low);
+  });
+}
+
 Image draw_vectors(const Grid& grid, const GridLayout& canvas, const PreviewStyle& style) {
   Grid directions(canvas.with_channels(2)), speeds(canvas.with_channels(1));
   const Vec3 pixel = canvas.cell_size();
@@ -88,6 +96,7 @@ Image color_cells(const Grid& grid, const PreviewStyle& style) {
 
 Image draw_preview(const Grid& grid, const PreviewStyle& style) {
   const GridLayout canvas = canvas_for(grid.layout);
+  if (grid.layout.is_packed) return draw_channels(grid, canvas, style);
   return grid.layout.channels == 1 ? draw_values(grid, canvas, style) : draw_vectors(grid, canvas, style);
 }
 

@@ -17,7 +17,7 @@ struct PreviewStyle {
 Image color_cells(const Grid& grid, const PreviewStyle& style);
 
 /// A 2D grid, enlarged if it is small. One channel is coloured by its value; vectors are drawn as streaks
-/// along their first two components, coloured by speed.
+/// along their first two components, coloured by speed; packed channels are red, green and blue.
 Image draw_preview(const Grid& grid, const PreviewStyle& style);
 
 }  // namespace fieldbake

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "bake/bake.h"
 #include "core/text.h"
 
 namespace fieldbake {
@@ -71,6 +72,25 @@ class CycleFinder {
 };
 
 }  // namespace
+
+std::vector<Diagnostic> link_bakes(SceneSnapshot& snapshot) {
+  BakeNames names;
+  for (const auto& [name, bake] : snapshot.bakes) names[name.text] = bake.type.get();
+  std::vector<Diagnostic> errors;
+  for (auto& [name, bake] : snapshot.bakes) {
+    if (!bake.type || bake.provenance.is_broken) continue;
+    try {
+      for (const BakeRef& ref : bake.type->link(names)) {
+        bake.provenance.refs.push_back(ref);
+        snapshot.provenance.refs.push_back(ref);
+      }
+    } catch (const Error& error) {
+      bake.provenance.is_broken = true;
+      errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+    }
+  }
+  return errors;
+}
 
 std::vector<Diagnostic> check_refs(const std::vector<BakeRef>& refs, const SceneSnapshot& snapshot) {
   std::vector<Diagnostic> errors;

@@ -5,6 +5,10 @@
 
 namespace fieldbake {
 
+/// Adds the refs in expressions to what their bakes depend on. Reports mistakes, and marks those bakes as
+/// broken.
+std::vector<Diagnostic> link_bakes(SceneSnapshot& snapshot);
+
 /// Reports each of these refs that names no bake.
 std::vector<Diagnostic> check_refs(const std::vector<BakeRef>& refs, const SceneSnapshot& snapshot);
 

@@ -1,0 +1,92 @@
+#include "bake/math/compile.h"
+
+#include <fmt/core.h>
+
+#include "bake/math/library.h"
+
+namespace fieldbake::math {
+namespace {
+
+Value channel_of(const Value& value, const std::string& name) {
+  const std::optional<int> channel = channel_named(name);
+  if (!channel) throw bad_input(fmt::format("'.{}' is no channel; those are .x, .y, .z and .w", name));
+  if (const size_t count = value.channels.size(); size_t(*channel) >= count) {
+    throw bad_input(fmt::format("'.{}' is channel {}, but this value has {}", name, *channel + 1, count));
+  }
+  return {{value.channels[*channel]}};
+}
+
+/// Leaves out what no result needs, and lets values that are never needed at once share a register.
+void assign_registers(const Code& code, const std::vector<int>& results, Program& program) {
+  // Going backward, a value takes a register at its last use and gives it up where it is made.
+  std::vector<int> registers(code.size(), Instruction::kNone), spare;
+  const auto register_of = [&](int source) {
+    if (registers[source] != Instruction::kNone) return registers[source];
+    if (spare.empty()) spare.push_back(program.registers++);
+    registers[source] = spare.back();
+    spare.pop_back();
+    return registers[source];
+  };
+  for (const int source : results) program.results.push_back(register_of(source));
+  for (size_t i = code.size(); i-- > 0;) {
+    if (registers[i] == Instruction::kNone) continue;
+    Instruction& instruction = program.instructions.emplace_back(code[i]);
+    for (int& operand : instruction.operands) {
+      if (operand != Instruction::kNone) operand = register_of(operand);
+    }
+    spare.push_back(instruction.result = registers[i]);
+  }
+  std::ranges::reverse(program.instructions);
+}
+
+}  // namespace
+
+Program compile(const Expression& expression, std::span<const RefType> types, int dimensions, double time) {
+  Program program;
+  Code code;
+  std::map<std::string_view, int> ref_numbers;
+  for (const BakeRef& ref : expression.refs) ref_numbers.emplace(ref.text, int(ref_numbers.size()));
+
+  const auto value_named = [&](const Term& term) {
+    Value value;
+    const auto load = [&](int input, int channel) {
+      value.channels.push_back(emit(code, {.op = Op::kLoad, .input = input, .channel = channel}));
+    };
+    if (term.is_quoted) {
+      const int number = ref_numbers.at(term.text);
+      for (int channel = 0; channel < types[number].channels; ++channel) load(kAxisInputs + number, channel);
+      value.is_vector = types[number].is_vector;
+    } else if (term.text == "p") {
+      for (int axis = 0; axis < dimensions; ++axis) load(axis, 0);
+      value.is_vector = program.reads_position = true;
+    } else {
+      program.reads_time |= term.text == "t";
+      value.channels = {emit_constant(code, float(term.text == "t" ? time : kPi))};
+    }
+    return value;
+  };
+
+  std::vector<Value> stack;
+  for (const Term& term : expression.terms) {
+    try {
+      if (term.kind == Term::kNumber) {
+        stack.push_back({{emit_constant(code, term.number)}});
+      } else if (term.kind == Term::kName) {
+        stack.push_back(value_named(term));
+      } else if (term.kind == Term::kMember) {
+        stack.back() = channel_of(stack.back(), term.text);
+      } else {
+        Value result = call(code, term.text, std::span(stack).last(term.operands));
+        stack.resize(stack.size() - term.operands);
+        stack.push_back(std::move(result));
+      }
+    } catch (const Error& error) {
+      throw error.at(expression.locate(term.offset));
+    }
+  }
+  program.is_vector = stack.back().is_vector;
+  assign_registers(code, stack.back().channels, program);
+  return program;
+}
+
+}  // namespace fieldbake::math

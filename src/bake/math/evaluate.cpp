@@ -1,0 +1,111 @@
+#include "bake/math/evaluate.h"
+
+#include <atomic>
+
+#include "bake/common.h"
+
+namespace fieldbake::math {
+namespace {
+
+constexpr size_t kTaskCells = size_t{256} * kRunCells;
+
+/// Gives a program its inputs, a run of cells at a time. Grids with the result's own cells are read in place.
+class Feeder {
+ public:
+  Feeder(const Program& program, std::span<const Grid* const> refs, const GridLayout& layout)
+      : refs_(refs), layout_(layout), copies_(kAxisInputs + refs.size()), runs_(copies_.size()) {
+    for (int axis = 0; program.reads_position && axis < layout.dimensions; ++axis) {
+      runs_[axis] = {copy_for(axis, 1), 1};
+    }
+  }
+
+  std::span<const InputRun> inputs(size_t first, int cells) {
+    if (runs_[0].values) place(first, cells);
+    for (size_t r = 0; r < refs_.size(); ++r) {
+      const Grid& grid = *refs_[r];
+      const int channels = grid.layout.channels;
+      InputRun& run = runs_[kAxisInputs + r];
+      const bool is_aligned = has_same_cells(grid.layout, layout_);
+      if (is_aligned && cells == kRunCells) {
+        const size_t later = std::min(first + size_t{2} * kRunCells, layout_.cells() - kRunCells);
+        run = {&grid.values[first * channels], channels, &grid.values[later * channels]};
+        continue;
+      }
+      float* copy = copy_for(kAxisInputs + r, channels);
+      run = {copy, channels};
+      if (is_aligned) {
+        std::copy_n(&grid.values[first * channels], cells * channels, copy);
+      } else {
+        resample(grid, first, cells, copy);
+      }
+    }
+    return runs_;
+  }
+
+ private:
+  float* copy_for(size_t input, int channels) {
+    copies_[input].resize(size_t(channels) * kRunCells, 0);
+    return copies_[input].data();
+  }
+
+  /// Calls `visit(first cell, its place in the run, count)` for the run's part of each row.
+  void for_each_row(size_t first, int cells, FunctionRef<void(std::array<int, 3>, int, int)> visit) const {
+    for (int done = 0; done < cells;) {
+      const std::array<int, 3> cell = cell_at(first + done, layout_);
+      const int count = std::min(cells - done, layout_.size[0] - cell[0]);
+      visit(cell, done, count);
+      done += count;
+    }
+  }
+
+  void place(size_t first, int cells) {
+    const double low = layout_.bounds.min.x, width = layout_.cell_size().x;
+    for_each_row(first, cells, [&](std::array<int, 3> cell, int at, int count) {
+      float* xs = &copies_[0][at];
+      for (int i = 0; i < count; ++i) xs[i] = float(low + (cell[0] + i + 0.5) * width);
+      const Vec3 centre = layout_.centre(cell[0], cell[1], cell[2]);
+      for (int axis = 1; axis < layout_.dimensions; ++axis) {
+        std::fill_n(&copies_[axis][at], count, float(centre[axis]));
+      }
+    });
+  }
+
+  void resample(const Grid& grid, size_t first, int cells, float* out) const {
+    for_each_row(first, cells, [&](std::array<int, 3> cell, int, int count) {
+      for (int i = cell[0]; i < cell[0] + count; ++i) {
+        const GridSample value =
+            sample_world(grid, layout_.world_from_grid(layout_.centre(i, cell[1], cell[2])));
+        for (int c = 0; c < grid.layout.channels; ++c) *out++ = float(value[c]);
+      }
+    });
+  }
+
+  std::span<const Grid* const> refs_;
+  const GridLayout& layout_;
+  std::vector<Buffer<float>> copies_;
+  std::vector<InputRun> runs_;
+};
+
+}  // namespace
+
+std::optional<size_t> evaluate(const Program& program, std::span<const Grid* const> refs, Grid& result,
+                               Progress progress) {
+  const GridLayout& layout = result.layout;
+  std::atomic<size_t> first_bad = layout.cells();
+  parallel_for(layout.cells(), kTaskCells, progress, [&](size_t begin, size_t end) {
+    Feeder feeder(program, refs, layout);
+    Registers registers(program);
+    for (size_t first = begin; first < std::min(end, first_bad.load()); first += kRunCells) {
+      const int cells = int(std::min<size_t>(kRunCells, end - first));
+      const int finite = execute(program, feeder.inputs(first, cells), registers, cells,
+                                 &result.values[first * layout.channels]);
+      size_t known = first_bad;
+      while (finite < cells && first + finite < known &&
+             !first_bad.compare_exchange_weak(known, first + finite)) {
+      }
+    }
+  });
+  return first_bad < layout.cells() ? std::optional(first_bad.load()) : std::nullopt;
+}
+
+}  // namespace fieldbake::math
