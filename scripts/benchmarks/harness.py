@@ -81,6 +81,15 @@ class Bench:
                  HERE / "baselines" / source, "-o", program, *flags)
         return program
 
+    def python_peer(self, module: str, tolerance: float) -> tuple[Usage, float]:
+        """Runs a module of baselines/, which prints its times and then how far it is from our result."""
+        usage = self.time("env", f"PYTHONPATH={HERE.parent}", "/usr/bin/python3", "-B", "-m",
+                          f"benchmarks.baselines.{module}", runs=1)
+        user, wall, error = map(float, usage.output.split())
+        if not error <= tolerance:
+            raise Failure(f"the two results differ by {error:g}")
+        return dataclasses.replace(usage, user=user, wall=wall), error
+
     def _time_once(self, command: Sequence[Argument], code: int) -> Usage:
         # A child's peak memory starts at its parent's, so the small GNU time stands between.
         peak = self.folder / "peak-memory"

@@ -1,0 +1,1 @@
+"""The peers that the project has written, or drives, itself."""
