@@ -10,53 +10,6 @@
 namespace fieldbake {
 namespace {
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += char(code);
-    return;
-  }
-  const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += char(0xFF << (7 - tail) | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += char(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool little_endian) {
-  const auto unit = [&](size_t i) {
-    return char32_t(uint8_t(bytes[i + (little_endian ? 1 : 0)]) << 8 |
-                    uint8_t(bytes[i + (little_endian ? 0 : 1)]));
-  };
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit(i);
-    if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(i) & 0x3FF));
-    }
-    append_utf8(text, code >> 11 == 0x1B ? U'\uFFFD' : code);
-  }
-  return text;
-}
-
-/// The length of the UTF-8 sequence that `bytes` begins with, or 0 if it begins with none.
-size_t utf8_length(std::string_view bytes) {
-  const uint8_t lead = bytes[0];
-  const size_t length = lead < 0x80   ? 1
-                        : lead < 0xC2 ? 0
-                        : lead < 0xE0 ? 2
-                        : lead < 0xF0 ? 3
-                        : lead < 0xF5 ? 4
-                                      : 0;
-  for (size_t i = 1; i < length; ++i) {
-    if (i >= bytes.size() || (bytes[i] & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
-char32_t from_windows_1252(uint8_t byte) {
-  constexpr std::u32string_view kFrom0x80 = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  return byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte;
-}
-
 /// Edits between two words, where swapping neighbours counts as one.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1), above(row), above_that(row);
@@ -76,34 +29,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
-
-std::string decode_text(std::string_view bytes) {
-  // Without a byte-order mark, UTF-16 shows in the zero half of its first character.
-  std::string converted;
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0)) {
-    bytes = converted = from_utf16(bytes, true);
-  } else if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0)) {
-    bytes = converted = from_utf16(bytes, false);
-  }
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-
-  std::string text;
-  text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    size_t used =
-        std::ranges::find_if(bytes, [](uint8_t c) { return c == '\r' || c >= 0x80; }) - bytes.begin();
-    if (used == 0 && bytes[0] != '\r') used = utf8_length(bytes);
-    if (used > 0) {
-      text += bytes.substr(0, used);
-    } else if (bytes[0] != '\r') {
-      append_utf8(text, from_windows_1252(bytes[0]));
-    } else if (!bytes.starts_with("\r\n")) {
-      text += '\n';
-    }
-    bytes.remove_prefix(std::max<size_t>(used, 1));
-  }
-  return text;
-}
 
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/text.h"
+#include "scene/load/backslashes.h"
 #include "scene/load/tree.h"
 
 namespace fieldbake {
@@ -24,47 +24,6 @@ size_t hex_digits_at_start(std::string_view text) {
 bool looks_like_structure(std::string_view line) {
   line = trim(line);
   return line.starts_with("- ") || line.ends_with(':') || line.find(": ") != kNone;
-}
-
-/// Whether a backslash followed by `rest` is an escape that a name could mean. None holds a tab or a line
-/// break.
-bool is_deliberate_escape(std::string_view rest) {
-  const size_t digits = hex_digits_at_start(rest.substr(1));
-  return std::string_view("\\\"/ \n").find(rest[0]) != kNone || (rest[0] == 'x' && digits >= 2) ||
-         (rest[0] == 'u' && digits >= 4) || (rest[0] == 'U' && digits >= 8);
-}
-
-/// The code in a `\uXXXX` that `text` begins with, or 0.
-uint32_t escaped_code(std::string_view text) {
-  uint32_t code = 0;
-  if (text.starts_with("\\u") && hex_digits_at_start(text.substr(2, 4)) == 4) {
-    std::from_chars(&text[2], &text[2] + 4, code, 16);
-  }
-  return code;
-}
-
-/// The inside of double quotes and the closing quote, at the same length. A Windows path's backslashes become
-/// slashes, and JSON's surrogate pairs become YAML's one escape.
-std::string with_plain_escapes(std::string_view inside) {
-  std::string plain;
-  for (std::string_view rest = inside; !rest.empty();) {
-    size_t used = 1;
-    if (const uint32_t high = escaped_code(rest);
-        high >> 10 == 0x36 && escaped_code(rest.substr(6)) >> 10 == 0x37) {
-      plain +=
-          fmt::format("\\U{:08X}", 0x10000 + ((high & 0x3FF) << 10 | (escaped_code(rest.substr(6)) & 0x3FF)));
-      used = 12;
-    } else if (rest[0] == '\\' && is_deliberate_escape(rest.substr(1))) {
-      used = 2;
-      plain += rest.substr(0, 2);
-    } else {
-      plain += rest[0] == '\\' ? '/' : rest[0];
-    }
-    rest.remove_prefix(used);
-  }
-  plain += '"';
-  plain.resize(inside.size() + 1, ' ');
-  return plain;
 }
 
 /// Follows just enough of YAML to know when it is in a quote, a comment or brackets.
@@ -183,7 +142,16 @@ class Scanner {
       at_ = text_.size();
       return;
     }
-    if (quote == '"') result_.text.replace(first + 1, inside.size() + 1, with_plain_escapes(inside));
+    if (quote == '"') {
+      if (const std::string_view escape = doubtful_escape(inside); !escape.empty()) {
+        result_.errors.push_back(
+            {here(),
+             fmt::format("between double quotes, {} is one character; write a path with / or in single "
+                         "quotes, and a letter as itself",
+                         escape)});
+      }
+      result_.text.replace(first + 1, inside.size() + 1, with_plain_escapes(inside));
+    }
     for (++at_; at_ < last; ++at_) {
       if (text_[at_] == '\n') count_line();
     }
