@@ -42,7 +42,7 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
     root_ = assembly.root;
     check_version(*root_);
     auto snapshot = std::make_shared<SceneSnapshot>();
-    errors_.add(read_settings(*root_, slot_for(*snapshot), 0, assembly.is_whole));
+    errors_.add(read_start(*root_, slot_for(*snapshot), assembly.is_whole, tracks_));
     errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
     errors_.add(link_bakes(*snapshot));
@@ -62,7 +62,7 @@ std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   snapshot->time = time;
   if (!is_keyed) return snapshot;
   ErrorList errors;
-  for (const auto& [location, message] : read_settings(*root_, slot_for(*snapshot), time)) {
+  for (const auto& [location, message] : read_settings(*root_, slot_for(*snapshot), time, tracks_)) {
     errors.add({{location, fmt::format("{} (at {:.6g} s)", message, time)}});
   }
   errors.add(link_bakes(*snapshot));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/load/assemble.h"
+#include "scene/load/track_cache.h"
 #include "scene/snapshot.h"
 
 namespace fieldbake {
@@ -28,6 +29,7 @@ class Scene {
   std::string stem_;
   ErrorList errors_;
   NodePtr root_;
+  TrackCache tracks_;
   std::shared_ptr<const SceneSnapshot> start_;
   std::vector<int> frames_{1};
 };

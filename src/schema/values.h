@@ -26,11 +26,13 @@ constexpr auto words(Ease) { return std::array{"linear", "smooth"}; }
 
 /// A value keyed by time. Most settings are read at the snapshot's time; one that is a Track stays whole.
 struct Track {
-  Ramp<Tuple> keys;  ///< a constant has one
+  std::shared_ptr<const Ramp<Tuple>> keys;  ///< shared by all frames; a constant has one
   Ease ease = Ease::kLinear;
   bool repeat = false;
 
-  bool moves() const { return keys.size() > 1; }
+  static Track constant(const Tuple& value);
+
+  bool moves() const { return keys && keys->size() > 1; }
   Tuple at(double time) const;
 };
 

@@ -29,12 +29,10 @@ Vec3 grid_point(const Tuple& point, const GridLayout& layout) {
 
 CellSet::CellSet(const Region& region, const GridLayout& layout, double time, const BakeContext& context) {
   const auto point = [&](const Track& track) {
-    for (const auto& [when, value] : track.keys) {
-      if (value.count < layout.dimensions) {
-        throw bad_input(region.provenance.location, "the grid is 3D, so this region's points need 3 numbers");
-      }
-    }
-    return grid_point(track.at(time), layout);
+    const Tuple value = track.at(time);
+    if (value.count < layout.dimensions)
+      throw bad_input(region.provenance.location, "the grid is 3D, so this region's points need 3 numbers");
+    return grid_point(value, layout);
   };
   if (region.position) {
     *this = CellSet(point(*region.position), region.radius ? region.radius->at(time)[0] : 0, layout);

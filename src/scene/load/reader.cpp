@@ -52,7 +52,8 @@ class MappingReview final : public Review {
 
 class Reader {
  public:
-  Reader(double time, bool is_whole) : time_(time), is_whole_(is_whole) {}
+  Reader(double time, bool is_whole, const TrackCache& known)
+      : time_(time), is_whole_(is_whole), known_tracks_(known) {}
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
@@ -64,6 +65,7 @@ class Reader {
   }
 
   std::vector<Diagnostic> errors;
+  TrackCache new_tracks;
 
  private:
   /// Records what `action` throws, and goes on.
@@ -101,8 +103,8 @@ class Reader {
     if (node.kind == Node::kMapping && is_keyed(node)) {
       if (form.whole)
         throw bad_input(node.location, fmt::format("'{}' is a count and cannot be keyed", key.name));
-      const Track track = read_track(node, form, key);
-      return track.keys.empty() ? Tuple{} : track.at(time_);
+      const TrackCache::EntryPtr keyed = read_track(node, form, key);
+      return keyed ? keyed->track.at(time_) : Tuple{};
     }
     if (node.kind == Node::kList) {
       check_count(node, key.name, form);
@@ -122,11 +124,14 @@ class Reader {
     return {{number, form.most > 1 ? number : 0, form.most > 2 ? number : 0}, form.most};
   }
 
-  Track read_track(const Node& node, const NumberForm& form, const Key& key) {
+  /// Null if it has errors.
+  TrackCache::EntryPtr read_track(const Node& node, const NumberForm& form, const Key& key) {
     provenance_->is_keyed = true;
+    if (TrackCache::EntryPtr known = known_tracks_.find(node, form)) return known;
     Track track;
+    Ramp<Tuple> points;
     const auto insert = [&](double time) {
-      return Slot{slot::Numbers{form, {}, [&track, time](const Tuple& value) { track.keys[time] = value; }}};
+      return Slot{slot::Numbers{form, {}, [&points, time](const Tuple& value) { points[time] = value; }}};
     };
     const auto describe_track = [&](Keys& keys) {
       keys.add_slot("keys", {slot::ByNumber{insert}}, "").required().limits = key.limits;
@@ -138,13 +143,16 @@ class Reader {
     Provenance* const outer = std::exchange(provenance_, &aside);
     const bool sound = read(node, {slot::Group{describe_track}}, key);
     provenance_ = outer;
-    if (!sound) return {};
-    for (const auto& [time, value] : track.keys) {
-      if (value.count != track.keys.begin()->second.count) {
+    if (!sound || points.empty()) return nullptr;
+    for (const auto& [time, value] : points) {
+      if (value.count != points.begin()->second.count) {
         throw bad_input(node.location, fmt::format("every key of '{}' needs as many numbers", key.name));
       }
     }
-    return track;
+    track.keys = std::make_shared<const Ramp<Tuple>>(std::move(points));
+    auto entry = std::make_shared<const TrackCache::Entry>(std::move(track));
+    if (!aside.is_keyed) new_tracks.add(node, form, entry);  // keyframes that are keyed themselves change
+    return entry;
   }
 
   void read_into(const slot::Numbers& slot, const Node& node, const Key& key) {
@@ -158,13 +166,13 @@ class Reader {
     for (const NodePtr& item : node.items) {
       if (is_keyed(*item)) throw bad_input(item->location, fmt::format("key '{}' as a whole", key.name));
     }
-    *slot.track = is_keyed(node) ? read_track(node, form, key) : Track{{{0.0, read_tuple(node, form, key)}}};
-    for (const auto& [time, value] : slot.track->keys) {
-      hash(time);
-      hash(value);
-    }
-    hash(slot.track->ease);
-    hash(slot.track->repeat);
+    const TrackCache::EntryPtr entry =
+        is_keyed(node)
+            ? read_track(node, form, key)
+            : std::make_shared<const TrackCache::Entry>(Track::constant(read_tuple(node, form, key)));
+    if (!entry) return;
+    *slot.track = entry->track;
+    hash(entry->digest);
   }
 
   // Words
@@ -301,6 +309,7 @@ class Reader {
 
   double time_;
   bool is_whole_;
+  const TrackCache& known_tracks_;
   Provenance outermost_;
   Provenance* provenance_ = &outermost_;  ///< of the innermost settings that have one
   Keys* keys_ = nullptr;                  ///< of the mapping being read
@@ -309,8 +318,17 @@ class Reader {
 
 }  // namespace
 
-std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time, bool is_whole) {
-  Reader reader(time, is_whole);
+std::vector<Diagnostic> read_start(const Node& root, const Slot& slot, bool is_whole, TrackCache& tracks) {
+  const TrackCache none;  // an alias is checked against the limits of each key that uses it
+  Reader reader(0, is_whole, none);
+  reader.read(root, slot, {.name = "the scene"});
+  tracks = std::move(reader.new_tracks);
+  return std::move(reader.errors);
+}
+
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time,
+                                      const TrackCache& tracks) {
+  Reader reader(time, true, tracks);
   reader.read(root, slot, {.name = "the scene"});
   return std::move(reader.errors);
 }

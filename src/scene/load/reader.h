@@ -1,13 +1,17 @@
 // Fills described settings from a tree.
 #pragma once
 
-#include "scene/load/tree.h"
+#include "scene/load/track_cache.h"
 #include "schema/keys.h"
 
 namespace fieldbake {
 
-/// Reads all that it can, with keyed values taken at `time`, and returns every error on the way.
+/// Reads all that it can, with keyed values taken at time 0, and returns every error on the way.
 /// Unless the tree `is_whole`, what it lacks is no error.
-std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time, bool is_whole = true);
+std::vector<Diagnostic> read_start(const Node& root, const Slot& slot, bool is_whole, TrackCache& tracks);
+
+/// The same at any time, for a tree that was sound at the start.
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time,
+                                      const TrackCache& tracks);
 
 }  // namespace fieldbake
