@@ -29,6 +29,16 @@ void choose_instruction_set(const std::string& name) {
                               join(choices)));
 }
 
+int thread_count(const std::optional<std::string>& option) {
+  const int wanted = option ? integer_option("--threads", *option, 1, 1024) : usable_cpus();
+  const int threads = fit_threads_to_limits(wanted);
+  if (option && threads < wanted) {
+    print_message({{}, fmt::format("using {} threads, since ulimit leaves no room for {}", threads, wanted)},
+                  "warning");
+  }
+  return threads;
+}
+
 int run(int argc, char** argv, CommonOptions& common) {
   reserve_standard_descriptors();
   handle_signals();
@@ -36,8 +46,7 @@ int run(int argc, char** argv, CommonOptions& common) {
   if (!invocation.command) return 0;
   console_mode() = {common.json, common.quiet, common.verbose};
   choose_instruction_set(lowercase(common.simd.value_or("auto")));
-  const ThreadLimit limit(common.threads ? integer_option("--threads", *common.threads, 1, 1024)
-                                         : usable_cpus());
+  const ThreadLimit limit(thread_count(common.threads));
   limit_decoding_memory(usable_memory());
   return invocation.command->run(invocation.operands);
 }

@@ -1,4 +1,4 @@
-// Stopping at once, and tidily, on SIGINT and SIGTERM.
+// Stopping at once, and tidily, on a signal or when a thread cannot be started.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,6 @@
 #include "pipeline/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -25,20 +26,19 @@ double limit_in(std::string_view text) {
   return limit > 0 ? limit : kInfinity;
 }
 
-/// The least that `limit` finds in this process's cgroup and those above it, in either version's tree.
 double least_in_cgroups(std::string_view controller, FunctionRef<double(const fs::path&)> limit) {
   double least = kInfinity;
-  const std::string groups = read_if_there("/proc/self/cgroup");
-  for (const std::string_view line : split(groups, '\n')) {
-    const auto fields = split(line, ':');
-    if (fields.size() < 3) continue;
-    if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
-    fs::path folder = fs::path("/sys/fs/cgroup") / fields[1];
+  for (const fs::path& folder : cgroup_folders(read_if_there("/proc/self/cgroup"), controller))
     least = std::min(least, limit(folder));
-    for (const fs::path& part : fs::path(fields[2]).relative_path())
-      least = std::min(least, limit(folder /= part));
-  }
   return least;
+}
+
+double address_space_limit() {
+  rlimit all{RLIM_INFINITY, RLIM_INFINITY}, data = all;
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &data);
+  const rlim_t least = std::min(all.rlim_cur, data.rlim_cur);
+  return least == RLIM_INFINITY ? kInfinity : double(least);
 }
 
 double cpu_quota(const fs::path& folder) {
@@ -68,10 +68,32 @@ double usable_memory() {
     return std::min(limit_in(read_if_there(folder / "memory.max")),
                     limit_in(read_if_there(folder / "memory.limit_in_bytes")));
   });
-  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &address_space);
   const double physical = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return std::min({physical, cgroup, double(address_space.rlim_cur)});
+  return std::min({physical, cgroup, address_space_limit()});
+}
+
+int fit_threads_to_limits(int wanted) {
+  // A heap of glibc's reserves 64 MB. A oneTBB worker has a stack of 4 MB, and takes about as much again.
+  constexpr double kHeapBytes = 64 << 20, kThreadBytes = 8 << 20, kMostHeaps = 1024;
+  const double part = address_space_limit() / 6;
+  if (part == kInfinity) return wanted;
+  mallopt(M_ARENA_MAX, int(std::clamp(part / kHeapBytes, 1.0, kMostHeaps)));
+  return int(std::clamp(part / kThreadBytes, 1.0, double(wanted)));
+}
+
+std::vector<fs::path> cgroup_folders(std::string_view memberships, std::string_view controller) {
+  std::vector<fs::path> folders;
+  for (const std::string_view line : split(memberships, '\n')) {
+    // "number:controllers:path", where the path may hold colons too.
+    const auto fields = split(line, ':');
+    if (fields.size() < 3) continue;
+    if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
+    folders.push_back(fs::path("/sys/fs/cgroup") / fields[1]);
+    for (const fs::path& part :
+         fs::path(line.substr(fields[0].size() + fields[1].size() + 2)).relative_path())
+      folders.push_back(folders.back() / part);
+  }
+  return folders;
 }
 
 }  // namespace fieldbake
