@@ -13,7 +13,7 @@ Query::Query(const SceneOptions& options, const std::string& scene) : options_(o
   if (options_.frames && options_.frames->size() > 1)
     throw bad_input("this command takes one frame in --frames");
   request_ = requests.front();
-  const auto loaded = load_scene(request_, options_);
+  const auto loaded = load_scene(request_, options_, std::make_shared<InputStore>(options_.most_memory));
   loaded->scene.errors().raise();
   const int frame = options_.frames.value_or(loaded->scene.frames()).front();
   frame_ = std::make_shared<Frame>(loaded, loaded->scene.start().frames.time_of(frame));

@@ -13,7 +13,7 @@ class BatchCommand final : public Command {
   BatchCommand(Goal goal, Usage usage) : goal_(goal), usage_(std::move(usage)) {
     usage_.operands = "SCENE...";
     usage_.options = scenes_.batch_options();
-    if (goal == Goal::kEverything) {
+    if (goal != Goal::kBakes) {
       usage_.options.push_back({"--preview", &preview_, "", "A quick look: small, with few samples"});
     }
     if (goal != Goal::kCheck) {
@@ -31,7 +31,7 @@ class BatchCommand final : public Command {
     }
     options.goal = goal_;
     options.preview = preview_;
-    if (watch_) watch(scenes_.requests(operands), options);
+    if (watch_) watch(scenes_, operands, options);
     return exit_code_of(run_and_report(scenes_.requests(operands), options));
   }
 

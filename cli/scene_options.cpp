@@ -20,26 +20,27 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMostScenes = 1'000'000;
 
-std::vector<fs::path> scenes_at(const fs::path& path) {
+std::vector<fs::path> scenes_at(const fs::path& path, const FileListener& is_reading) {
   std::error_code error;
+  if (is_reading) is_reading(path);
   if (!fs::is_directory(path, error)) return {path};
-  std::vector<fs::path> scenes;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    const std::string extension = extension_of(entry.path());
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if ((extension == ".yaml" || extension == ".yml") && !hidden && !entry.is_directory(error))
-      scenes.push_back(entry.path());
-  }
+  std::vector<fs::path> scenes = scenes_in_folder(path);
   if (scenes.empty())
     throw bad_input(SourceLocation::of_file(path), "this folder holds no .yaml or .yml scene");
-  std::ranges::sort(scenes);
   return scenes;
+}
+
+std::string read_list(const fs::path& list) {
+  if (list != "-") return read_file(list, kMostSceneBytes);
+  static const std::string kStandardInput = read_file(list, kMostSceneBytes);  // --watch asks again
+  return kStandardInput;
 }
 
 /// A scene or folder on each line, relative to the list; failing that, to the current folder, as `find`
 /// lists.
-std::vector<fs::path> scenes_listed_in(const fs::path& list) {
-  const std::string text = decode_text(read_file(list, kMostSceneBytes));
+std::vector<fs::path> scenes_listed_in(const fs::path& list, const FileListener& is_reading) {
+  if (is_reading) is_reading(list);
+  const std::string text = decode_text(read_list(list));
   if (text.size() > kMostSceneBytes)
     throw bad_input(SourceLocation::of_file(list), "this list is over the limit of 64 MB");
   std::vector<fs::path> scenes;
@@ -53,7 +54,7 @@ std::vector<fs::path> scenes_listed_in(const fs::path& list) {
     fs::path path = list.parent_path() / name;
     if (!fs::exists(path, error) && fs::exists(name, error)) path = name;
     if (name.empty() || (name.starts_with('#') && !fs::exists(path, error))) continue;
-    for (fs::path& scene : scenes_at(path)) scenes.push_back(std::move(scene));
+    for (fs::path& scene : scenes_at(path, is_reading)) scenes.push_back(std::move(scene));
   }
   if (scenes.empty()) throw bad_input(SourceLocation::of_file(list), "this list names no scene");
   return scenes;
@@ -124,6 +125,19 @@ std::optional<std::string> or_environment(const std::optional<std::string>& give
 
 }  // namespace
 
+std::vector<fs::path> scenes_in_folder(const fs::path& folder) {
+  std::error_code walking, ignored;
+  std::vector<fs::path> scenes;
+  for (fs::directory_iterator entry(folder, walking), end; entry != end; entry.increment(walking)) {
+    const std::string extension = extension_of(entry->path());
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if ((extension == ".yaml" || extension == ".yml") && !hidden && !entry->is_directory(ignored))
+      scenes.push_back(entry->path());
+  }
+  std::ranges::sort(scenes);
+  return scenes;
+}
+
 std::vector<Option> SceneOptions::query_options() {
   return {
       {"-o,--output-dir", &output_folder_, "DIR", "The output folder, made if missing"},
@@ -152,12 +166,13 @@ std::vector<Option> SceneOptions::batch_options() {
   return options;
 }
 
-std::vector<SceneRequest> SceneOptions::requests(const std::vector<std::string>& operands) const {
+std::vector<SceneRequest> SceneOptions::requests(const std::vector<std::string>& operands,
+                                                 const FileListener& is_reading) const {
   std::vector<SceneRequest> requests;
   for (const std::string& operand : operands) {
     try {
-      for (fs::path& path :
-           operand.starts_with('@') ? scenes_listed_in(operand.substr(1)) : scenes_at(operand)) {
+      for (fs::path& path : operand.starts_with('@') ? scenes_listed_in(operand.substr(1), is_reading)
+                                                     : scenes_at(operand, is_reading)) {
         requests.push_back({std::move(path), {variables_, settings_}});
       }
     } catch (const Error& error) {

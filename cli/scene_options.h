@@ -6,6 +6,9 @@
 
 namespace fieldbake {
 
+/// Its `*.yaml` and `*.yml` files that are not hidden, by name.
+std::vector<std::filesystem::path> scenes_in_folder(const std::filesystem::path& folder);
+
 class SceneOptions {
  public:
   /// Those that matter when one frame of one scene is asked about.
@@ -14,7 +17,9 @@ class SceneOptions {
   std::vector<Option> batch_options();
 
   /// A request for each scene and each value of --each. An operand may be a folder, `@list` or `-`.
-  std::vector<SceneRequest> requests(const std::vector<std::string>& operands) const;
+  /// `is_reading`, if any, hears of each folder and list before it is read.
+  std::vector<SceneRequest> requests(const std::vector<std::string>& operands,
+                                     const FileListener& is_reading = {}) const;
   /// Everything but the goal.
   BatchOptions batch(const std::vector<std::string>& operands) const;
 

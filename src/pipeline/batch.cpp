@@ -16,6 +16,12 @@ namespace {
 
 using TaskPtr = TaskGraph::TaskPtr;
 
+struct ScheduledPicture {
+  std::optional<PlannedPicture> planned, uncropped;
+  TaskPtr task;
+  std::shared_ptr<Films> films;
+};
+
 /// A scene whose frames are in the graph.
 struct SceneRun {
   const SceneRequest& request;
@@ -25,6 +31,7 @@ struct SceneRun {
   Stopwatch watch;
   size_t next_frame = 0;
   std::vector<TaskPtr> frame_ends;
+  ScheduledPicture picture;         ///< of the latest frame
   std::deque<WrittenFile> written;  ///< a place for each file, in the report's order
   std::map<std::string, std::pair<PlannedOutput, std::vector<Product>>> flipbooks;
 };
@@ -68,7 +75,7 @@ class Feeder {
   std::shared_ptr<WorkOrder> plan_next(SceneRun& run) const {
     const Forecast::Timer timer(run.job.forecast(), planning_step());
     if (run.next_frame == 0) run.watch = {};
-    if (!run.scene.loaded) run.scene.loaded = load_scene(run.request, batch_.options);
+    if (!run.scene.loaded) run.scene.loaded = load_scene(run.request, batch_.options, batch_.inputs);
     auto order = std::make_shared<WorkOrder>(run.scene.loaded, run.scene.frames[run.next_frame],
                                              run.scene.frames.size(), run.request, batch_.options);
     order->errors.raise();
@@ -77,19 +84,16 @@ class Feeder {
 
   void start(SceneRun& run, const std::shared_ptr<WorkOrder>& order) {
     const JobContext& job = run.job;
+    batch_.inputs->trim(batch_.options.most_memory - order->bytes - double(bytes_in_flight_));
     const auto bakes = bakes_.schedule(graph_, {order, &order->frame}, job);
     std::vector<TaskPtr> tasks;
     tasks.reserve(bakes.size());
     for (const auto& bake : bakes) tasks.push_back(bake.second);
 
-    const auto films = std::make_shared<Films>();
-    TaskPtr picture;
-    if (order->picture) {
-      picture = tasks.emplace_back(graph_.add(tasks, [=] {
-        films->film = render_picture(order->frame, *order->picture, job);
-        if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, job);
-      }));
-    }
+    schedule_picture(run, order, tasks);
+    const TaskPtr picture = run.picture.task;
+    const std::shared_ptr<Films> films = run.picture.films;
+    if (picture) tasks.push_back(picture);
     std::map<std::string, std::vector<TaskPtr>> deliveries;  // by bake
     for (const PlannedOutput& output : order->outputs) {
       if (batch_.options.shard) {
@@ -114,6 +118,20 @@ class Feeder {
       --frames_in_flight_;
       feed();
     }));
+  }
+
+  /// A picture that is as it was in the frame before is not rendered again.
+  void schedule_picture(SceneRun& run, const std::shared_ptr<WorkOrder>& order,
+                        const std::vector<TaskPtr>& bakes) {
+    if (order->picture && order->picture == run.picture.planned && order->uncropped == run.picture.uncropped)
+      return;
+    const auto films = std::make_shared<Films>();
+    run.picture = {order->picture, order->uncropped, nullptr, films};
+    if (!order->picture) return;
+    run.picture.task = graph_.add(bakes, [order, films, job = run.job] {
+      films->film = render_picture(order->frame, *order->picture, job);
+      if (order->uncropped) films->uncropped = render_picture(order->frame, *order->uncropped, job);
+    });
   }
 
   /// Tasks that let go of each bake that only files need, once they have it.
@@ -149,6 +167,7 @@ class Feeder {
     ++next_scene_;
     waiting_ = nullptr;
     run.scene.loaded = nullptr;
+    run.picture = {};
     graph_.finally(std::exchange(run.frame_ends, {}), [&run](const TaskGraph::Outcome&) {
       try {
         for (const auto& [name, flipbook] : std::exchange(run.flipbooks, {})) {
@@ -179,15 +198,19 @@ class Feeder {
   std::atomic<int64_t> bytes_in_flight_ = 0;
 };
 
-void write_depfile(const std::vector<SceneReport>& reports, const BatchOptions& options) {
+void write_depfile(const std::vector<SceneReport>& reports, const BatchOptions& options, Observer& observer) {
   std::vector<std::filesystem::path> targets;
   std::set<std::filesystem::path> inputs(options.other_inputs.begin(), options.other_inputs.end());
   for (const SceneReport& report : reports) {
     if (!report.ok()) continue;
     for (const WrittenFile& file : report.outputs) targets.push_back(file.path);
     inputs.insert(report.inputs.begin(), report.inputs.end());
+    inputs.insert(report.missing.begin(), report.missing.end());
   }
   write_bytes(*options.depfile, make_rule(targets, {inputs.begin(), inputs.end()}));
+  targets.insert(targets.end(), inputs.begin(), inputs.end());
+  for (const std::string& warning : depfile_warnings(targets))
+    observer.warned({SourceLocation::of_file(*options.depfile), warning});
 }
 
 }  // namespace
@@ -197,6 +220,7 @@ std::vector<SceneReport> run_batch(const std::vector<SceneRequest>& requests, co
   BatchState batch(options, observer);
   std::vector<SceneReport> reports(requests.size());
   std::vector<CheckedScene> scenes = preflight(requests, reports, batch);
+  if (options.stop.stop_requested()) throw already_reported();
   const auto all_ok = [&] { return std::ranges::all_of(reports, &SceneReport::ok); };
   if (all_ok() && std::ranges::all_of(scenes, [](const auto& scene) { return scene.output_count == 0; })) {
     if (!options.only.empty())
@@ -219,9 +243,12 @@ std::vector<SceneReport> run_batch(const std::vector<SceneRequest>& requests, co
   }
   std::optional<Feeder> feeder;
   TaskGraph::run([&](TaskGraph& graph) { feeder.emplace(graph, batch, runs).feed(); });
+  batch.forecast.reset();
 
   if (batch.cache && options.cache_bytes) batch.cache->trim(*options.cache_bytes);
-  if (options.depfile && !options.shard && (all_ok() || options.keep_going)) write_depfile(reports, options);
+  if (options.stop.stop_requested()) throw already_reported();
+  if (options.depfile && !options.shard && (all_ok() || options.keep_going))
+    write_depfile(reports, options, observer);
   return reports;
 }
 

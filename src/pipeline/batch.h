@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 #include "core/rect.h"
 #include "scene/scene.h"
@@ -22,6 +23,8 @@ struct Shard {
 
 enum class Goal { kCheck, kBakes, kEverything };
 
+using FileListener = std::function<void(const std::filesystem::path&)>;
+
 struct BatchOptions {
   Goal goal = Goal::kEverything;
   std::filesystem::path output_folder;
@@ -38,7 +41,9 @@ struct BatchOptions {
   std::optional<std::filesystem::path> depfile;
   std::vector<std::filesystem::path> other_inputs;  ///< such as a list of scenes
   /// If set, hears of each file before it is read, or found to be missing; from any thread.
-  std::function<void(const std::filesystem::path&)> is_reading;
+  FileListener is_reading;
+  /// Abandons the batch, which then throws an error with no message.
+  std::stop_token stop;
   bool keep_going = false;
   double most_memory = kInfinity;
 };
@@ -56,8 +61,9 @@ struct SceneReport {
   std::optional<Error> error;
   bool skipped = false;  ///< because another scene failed
   std::vector<std::filesystem::path> inputs;
-  std::vector<WrittenFile> outputs;  ///< by frame, and then as the scene lists them
-  size_t computed = 0, cached = 0;   ///< bakes and tiles
+  std::vector<std::filesystem::path> missing;  ///< that a model names, and that it went on without
+  std::vector<WrittenFile> outputs;            ///< by frame, and then as the scene lists them
+  size_t computed = 0, cached = 0;             ///< bakes and tiles
   double seconds = 0;
 
   bool ok() const { return !error && !skipped; }

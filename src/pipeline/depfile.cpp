@@ -1,5 +1,7 @@
 #include "pipeline/depfile.h"
 
+#include <fmt/core.h>
+
 #include "core/error.h"
 
 namespace fieldbake {
@@ -32,6 +34,22 @@ std::string make_rule(const std::vector<std::filesystem::path>& targets,
   rule += '\n';
   for (const auto& input : inputs) rule += escaped(input) + ":\n";
   return rule;
+}
+
+std::vector<std::string> depfile_warnings(const std::vector<std::filesystem::path>& names) {
+  std::vector<std::string> warnings;
+  const auto check = [&](std::string_view tool, std::string_view characters, std::string_view outcome) {
+    for (const std::filesystem::path& name : names) {
+      const size_t at = name.native().find_first_of(characters);
+      if (at == std::string::npos) continue;
+      warnings.push_back(fmt::format("{} cannot read the '{}' in '{}', and {}; rename it", tool,
+                                     name.native()[at], name.string(), outcome));
+      return;
+    }
+  };
+  check("Ninja", "\"&'*;<>?^`|\t", "will always rebuild");
+  check("Make", "%;=|\t", "may stop or miss a change");
+  return warnings;
 }
 
 }  // namespace fieldbake

@@ -12,4 +12,7 @@ namespace fieldbake {
 std::string make_rule(const std::vector<std::filesystem::path>& targets,
                       const std::vector<std::filesystem::path>& inputs);
 
+/// Warnings about the names that Make or Ninja will misread, however they are written.
+std::vector<std::string> depfile_warnings(const std::vector<std::filesystem::path>& names);
+
 }  // namespace fieldbake

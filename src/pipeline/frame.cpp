@@ -8,8 +8,8 @@
 namespace fieldbake {
 
 LoadedScene::LoadedScene(const std::filesystem::path& path, const Overrides& overrides,
-                         Inputs::Listener listener)
-    : inputs(std::move(listener)), scene(path, overrides, inputs) {}
+                         std::shared_ptr<InputStore> store)
+    : inputs(std::move(store)), scene(path, overrides, inputs) {}
 
 double PlannedBake::bytes() const {
   double total = wanted.empty() ? 0 : plan.working_bytes;

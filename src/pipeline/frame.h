@@ -14,7 +14,8 @@ struct LoadedScene {
   Scene scene;
 
   /// Throws bad_input as Scene does, so there may still be errors in `scene`.
-  LoadedScene(const std::filesystem::path& path, const Overrides& overrides, Inputs::Listener listener = {});
+  LoadedScene(const std::filesystem::path& path, const Overrides& overrides,
+              std::shared_ptr<InputStore> store = std::make_shared<InputStore>());
 };
 
 class Frame;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/file.h"
 #include "core/text.h"
 #include "formats/image/image_reader.h"
+#include "pipeline/model_files.h"
 
 namespace fieldbake {
 namespace {
@@ -31,125 +31,140 @@ bool is_model(const std::filesystem::path& path) {
   return extension == ".obj" || extension == ".gltf" || extension == ".glb";
 }
 
-/// A model made on Windows may name the files beside it in any letter case.
-std::filesystem::path in_any_case(const std::filesystem::path& path) {
-  std::error_code error;
-  if (std::filesystem::exists(path, error) || path.filename().empty()) return path;
-  const std::filesystem::path folder = in_any_case(path.parent_path());
-  std::set<std::filesystem::path> matches;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
-    const std::filesystem::path name = entry.path().filename();
-    if (lowercase(name.string()) == lowercase(path.filename().string())) matches.insert(name);
+double memory_of(const Grid& grid) { return double(bytes_of(grid.values).size()); }
+double memory_of(const Image& image) { return double(image.bytes.size()); }
+
+double memory_of(const Mesh& mesh) {
+  constexpr double kBytesATriangle = 160;
+  double bytes = kBytesATriangle * double(mesh.model().triangles.size());
+  std::set<const Image*> textures{nullptr};
+  for (const ModelMaterial& material : mesh.model().materials) {
+    if (textures.insert(material.texture.get()).second) bytes += memory_of(*material.texture);
   }
-  return folder / (matches.empty() ? path.filename() : *matches.begin());
+  return bytes;
 }
 
 }  // namespace
 
+struct Inputs::LoadedModel {
+  Mesh mesh;
+  ModelFiles files;
+
+  LoadedModel(Model model, ModelFiles its_files) : mesh(std::move(model)), files(std::move(its_files)) {}
+  friend double memory_of(const LoadedModel& loaded) { return memory_of(loaded.mesh); }
+};
+
+template <class Make>
+auto Inputs::prepared(const InputPath& file, const std::string& use, const Digest& recipe, const Make& make) {
+  using Value = typename decltype(make())::element_type;
+  const std::scoped_lock lock(mutex_);
+  const Digest key = digest_of_bytes(file).then(recipe);
+  if (!held_.contains(key)) {
+    const InputStore::Item item = store_->get(key, [&] {
+      const auto value = blaming(file, make);
+      return InputStore::Item{value, memory_of(*value)};
+    });
+    held_[key] = {item, 0};
+    held_bytes_ += item.bytes;
+  }
+  just_hashed_.reset();
+  ++held_[key].second;
+  if (const auto [entry, is_new] = uses_.try_emplace(use + file.path.string(), key); !is_new) {
+    const auto before = held_.find(std::exchange(entry->second, key));
+    if (--before->second.second == 0) held_bytes_ -= held_.extract(before).mapped().first.bytes;
+  }
+  return std::static_pointer_cast<const Value>(held_[key].first.value);
+}
+
+std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
+  return prepared(file, "image ", digest_of("image"), [&] {
+    auto decoded = std::make_shared<const Image>(decode_image(bytes(file.path)));
+    if (!decoded->is_linear() ||
+        std::ranges::all_of(decoded->samples<float>(), [](float value) { return std::isfinite(value); }))
+      return decoded;
+    throw bad_input("this image holds NaN or infinite values");
+  });
+}
+
+GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
+                     FunctionRef<Grid(std::string_view)> decode) {
+  const std::string use =
+      fmt::format("{}:{}:{} ", file.location.file(), file.location.line, file.location.column);
+  return prepared(file, use, settings,
+                  [&] { return std::make_shared<const Grid>(decode(bytes(file.path))); });
+}
+
+const Mesh& Inputs::mesh(const InputPath& file) { return model(file).mesh; }
+
+const Inputs::LoadedModel& Inputs::model(const InputPath& file) {
+  const std::scoped_lock lock(mutex_);
+  // What it pulls in follows from its folder, since each file has one version.
+  const Digest recipe = digest_of(file.path.parent_path().native()).then(extension_of(file.path));
+  const LoadedModel& loaded = *prepared(file, "model ", recipe, [&] {
+    ModelFiles files{digest_of_bytes(file)};
+    Model model = decode_model(file.path, [&](const std::filesystem::path& part) {
+      return part == file.path ? bytes(part) : files.read_part(part, *store_);
+    });
+    if (files.failure) throw Error(*files.failure);
+    return std::make_shared<const LoadedModel>(std::move(model), std::move(files));
+  });
+  if (warnings_.try_emplace(file.path, loaded.mesh.model().warnings).second) {
+    paths_.insert(loaded.files.found.begin(), loaded.files.found.end());
+    missing_parts_.insert(loaded.files.missing.begin(), loaded.files.missing.end());
+  }
+  return loaded;
+}
+
+Digest Inputs::digest(const InputPath& file) {
+  const std::scoped_lock lock(mutex_);
+  return is_model(file.path) ? model(file).files.digest : digest_of_bytes(file);
+}
+
+Digest Inputs::digest_of_bytes(const InputPath& file) {
+  if (missing_.contains(file.path)) throw already_reported();
+  FileVersions& files = store_->files_for(file.path);
+  if (!files.digest(file.path))
+    just_hashed_ = {file.path, blaming(file, [&] { return files.read(file.path); })};
+  paths_.insert(file.path);
+  return *files.digest(file.path);
+}
+
+std::string Inputs::bytes(const std::filesystem::path& path) {
+  if (just_hashed_ && just_hashed_->first == path) return std::move(std::exchange(just_hashed_, {})->second);
+  return store_->files_for(path).read(path);
+}
+
 bool Inputs::exists(const std::filesystem::path& path) {
-  if (listener_) listener_(path);
-  std::error_code error;
-  if (std::filesystem::exists(path, error) || error) return true;  // reading it will name any other error
+  if (store_->files_for(path).exists(path)) return true;
   const std::scoped_lock lock(mutex_);
   missing_.insert(path);
   return false;
 }
 
 std::string Inputs::read(const std::filesystem::path& path, size_t most) {
-  // Standard input can be read only once, and `--each` loads its scene many times.
-  if (path == "-") {
-    static const std::string kStandardInput = read_file(path, most);
-    return kStandardInput;
-  }
-  if (listener_) listener_(path);
-  std::string bytes = read_file(path, most);
+  std::string text = store_->files_for(path).read(path, most);
   const std::scoped_lock lock(mutex_);
-  files_[path];
-  return bytes;
+  if (path != "-") paths_.insert(path);
+  text_bytes_ += text.size();
+  return text;
 }
 
-std::string Inputs::read_and_hash(const InputPath& file) {
-  if (missing_.contains(file.path)) throw already_reported();
-  std::string bytes = blaming(file, [&] { return read_file(file.path); });
-  files_[file.path].digest = digest_of(bytes);
-  return bytes;
-}
-
-std::string_view Inputs::bytes(const InputPath& file) {
+void Inputs::release() {
   const std::scoped_lock lock(mutex_);
-  if (const auto found = files_.find(file.path); found == files_.end() || !found->second.bytes) {
-    std::string bytes = read_and_hash(file);
-    held_bytes_ += double(bytes.size());
-    files_[file.path].bytes = std::move(bytes);
-  }
-  return *files_[file.path].bytes;
-}
-
-std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
-  const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const Image>& image = files_[file.path].image;
-  if (image) return image;
-  const std::string bytes = read_and_hash(file);
-  image = blaming(file, [&] {
-    auto decoded = std::make_shared<const Image>(decode_image(bytes));
-    if (!decoded->is_linear() ||
-        std::ranges::all_of(decoded->samples<float>(), [](float value) { return std::isfinite(value); }))
-      return decoded;
-    throw bad_input("this image holds NaN or infinite values");
-  });
-  held_bytes_ += double(image->bytes.size());
-  return image;
-}
-
-GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
-                     FunctionRef<Grid(std::string_view)> decode) {
-  const std::scoped_lock lock(mutex_);
-  auto& grids = files_[file.path].grids;
-  for (const auto& [location, kept] : grids) {
-    if (kept.settings == settings) return kept.grid;
-  }
-  const std::string_view stored = bytes(file);
-  GridPtr grid = blaming(file, [&] { return std::make_shared<const Grid>(decode(stored)); });
-  grids[{file.location.line, file.location.column}] = {settings, grid};
-  return grid;
-}
-
-const Mesh& Inputs::mesh(const InputPath& file) {
-  constexpr double kBytesATriangle = 160;
-  const std::scoped_lock lock(mutex_);
-  File& entry = files_[file.path];
-  if (entry.mesh) return *entry.mesh;
-  if (missing_.contains(file.path)) throw already_reported();
-
-  Digest digest;
-  entry.mesh = blaming(file, [&] {
-    return std::make_unique<const Mesh>(decode_model(file.path, [&](const std::filesystem::path& part) {
-      std::string bytes = read(in_any_case(part), std::numeric_limits<size_t>::max());
-      digest = digest.then(bytes);
-      return bytes;
-    }));
-  });
-  entry.digest = digest;
-  held_bytes_ += kBytesATriangle * double(entry.mesh->model().triangles.size());
-  for (const std::string& warning : entry.mesh->model().warnings) {
-    warnings_.push_back({SourceLocation::of_file(file.path), warning});
-  }
-  return *entry.mesh;
-}
-
-Digest Inputs::digest(const InputPath& file) {
-  const std::scoped_lock lock(mutex_);
-  if (is_model(file.path)) mesh(file);
-  if (!files_[file.path].digest) bytes(file);
-  return *files_[file.path].digest;
+  store_->spare(std::exchange(held_bytes_, 0));
+  held_.clear();
+  uses_.clear();
+  just_hashed_.reset();
 }
 
 std::vector<std::filesystem::path> Inputs::paths() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<std::filesystem::path> paths;
-  paths.reserve(files_.size());
-  for (const auto& file : files_) paths.push_back(file.first);
-  return paths;
+  return {paths_.begin(), paths_.end()};
+}
+
+std::vector<std::filesystem::path> Inputs::missing_parts() const {
+  const std::scoped_lock lock(mutex_);
+  return {missing_parts_.begin(), missing_parts_.end()};
 }
 
 double Inputs::held_bytes() const {
@@ -159,7 +174,11 @@ double Inputs::held_bytes() const {
 
 std::vector<Diagnostic> Inputs::warnings() const {
   const std::scoped_lock lock(mutex_);
-  return warnings_;
+  std::vector<Diagnostic> all;
+  for (const auto& [path, messages] : warnings_) {
+    for (const std::string& message : messages) all.push_back({SourceLocation::of_file(path), message});
+  }
+  return all;
 }
 
 }  // namespace fieldbake

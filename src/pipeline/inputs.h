@@ -1,64 +1,65 @@
-// The files that one scene reads: each read once, decoded once, and remembered for keys and depfiles.
+// The files that one scene reads: fetched ready for use from the batch's store, and remembered for depfiles.
 #pragma once
 
-#include <functional>
-#include <map>
-#include <mutex>
 #include <set>
 
 #include "geometry/mesh.h"
+#include "pipeline/input_store.h"
 #include "scene/scene.h"
 
 namespace fieldbake {
 
-/// Errors are bad_input. What is returned stays as long as this does.
+/// Errors are bad_input, or a failure for a file that has changed. What is returned stays until `release`.
 class Inputs final : public SceneFiles {
  public:
-  using Listener = std::function<void(const std::filesystem::path&)>;
-
-  /// The listener, if any, hears of each file before it is read or looked for.
-  explicit Inputs(Listener listener) : listener_(std::move(listener)) {}
+  explicit Inputs(std::shared_ptr<InputStore> store) : store_(std::move(store)) {}
 
   bool exists(const std::filesystem::path& path) override;
-  /// The bytes are not kept.
   std::string read(const std::filesystem::path& path, size_t most) override;
 
-  std::string_view bytes(const InputPath& file);
   std::shared_ptr<const Image> image(const InputPath& file);
-  /// Keeps the grid of the latest `settings`, for each place that names the file.
+  /// Holds the grid of the latest `settings`, for each place that names the file.
   GridPtr grid(const InputPath& file, const Digest& settings, FunctionRef<Grid(std::string_view)> decode);
   const Mesh& mesh(const InputPath& file);
 
   /// Of the file's bytes, and of those of every file that it pulls in.
   Digest digest(const InputPath& file);
 
+  /// Leaves all that is held to the store, which may keep it or not.
+  void release();
+
   /// Every file read so far.
   std::vector<std::filesystem::path> paths() const;
+  /// The files that models name, and that are not there.
+  std::vector<std::filesystem::path> missing_parts() const;
   /// Roughly the memory that is held.
   double held_bytes() const;
+  /// Of the scene and its includes.
+  size_t text_bytes() const { return text_bytes_; }
   std::vector<Diagnostic> warnings() const;
 
  private:
-  struct DecodedGrid {
-    Digest settings;
-    GridPtr grid;
-  };
-  struct File {
-    std::optional<Digest> digest;
-    std::optional<std::string> bytes;
-    std::shared_ptr<const Image> image;
-    std::unique_ptr<const Mesh> mesh;
-    std::map<std::pair<int, int>, DecodedGrid> grids;  ///< by line and column
-  };
+  struct LoadedModel;
 
-  std::string read_and_hash(const InputPath& file);
+  /// What `make` gives for this file, which is the same for all files of these bytes and this `recipe`.
+  /// It is held for this `use`, in place of what was.
+  template <class Make>
+  auto prepared(const InputPath& file, const std::string& use, const Digest& recipe, const Make& make);
 
-  Listener listener_;
+  const LoadedModel& model(const InputPath& file);
+  Digest digest_of_bytes(const InputPath& file);
+  std::string bytes(const std::filesystem::path& path);
+
+  std::shared_ptr<InputStore> store_;
   mutable std::recursive_mutex mutex_;
-  std::map<std::filesystem::path, File> files_;
-  std::set<std::filesystem::path> missing_;  ///< by `exists`, whose caller has said so
-  std::vector<Diagnostic> warnings_;
+  std::map<std::string, Digest> uses_;
+  std::map<Digest, std::pair<InputStore::Item, int>> held_;  ///< each with its number of uses
   double held_bytes_ = 0;
+  size_t text_bytes_ = 0;
+  std::optional<std::pair<std::filesystem::path, std::string>> just_hashed_;  ///< and soon to be decoded
+  std::set<std::filesystem::path> paths_, missing_parts_;
+  std::set<std::filesystem::path> missing_;  ///< by `exists`, whose caller has said so
+  std::map<std::filesystem::path, std::vector<std::string>> warnings_;
 };
 
 }  // namespace fieldbake

@@ -3,7 +3,9 @@
 namespace fieldbake {
 
 BatchState::BatchState(const BatchOptions& batch_options, Observer& batch_observer)
-    : options(batch_options), observer(batch_observer) {
+    : options(batch_options),
+      observer(batch_observer),
+      inputs(std::make_shared<InputStore>(options.most_memory, options.is_reading)) {
   if (options.cache) cache.emplace(*options.cache);
 }
 

@@ -9,6 +9,7 @@
 #include "pipeline/batch.h"
 #include "pipeline/cache.h"
 #include "pipeline/forecast.h"
+#include "pipeline/input_store.h"
 
 namespace fieldbake {
 
@@ -27,9 +28,11 @@ struct BatchState {
   const BatchOptions& options;
   Observer& observer;
   std::optional<Cache> cache;
+  std::shared_ptr<InputStore> inputs;
   std::mutex mutex;  ///< guards the observer, the reports and all below
   std::set<std::string> said;
   std::atomic<bool> stopping = false;
+  std::stop_callback<std::function<void()>> on_stop{options.stop, [this] { stopping = true; }};
   std::optional<Forecast> forecast;  ///< of the present phase
 
   BatchState(const BatchOptions& batch_options, Observer& batch_observer);

@@ -23,19 +23,22 @@ struct Findings {
 };
 
 /// Judged by its first scene, since loading all of them would take too long.
-void check_size_of_sweep(const std::vector<SceneRequest>& requests, const BatchOptions& options) {
+void check_size_of_sweep(const std::vector<SceneRequest>& requests, const BatchState& batch) {
+  const BatchOptions& options = batch.options;
   constexpr size_t kMostFrames = 10'000'000;
   if (requests.front().variant.empty()) return;
   size_t frames = 0;
   // Its errors come with the other scenes'.
-  ErrorList().attempt(
-      {}, [&] { frames = frames_of(load_scene(requests.front(), options)->scene, options).size(); });
+  ErrorList().attempt({}, [&] {
+    frames = frames_of(load_scene(requests.front(), options, batch.inputs)->scene, options).size();
+  });
   if (requests.size() * frames > kMostFrames)
     throw bad_input("--each is over the limit of 10 million frames in all");
 }
 
-void examine(const SceneRequest& request, const BatchOptions& options, Progress progress, Findings& found) {
-  found.scene.loaded = load_scene(request, options);
+void examine(const SceneRequest& request, const BatchState& batch, Progress progress, Findings& found) {
+  const BatchOptions& options = batch.options;
+  found.scene.loaded = load_scene(request, options, batch.inputs);
   const Scene& scene = found.scene.loaded->scene;
   found.scene.frames = frames_of(scene, options);
   for (const InputPath& file : scene.start().provenance.files) found.named.push_back(file.path);
@@ -58,11 +61,12 @@ void examine(const SceneRequest& request, const BatchOptions& options, Progress 
 
 }  // namespace
 
-std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const BatchOptions& options) {
+std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const BatchOptions& options,
+                                        const std::shared_ptr<InputStore>& store) {
   constexpr double kPreviewSide = 480;
   constexpr int kPreviewSamples = 4;
   if (request.error) throw Error(*request.error);
-  auto loaded = std::make_shared<LoadedScene>(request.path, request.overrides, options.is_reading);
+  auto loaded = std::make_shared<LoadedScene>(request.path, request.overrides, store);
   if (!options.preview || !loaded->scene.errors().empty()) return loaded;
 
   const RenderSettings& render = loaded->scene.start().render;
@@ -74,14 +78,14 @@ std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const Batch
   overrides.settings.push_back(fmt::format("render.size=[{}, {}]", std::ceil(render.width() * shrink),
                                            std::ceil(render.height() * shrink)));
   overrides.settings.push_back(fmt::format("render.samples={}", std::min(render.samples, kPreviewSamples)));
-  return std::make_shared<LoadedScene>(request.path, overrides, options.is_reading);
+  return std::make_shared<LoadedScene>(request.path, overrides, store);
 }
 
 std::vector<CheckedScene> preflight(const std::vector<SceneRequest>& requests,
                                     std::vector<SceneReport>& reports, BatchState& batch) {
-  constexpr int64_t kBytesToKeep = 128 << 20, kBytesAScene = 256 << 10;
+  constexpr int64_t kBytesToKeep = 128 << 20, kBytesAScene = 32 << 10, kTreeBytesAByte = 100;
   const BatchOptions& options = batch.options;
-  check_size_of_sweep(requests, options);
+  check_size_of_sweep(requests, batch);
   std::vector<Findings> findings(requests.size());
   std::atomic<int64_t> kept = 0;
   batch.start_forecast(Phase::kChecking);
@@ -91,14 +95,16 @@ std::vector<CheckedScene> preflight(const std::vector<SceneRequest>& requests,
     const Forecast::Timer timer(*batch.forecast, planning_step());
     Findings& found = findings[i];
     try {
-      found.errors.attempt({}, [&] { examine(requests[i], options, timer.progress(), found); });
+      found.errors.attempt({}, [&] { examine(requests[i], batch, timer.progress(), found); });
     } catch (...) {
       found.failure = current_error();
     }
     if (std::shared_ptr<LoadedScene>& loaded = found.scene.loaded) {
       found.inputs = loaded->inputs.paths();
-      if (kept.fetch_add(kBytesAScene + int64_t(loaded->inputs.held_bytes())) > kBytesToKeep)
-        loaded = nullptr;
+      reports[i].missing = loaded->inputs.missing_parts();
+      loaded->inputs.release();
+      const auto bytes = kBytesAScene + kTreeBytesAByte * int64_t(loaded->inputs.text_bytes());
+      if (kept.fetch_add(bytes) > kBytesToKeep) loaded = nullptr;
     }
     reports[i].seconds = watch.seconds();
     JobContext(batch, requests[i], reports[i]).time("load and check", watch);

@@ -19,6 +19,7 @@ std::vector<CheckedScene> preflight(const std::vector<SceneRequest>& requests,
                                     std::vector<SceneReport>& reports, BatchState& batch);
 
 /// For a preview, the scene is made small and quick.
-std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const BatchOptions& options);
+std::shared_ptr<LoadedScene> load_scene(const SceneRequest& request, const BatchOptions& options,
+                                        const std::shared_ptr<InputStore>& store);
 
 }  // namespace fieldbake

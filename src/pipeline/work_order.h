@@ -17,6 +17,9 @@ struct PlannedPicture {
   Digest key;
   std::vector<Pass> passes;  ///< of all picture outputs together, in order
   Rect area;
+
+  /// Within one scene, where the area follows from the key.
+  bool operator==(const PlannedPicture& other) const { return key == other.key && passes == other.passes; }
 };
 
 /// The frames that this run makes of the scene.

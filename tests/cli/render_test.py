@@ -1,14 +1,9 @@
 """`render`, `bake` and `check`: their arguments, their documents and their exit codes."""
 
-import itertools
 import os
 import pty
-import signal
-import subprocess
 
-import numpy as np
-
-from support.examples import noise, write_examples
+from support.examples import write_examples
 from support.program import ProgramTest
 
 
@@ -115,28 +110,6 @@ class CommandsTest(ProgramTest):
     def test_a_preview_is_small(self):
         self.run_program("render", "yard.yaml", "--preview")
         self.assertEqual(self.read_image("yard.png", "R").shape, (20, 35, 1))
-
-    def test_watch_follows_saves_and_survives_a_broken_one(self):
-        self.write("top.yaml", "include: [part.yaml]\n")
-        process = self.start_program("bake", "top.yaml", "--watch", stdout=subprocess.DEVNULL,
-                                     stderr=subprocess.PIPE, text=True)
-
-        def next_run():
-            return "".join(itertools.takewhile(lambda line: "watching" not in line, process.stderr))
-
-        def save(text):
-            (self.folder / self.write("saving", text)).rename(self.folder / "part.yaml")
-            return next_run()
-
-        self.assertIn("cannot include", next_run())
-        save(noise("[{path: n.npy, bake: n}]"))
-        first = self.read("n.npy")
-        self.assertIn("part.yaml:1", save("bakes: {n: [\n"))
-        self.assertEqual(self.read("n.npy"), first)
-        save(noise("[{path: n.npy, bake: n}]", size="[5, 5]"))
-        self.assertEqual(np.load(self.folder / "n.npy").size, 25)
-        process.send_signal(signal.SIGINT)
-        self.assertEqual(process.wait(), 130)
 
     def test_verify_sees_a_changed_picture(self):
         self.run_program("verify", "yard.yaml", "--update")

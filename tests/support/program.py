@@ -54,11 +54,12 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def peak_memory(self, *arguments):
+    def peak_memory(self, *arguments, code=0):
         """In kB, on two threads."""
         done = subprocess.run(["/usr/bin/time", "-f", "%M", PROGRAM, *arguments, "-q", "-j", "2"],
-                              cwd=self.folder, capture_output=True, text=True, check=True)
-        return int(done.stderr)
+                              cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, code, done.stderr)
+        return int(done.stderr.split()[-1])
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 120
