@@ -11,45 +11,12 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-using scalar::Graph, scalar::Layer, scalar::Vector, scalar::WideVector;
+using scalar::Layer, scalar::Vector, scalar::WideVector;
 
+// clang-format off
+#include "solve/loops.inl"
 #include "bake/scalar/stencil.inl"
-
-constexpr size_t kChunk = 16384;
-
-/// Calls `body(index)` for each vector of T. Bodies capture by value, so that no store can alias them.
-template <class T, class Body>
-HWY_INLINE void for_each_vector(size_t begin, size_t end, const Body& body) {
-  parallel_for(end - begin, kChunk, [&](size_t first, size_t last) HWY_ATTR {
-    const Body local = body;
-    for (size_t at = begin + first, stop = begin + last; at < stop; at += Lanes<T>::kCount) local(at);
-  });
-}
-
-/// The sum of `term(index)`, gathered in kMostLanes running sums however many lanes there are.
-template <class Term>
-HWY_INLINE double sum_of_vectors(size_t begin, size_t end, const Term& term) {
-  return parallel_sum(end - begin, kChunk, [&](size_t first, size_t last) HWY_ATTR {
-    constexpr int kParts = kMostLanes / Doubles::kCount;
-    const Term local = term;
-    Doubles parts[kParts];
-    for (Doubles& part : parts) part = 0.0;
-    for (size_t at = begin + first, stop = begin + last; at < stop; at += kMostLanes) {
-      HWY_UNROLL(2)
-      for (int part = 0; part < kParts; ++part) parts[part] += local(at + part * Doubles::kCount);
-    }
-    double sums[kMostLanes];
-    for (int part = 0; part < kParts; ++part) parts[part].store(sums + part * Doubles::kCount);
-    return std::accumulate(sums, sums + kMostLanes, 0.0);
-  });
-}
-
-/// Away from walls the indices are consecutive, and a load is several times quicker than a gather.
-HWY_INLINE Floats values_at(const float* table, const int32_t* indices) {
-  const Ints all = Ints::load(indices);
-  if (none(!equal(all - Ints::counting(0), indices[0]))) return Floats::load(table + indices[0]);
-  return gather(table, all);
-}
+// clang-format on
 
 /// Calls `use(index, A x)` for each vector.
 template <class Use>
@@ -60,25 +27,7 @@ HWY_INLINE void for_each_product(const Layer& a, Vector& x, const Use& use) {
                              HWY_ATTR { use(at, stencil.apply(u, at)); });
 }
 
-template <class Use>
-HWY_INLINE void for_each_product(const Graph& a, const Vector& x, const Use& use) {
-  parallel_for(a.pages.size(), 1, [&](size_t number, size_t) HWY_ATTR {
-    const Graph::Page& page = a.pages[number];
-    const int32_t* neighbours = page.neighbours.data();
-    const float *weights = page.weights.data(), *u = x.data();
-    for (size_t group = 0; group + 1 < page.starts.size(); ++group) {
-      for (int lane = 0; lane < kMostLanes; lane += Floats::kCount) {
-        const size_t at = number * Graph::kPageNodes + group * kMostLanes + lane;
-        const Floats own = Floats::load(u + at);
-        Floats sum = Floats::load(&a.sink[at]) * own;
-        for (int link = page.starts[group] + lane; link < page.starts[group + 1]; link += kMostLanes) {
-          sum += Floats::load(weights + link) * (own - values_at(u, neighbours + link));
-        }
-        use(at, sum);
-      }
-    }
-  });
-}
+#include "solve/smoothing.inl"
 
 double tick(const Layer& layer, double epsilon, int begin, int end, double* next) {
   const Stencil<double> stencil(layer);
@@ -97,60 +46,10 @@ double tick(const Layer& layer, double epsilon, int begin, int end, double* next
   return hn::GetLane(hn::MaxOfLanes(Doubles::Tag(), change.raw));
 }
 
-template <class Operator>
-void residual(const Operator& a, Vector& x, const Vector& b, Vector& out) {
-  for_each_product(a, x, [b = b.data(), out = out.data()](size_t at, Floats product) HWY_ATTR {
-    (Floats::load(b + at) - product).store(out + at);
-  });
-}
-
-template <class Operator>
-void relax(const Operator& a, Vector& x, const Vector& b, const Vector& inverse_diagonal, float damping,
-           Vector& out) {
-  for_each_product(a, x,
-                   [damping, x = x.data(), b = b.data(), inverse = inverse_diagonal.data(), out = out.data()](
-                       size_t at, Floats product) HWY_ATTR {
-                     const Floats step = (Floats::load(b + at) - product) * Floats::load(inverse + at);
-                     (Floats::load(x + at) + step * damping).store(out + at);
-                   });
-}
-
 void diagonal(const Layer& a, Vector& out) {
   for_each_vector<float>(a.lattice.begin, a.lattice.end,
                          [stencil = Stencil<float>(a), out = out.data()](size_t at)
                              HWY_ATTR { stencil.diagonal(at).store(out + at); });
-}
-
-void relax_from_zero(const Vector& b, const Vector& inverse_diagonal, float damping, Vector& out) {
-  for_each_vector<float>(
-      0, b.size(),
-      [damping, b = b.data(), inverse = inverse_diagonal.data(), out = out.data()](size_t at)
-          HWY_ATTR { (Floats::load(b + at) * Floats::load(inverse + at) * damping).store(out + at); });
-}
-
-void prolong(const Vector& coarse, const Buffer<int32_t>& parents, Vector& x) {
-  for_each_vector<float>(
-      0, x.size(), [coarse = coarse.data(), parents = parents.data(), x = x.data()](size_t at) HWY_ATTR {
-        (Floats::load(x + at) + gather(coarse, Ints::load(parents + at))).store(x + at);
-      });
-}
-
-void apply(const Graph& a, const Vector& x, Vector& out) {
-  for_each_product(a, x, [out = out.data()](size_t at, Floats product) HWY_ATTR { product.store(out + at); });
-}
-
-void combine(float s, const Vector& x, float t, const Vector& y, Vector& out) {
-  for_each_vector<float>(0, x.size(),
-                         [s, t, x = x.data(), y = y.data(), out = out.data()](size_t at) HWY_ATTR {
-                           (s * Floats::load(x + at) + t * Floats::load(y + at)).store(out + at);
-                         });
-}
-
-template <class Other>
-double dot_product(const Vector& x, const Other& y) {
-  return sum_of_vectors(0, x.size(), [x = x.data(), y = y.data()](size_t at) HWY_ATTR {
-    return load_as<double>(x + at) * load_as<double>(y + at);
-  });
 }
 
 double wide_residual(Layer& a, WideVector& r) {
@@ -190,14 +89,9 @@ void narrow(double s, const WideVector& x, Vector& out) {
 
 const scalar::Kernels& scalar_kernels() {
   static constexpr scalar::Kernels kAll{.tick = tick,
-                                        .on_grid = {residual<Layer>, relax<Layer>},
-                                        .on_graph = {residual<Graph>, relax<Graph>},
+                                        .residual = residual<Layer>,
+                                        .relax = relax<Layer>,
                                         .diagonal = diagonal,
-                                        .relax_from_zero = relax_from_zero,
-                                        .prolong = prolong,
-                                        .apply = apply,
-                                        .combine = combine,
-                                        .dot = dot_product<Vector>,
                                         .wide_residual = wide_residual,
                                         .wide_apply = wide_apply,
                                         .wide_step = wide_step,

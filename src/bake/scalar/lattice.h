@@ -5,12 +5,11 @@
 #include <vector>
 
 #include "bake/scalar/region.h"
-#include "simd/instruction_set.h"
+#include "solve/vectors.h"
 
 namespace fieldbake::scalar {
 
-/// `count`, raised to whole vectors.
-constexpr size_t padded(size_t count) { return (count + kMostLanes - 1) / kMostLanes * kMostLanes; }
+using solve::padded;
 
 struct Neighbour {
   Cell offset;

@@ -1,14 +1,10 @@
 #include "bake/scalar/solver.h"
 
-#include "bake/scalar/multigrid.h"
+#include "bake/scalar/diffusion.h"
 #include "simd/maths.h"
 
 namespace fieldbake::scalar {
 namespace {
-
-/// Open rooms need only the lightest smoothing. An iteration that leaves more than this share of the residual
-/// has met something harder, such as a maze.
-constexpr double kSlowProgress = 0.35;
 
 /// Rounding in double keeps one pass from lowering the residual to less than this share.
 constexpr double kBestPass = 1e-15;
@@ -32,7 +28,8 @@ Convergence solve_steady(Layer& layer, double tolerance, int max_iterations, Pro
   const double first_norm = std::sqrt(run.wide_residual(layer, r));
   if (first_norm == 0) return {};
 
-  Multigrid multigrid(layer);
+  const Diffusion diffusion(layer);
+  solve::Multigrid multigrid(diffusion);
   // A search direction need not be exact, so float holds it; its product q with A must be.
   Vector narrow_r(size), z(size), p(size, 0.0F);
   WideVector q(size, 0.0);
@@ -46,13 +43,13 @@ Convergence solve_steady(Layer& layer, double tolerance, int max_iterations, Pro
       ++result.iterations;
       run.narrow(1 / norm, r, narrow_r);
       multigrid.precondition(narrow_r, z);
-      run.combine(1, z, energy > 0 ? float(-run.wide_dot(z, q) / energy) : 0, p, p);
+      solve::kernels().combine(1, z, energy > 0 ? float(-run.wide_dot(z, q) / energy) : 0, p, p);
       run.wide_apply(layer, p, q);
       energy = run.wide_dot(p, q);
       if (!(energy > 0)) break;
       const double step = run.wide_dot(p, r) / energy;
       const double last_norm = std::exchange(norm, std::sqrt(run.wide_step(step, p, q, layer.values, r)));
-      if (norm > kSlowProgress * last_norm) multigrid.smooth_more();
+      if (norm > solve::kSlowProgress * last_norm) multigrid.smooth_more();
       // The residual falls by about the same factor in each iteration.
       if (norm > goal) progress.advance(maths::log(norm / last_norm) / maths::log(tolerance));
     }

@@ -1,16 +1,5 @@
 // A layer's links, applied to a vector of neighbouring cells at once.
 
-/// Lanes of T from numbers that may be half as wide.
-template <class T, class Stored>
-HWY_INLINE Lanes<T> load_as(const Stored* from) {
-  if constexpr (std::is_same_v<T, Stored>) {
-    return Lanes<T>::load(from);
-  } else {
-    using Tag = typename Lanes<T>::Tag;
-    return hn::PromoteTo(Tag(), hn::LoadU(hn::Rebind<Stored, Tag>(), from));
-  }
-}
-
 /// A flat copy of what the kernels read of a layer, which the compiler may keep in registers.
 template <class T>
 class Stencil {

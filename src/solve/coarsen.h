@@ -2,9 +2,9 @@
 // block that hangs together by strong links, so no node ever reaches across a wall.
 #pragma once
 
-#include "bake/scalar/kernels.h"
+#include "solve/graph.h"
 
-namespace fieldbake::scalar {
+namespace fieldbake::solve {
 
 struct CoarseLevel {
   Graph graph;  ///< the Galerkin product: links and sinks are sums of those below
@@ -17,8 +17,7 @@ struct CoarseLevel {
   Buffer<int32_t> first_node;
 };
 
-CoarseLevel coarsen(const Layer& layer, const Vector& diagonal);
-/// Always has fewer nodes.
+/// Always has fewer nodes. The first level comes from `coarsen_grid`, in aggregation.h.
 CoarseLevel coarsen(const CoarseLevel& level);
 
-}  // namespace fieldbake::scalar
+}  // namespace fieldbake::solve

@@ -3,10 +3,9 @@
 
 #include <vector>
 
-#include "core/buffer.h"
-#include "simd/instruction_set.h"
+#include "solve/vectors.h"
 
-namespace fieldbake::scalar {
+namespace fieldbake::solve {
 
 /// (A x) of a node is sink x its x, plus the sum over its links of weight x (its x - the neighbour's).
 /// Keeping the sink apart from the diagonal keeps a nearly sealed room solvable in float.
@@ -24,7 +23,7 @@ struct Graph {
   int nodes = 0;
   std::vector<Page> pages;
   /// Whole vectors, with at least one entry past the nodes. Those entries are 0, here and in every x.
-  Buffer<float> sink, diagonal;
+  Vector sink, diagonal;
 
   /// Calls `visit(neighbour, weight)`.
   template <class Visit>
@@ -37,4 +36,4 @@ struct Graph {
   }
 };
 
-}  // namespace fieldbake::scalar
+}  // namespace fieldbake::solve

@@ -1,8 +1,9 @@
-#include "bake/scalar/multigrid.h"
+#include "solve/multigrid.h"
 
 #include "core/parallel.h"
+#include "core/vec.h"
 
-namespace fieldbake::scalar {
+namespace fieldbake::solve {
 namespace {
 
 constexpr int kMostCoarsestNodes = 48;
@@ -38,12 +39,28 @@ void restrict_to(const CoarseLevel& coarse, const Vector& residual, Vector& b) {
   });
 }
 
+class GraphSmoother final : public Smoother {
+ public:
+  explicit GraphSmoother(const Graph& graph) : graph_(graph) {}
+
+  void residual(Vector& x, const Vector& b, Vector& out) const override {
+    kernels().residual(graph_, x, b, out);
+  }
+  void relax(Vector& x, const Vector& b, const Vector& inverse_diagonal, float damping,
+             Vector& out) const override {
+    kernels().relax(graph_, x, b, inverse_diagonal, damping, out);
+  }
+
+ private:
+  const Graph& graph_;
+};
+
 }  // namespace
 
-Multigrid::Multigrid(const Layer& layer) : layer_(layer), scratch_(layer.lattice.array_size, 0.0F) {
-  Vector diagonal = scratch_;
-  kernels_.diagonal(layer, diagonal);
-  levels_.push_back({coarsen(layer, diagonal)});
+Multigrid::Multigrid(const FineLevel& a) : fine_(a) {
+  Vector diagonal = a.diagonal();
+  scratch_.assign(diagonal.size(), 0.0F);
+  levels_.push_back({a.coarsen(diagonal)});
   inverse_diagonal_ = inverted(std::move(diagonal));
   while (levels_.back().graph.nodes > kMostCoarsestNodes) levels_.push_back({coarsen(levels_.back())});
 
@@ -59,22 +76,21 @@ Multigrid::Multigrid(const Layer& layer) : layer_(layer), scratch_(layer.lattice
 }
 
 void Multigrid::precondition(const Vector& b, Vector& x) {
-  cycle(layer_, kernels_.on_grid, inverse_diagonal_, 0, b, x, scratch_);
+  cycle(fine_, inverse_diagonal_, 0, b, x, scratch_);
 }
 
-template <class Operator>
-void Multigrid::cycle(const Operator& a, const Smoothing<Operator>& smoothing, const Vector& inverse_diagonal,
-                      size_t coarser, const Vector& b, Vector& x, Vector& scratch) {
+void Multigrid::cycle(const Smoother& a, const Vector& inverse_diagonal, size_t coarser, const Vector& b,
+                      Vector& x, Vector& scratch) {
   const std::span<const float> dampings = dampings_for(sweeps_);
   const auto relax = [&](float damping) {
-    smoothing.relax(a, x, b, inverse_diagonal, damping, scratch);
+    a.relax(x, b, inverse_diagonal, damping, scratch);
     x.swap(scratch);
   };
   kernels_.relax_from_zero(b, inverse_diagonal, dampings.front(), x);
   for (const float damping : dampings.subspan(1)) relax(damping);
 
   Level& coarse = levels_[coarser];
-  smoothing.residual(a, x, b, scratch);
+  a.residual(x, b, scratch);
   restrict_to(coarse, scratch, coarse.b);
   solve_level(coarser);
   kernels_.prolong(coarse.x, coarse.parents, x);
@@ -86,7 +102,7 @@ void Multigrid::solve_level(size_t number) {
   if (number + 1 == levels_.size()) return solve_coarsest();
   Level& level = levels_[number];
   const auto cycle_into = [&](Vector& x) {
-    cycle(level.graph, kernels_.on_graph, level.inverse_diagonal, number + 1, level.b, x, level.scratch);
+    cycle(GraphSmoother(level.graph), level.inverse_diagonal, number + 1, level.b, x, level.scratch);
   };
 
   cycle_into(level.x);
@@ -152,4 +168,4 @@ void Multigrid::solve_coarsest() {
   }
 }
 
-}  // namespace fieldbake::scalar
+}  // namespace fieldbake::solve

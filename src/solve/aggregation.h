@@ -1,71 +1,29 @@
-#include "bake/scalar/coarsen.h"
+// Coarsening, for any kind of level. A level's `Nodes` lie at the sites of a grid, and provide:
+//
+//   diagonal                     of A, for each node; 0 for what is no unknown
+//   sites()                      how many there are along each axis
+//   nodes_at(site, count)        the range of the nodes of that many sites in a row
+//   sink(node)                   the part of its diagonal that no link accounts for
+//   for_each_link(node, visit)   calls visit(neighbour, weight)
+//   wrap(parents)                gives ghost nodes the parents of their twins
+#pragma once
 
-#include <bit>
 #include <numeric>
 
 #include "core/parallel.h"
+#include "solve/coarsen.h"
 
-namespace fieldbake::scalar {
-namespace {
+namespace fieldbake::solve {
 
 /// Two pieces join by a link of at least this share of d1 d2 / (d1 + d2), where d is the largest diagonal in
 /// a piece. That ratio bounds the error that neither level can see (Napov and Notay 2012). Between equal
 /// cells it is 0.38 in 2D and 0.18 in 3D.
-constexpr float kStrongLink = 0.08F;
+inline constexpr float kStrongLink = 0.08F;
 
 /// A node that loses this share of its diagonal to its sink is solved by smoothing alone.
-constexpr float kDominantSink = 0.8F;
+inline constexpr float kDominantSink = 0.8F;
 
-/// A level that keeps more than this share of the nodes is not worth its cost; its blocks are made larger.
-constexpr double kMostKept = 0.7;
-
-constexpr int kNone = -1;
-
-/// The grid as a level to coarsen: each of its sites holds one node.
-struct GridNodes {
-  const Layer& layer;
-  const Vector& diagonal;
-
-  Cell sites() const { return layer.lattice.size; }
-  /// The nodes of `count` sites in a row.
-  std::pair<int, int> nodes_at(Cell site, int count) const {
-    return {layer.lattice.index(site), layer.lattice.index(site) + count};
-  }
-  float sink(int) const { return float(layer.decay); }
-  void wrap(Buffer<int32_t>& parents) const { copy_to_ghosts(layer.ghosts, parents.data()); }
-
-  template <class Visit>
-  void for_each_link(int node, const Visit& visit) const {
-    const Neighbour* neighbours = layer.lattice.neighbours.data();
-    const float* resistance = layer.resistance.empty() ? nullptr : layer.resistance.data();
-    for (uint32_t links = layer.links[node] & (kOpen - 1); links != 0; links &= links - 1) {
-      const Neighbour& neighbour = neighbours[std::countr_zero(links)];
-      const int other = node + neighbour.step;
-      float weight = float(neighbour.weight);
-      if (resistance) weight *= 2 / (resistance[node] + resistance[resistance[other] > 0 ? other : node]);
-      visit(other, weight);
-    }
-  }
-};
-
-/// A coarse level as one to coarsen further: its sites are its blocks.
-struct GraphNodes {
-  const CoarseLevel& level;
-  const Vector& diagonal = level.graph.diagonal;
-
-  Cell sites() const { return level.blocks; }
-  std::pair<int, int> nodes_at(Cell site, int count) const {
-    const size_t block = (size_t(site[2]) * level.blocks[1] + site[1]) * level.blocks[0] + site[0];
-    return {level.first_node[block], level.first_node[block + count]};
-  }
-  float sink(int node) const { return level.graph.sink[node]; }
-  void wrap(Buffer<int32_t>&) const {}
-
-  template <class Visit>
-  void for_each_link(int node, const Visit& visit) const {
-    level.graph.for_each_link(node, visit);
-  }
-};
+inline constexpr int kNone = -1;
 
 /// A level's sites in blocks of `span` a side.
 template <class Nodes>
@@ -256,31 +214,12 @@ void sum_links(const Nodes& fine, CoarseLevel& coarse) {
   });
 }
 
-}  // namespace
-
-CoarseLevel coarsen(const Layer& layer, const Vector& diagonal) {
-  const GridNodes fine{layer, diagonal};
+/// The first coarse level, from a grid with a node at each site.
+template <class Nodes>
+CoarseLevel coarsen_grid(const Nodes& fine) {
   CoarseLevel coarse = group_nodes(fine, 2, kStrongLink);
   sum_links(fine, coarse);
   return coarse;
 }
 
-CoarseLevel coarsen(const CoarseLevel& level) {
-  const GraphNodes fine{level};
-  const int longest = *std::max_element(level.blocks.begin(), level.blocks.end());
-  int span = 2;
-  for (float strong = kStrongLink;;) {
-    CoarseLevel coarse = group_nodes(fine, span, strong);
-    if (coarse.graph.nodes <= kMostKept * level.graph.nodes || strong == 0) {
-      sum_links(fine, coarse);
-      return coarse;
-    }
-    if (span < longest) {
-      span *= 2;
-    } else {
-      strong /= 4;
-    }
-  }
-}
-
-}  // namespace fieldbake::scalar
+}  // namespace fieldbake::solve
