@@ -21,10 +21,39 @@ struct BakeState {
   virtual ~BakeState() = default;
 };
 
+class BakeContext;
+
+/// A bake's inputs at other times. Frames count from 0 at time 0 here. It is for one thread at a time.
+class History {
+ public:
+  /// Of the bake's settings and all that they name, in every frame up to this one.
+  virtual Digest key(int frame) const = 0;
+  /// Shows the bake and its context as they are while that frame is planned.
+  virtual void visit(int frame, FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
+  /// Bakes it, unless it is as in the present frame or the one that was asked for last.
+  virtual GridPtr grid(int frame, const BakeRef& ref) = 0;
+
+ protected:
+  ~History() = default;
+};
+
+/// The states in the cache, which other runs share.
+class StateStore {
+ public:
+  virtual std::optional<std::string> load(Digest key) const = 0;
+  virtual void store(Digest key, std::string_view bytes) const = 0;
+
+ protected:
+  ~StateStore() = default;
+};
+
 /// The rest of the scene, as one bake sees it. Only what the bake's own settings name may be asked for.
 class BakeContext {
  public:
   virtual double time() const = 0;
+  virtual double frame_rate() const = 0;
+  /// Of some of the bake's settings, with the files, objects and bakes that they name.
+  virtual Digest key_of(const Provenance& settings) const = 0;
   /// Throws bad_input, at the ref, if it is not a grid.
   virtual GridLayout layout(const BakeRef& ref) const = 0;
   /// Not while planning.
@@ -37,6 +66,10 @@ class BakeContext {
                           FunctionRef<Grid(std::string_view)> decode) const = 0;
   /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
+  /// Null while planning, and if there is no cache.
+  virtual const StateStore* states() const = 0;
+  /// For the frames that the plan's `history` covers. Not while planning.
+  virtual History& history() const = 0;
   /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
   virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
   virtual void warn(const SourceLocation& location, std::string message) const = 0;
@@ -62,6 +95,8 @@ struct BakePlan {
   bool reads_time = false;   ///< whether equal settings give another result at another time
   bool resumes = false;      ///< whether it wants the state of the frame before
   bool reads_start = false;  ///< whether it looks at itself at time 0
+  int history = 0;           ///< how many frames, from time 0 on, it reads the inputs of
+  double lead_in = 1;        ///< its work in the first frame of a run, over that in each later one
 };
 
 using PartNames = std::set<std::string>;

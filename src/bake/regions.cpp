@@ -1,7 +1,7 @@
 #include "bake/regions.h"
 
 #include "bake/scalar/region.h"
-#include "bake/scalar/review.h"
+#include "bake/scalar/region_review.h"
 
 namespace fieldbake {
 

@@ -8,6 +8,17 @@
 namespace fieldbake {
 namespace {
 
+class CachedStates final : public StateStore {
+ public:
+  explicit CachedStates(const JobContext& job) : job_(job) {}
+
+  std::optional<std::string> load(Digest key) const override { return job_.cache()->load(key.then("state")); }
+  void store(Digest key, std::string_view bytes) const override { job_.store(key.then("state"), bytes); }
+
+ private:
+  const JobContext& job_;
+};
+
 std::optional<Baked> restore(const PlannedBake& bake, const Cache& cache) {
   Baked baked;
   for (const std::string& part : bake.wanted) {
@@ -26,15 +37,18 @@ std::optional<Baked> restore(const PlannedBake& bake, const Cache& cache) {
 
 Baked obtain(const Frame& frame, const PlannedBake& bake, const Baked* earlier, const JobContext& job) {
   const Stopwatch watch;
+  const Step step = step_of(frame, bake).times(earlier ? 1 : bake.plan.lead_in);
   if (std::optional<Baked> restored = job.cache() ? restore(bake, *job.cache()) : std::nullopt) {
     job.count(0, 1);
-    job.forecast().skip(step_of(frame, bake));
+    job.forecast().skip(step);
     job.time(fmt::format("restore {}", bake.name), watch);
     return std::move(*restored);
   }
-  const Forecast::Timer timer(job.forecast(), step_of(frame, bake));
+  const Forecast::Timer timer(job.forecast(), step);
   const auto warn = [&](const Diagnostic& warning) { job.warn(warning); };
-  Baked baked = frame.run(bake, earlier ? earlier->state : nullptr, warn, timer.progress());
+  const CachedStates states(job);
+  Baked baked = frame.run(
+      bake, {warn, earlier ? earlier->state : nullptr, timer.progress(), job.cache() ? &states : nullptr});
   for (const auto& [part, grid] : baked.grids) job.store(bake.key.then(part), bytes_of(grid->values));
   for (const auto& [part, report] : baked.reports) job.store(bake.key.then(part), report);
   job.count(1, 0);
@@ -85,7 +99,7 @@ void bake_now(const std::shared_ptr<Frame>& frame, const SceneRequest& request, 
   for (const Diagnostic& warning : frame->warnings()) job.warn(warning);
   batch.start_forecast(Phase::kWorking);
   for (const PlannedBake& bake : frame->bakes()) {
-    if (!bake.wanted.empty()) job.forecast().expect(step_of(*frame, bake));
+    if (!bake.wanted.empty()) job.forecast().expect(step_of(*frame, bake).times(bake.plan.lead_in));
   }
   TaskGraph::Outcome outcome;
   TaskGraph::run([&](TaskGraph& graph) {

@@ -4,6 +4,7 @@
 
 #include "bake/gradient.h"
 #include "core/text.h"
+#include "pipeline/history.h"
 
 namespace fieldbake {
 
@@ -22,11 +23,14 @@ double PlannedBake::bytes() const {
 class Frame::Context final : public BakeContext {
  public:
   /// There is no `bake` while it is being planned.
-  Context(const Frame& frame, const PlannedBake* bake, std::shared_ptr<const BakeState> earlier, Warn warn,
-          Progress progress = {})
-      : frame_(frame), bake_(bake), earlier_(std::move(earlier)), warn_(warn), progress_(progress) {}
+  Context(const Frame& frame, const PlannedBake* bake, Services services)
+      : frame_(frame), bake_(bake), services_(std::move(services)) {}
 
   double time() const override { return frame_.snapshot().time; }
+  double frame_rate() const override { return frame_.loaded_->scene.start().frames.fps; }
+  Digest key_of(const Provenance& settings) const override {
+    return frame_.key_from(settings, [&](const BakeRef& ref) { return frame_.bake(ref.bake()).key; });
+  }
   GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
   const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
@@ -37,26 +41,29 @@ class Frame::Context final : public BakeContext {
                   FunctionRef<Grid(std::string_view)> decode) const override {
     return frame_.loaded_->inputs.grid(file, settings, decode);
   }
-  std::shared_ptr<const BakeState> earlier_state() const override { return earlier_; }
-  void warn(const SourceLocation& location, std::string message) const override {
-    warn_({location, std::move(message)});
+  std::shared_ptr<const BakeState> earlier_state() const override { return services_.earlier; }
+  const StateStore* states() const override { return services_.states; }
+  History& history() const override {
+    return history_ ? *history_ : history_.emplace(frame_, *bake_, services_);
   }
-  Progress progress() const override { return progress_; }
+  void warn(const SourceLocation& location, std::string message) const override {
+    services_.warn({location, std::move(message)});
+  }
+  Progress progress() const override { return services_.progress; }
 
   void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const override {
     if (!bake_->start) return visit(*bake_->settings, *this);
-    frame_.prepare_start(*bake_, warn_);
+    frame_.prepare_start(*bake_, services_.warn);
     const PlannedBake& first = bake_->start->bake(bake_->name);
-    visit(*first.settings, Context(*bake_->start, &first, nullptr, warn_));
+    visit(*first.settings, Context(*bake_->start, &first, {services_.warn}));
     for (PlannedBake& upstream : bake_->start->bakes_) upstream.result.reset();
   }
 
  private:
   const Frame& frame_;
   const PlannedBake* bake_;
-  std::shared_ptr<const BakeState> earlier_;
-  Warn warn_;
-  Progress progress_;
+  Services services_;
+  mutable std::optional<SceneHistory> history_;
 };
 
 Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
@@ -70,16 +77,13 @@ const PlannedBake& Frame::plan(const std::string& name) {
   const auto untried = untried_.extract(name);
   if (untried.empty() || untried.mapped()->provenance.is_broken) throw already_reported();
   const Bake& settings = *untried.mapped();
-  Digest key = key_of(settings.provenance);
-  for (const ObjectName& object : settings.provenance.objects) {
-    std::unique_ptr<const Body>& body = bodies_[object.text];
-    if (!body) body = make_body(*find(snapshot_->objects, object.text), *this);
-  }
+  Digest key = prepare(settings.provenance);
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
-    BakePlan plan = settings.type->plan(settings, Context(*this, nullptr, nullptr, warn));
+    BakePlan plan = settings.type->plan(settings, Context(*this, nullptr, {warn}));
     plan_gradients(plan);
     if (plan.reads_time) key = key.then(snapshot_->time);
+    if (plan.history > 0) key = key.then(history_key(loaded_, name, plan.history - 1));
     PlannedBake planned{name, &settings, std::move(plan), key};
     if (planned.plan.reads_start && snapshot_->time != 0) {
       planned.start = std::make_shared<Frame>(loaded_, 0);
@@ -98,6 +102,29 @@ const PlannedBake& Frame::plan(const std::string& name) {
 }
 
 Digest Frame::key_of(const Provenance& provenance) {
+  return key_from(provenance, [&](const BakeRef& ref) {
+    const Digest key = plan(ref.bake()).key;
+    layout(ref);
+    return key;
+  });
+}
+
+Digest Frame::prepare(const Provenance& provenance) {
+  const Digest key = key_of(provenance);
+  for (const ObjectName& object : provenance.objects) {
+    std::unique_ptr<const Body>& body = bodies_[object.text];
+    if (!body) body = make_body(*find(snapshot_->objects, object.text), *this);
+  }
+  return key;
+}
+
+void Frame::visit_plan(const Bake& settings, Warn warn,
+                       FunctionRef<void(const Bake&, const BakeContext&)> visit) {
+  prepare(settings.provenance);
+  visit(settings, Context(*this, nullptr, {warn}));
+}
+
+Digest Frame::key_from(const Provenance& provenance, FunctionRef<Digest(const BakeRef&)> key_of_ref) const {
   Digest key = provenance.digest;
   for (const InputPath& file : provenance.files) key = key.then(loaded_->inputs.digest(file));
   for (const ObjectName& name : provenance.objects) {
@@ -108,10 +135,7 @@ Digest Frame::key_of(const Provenance& provenance) {
     if (const auto* mesh = std::get_if<MeshShape>(&object->shape))
       key = key.then(loaded_->inputs.digest(mesh->path));
   }
-  for (const BakeRef& ref : provenance.refs) {
-    key = key.then(plan(ref.bake()).key);
-    layout(ref);
-  }
+  for (const BakeRef& ref : provenance.refs) key = key.then(key_of_ref(ref));
   return key;
 }
 
@@ -143,11 +167,14 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
                                             hint.empty() ? "; it has " + join(refs) : hint));
 }
 
-Baked Frame::run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn,
-                 Progress progress) const {
+Baked Frame::run(const PlannedBake& bake, const Services& services) const {
   try {
-    Baked baked = bake.settings->type->run(*bake.settings, bake.wanted,
-                                           Context(*this, &bake, std::move(earlier), warn, progress));
+    PartNames needed = bake.wanted;
+    for (const std::string& name : bake.wanted) {
+      if (const std::optional<std::string>& source = bake.plan.parts.at(name).gradient_of)
+        needed.insert(*source);
+    }
+    Baked baked = bake.settings->type->run(*bake.settings, needed, Context(*this, &bake, services));
     bake_gradients(bake.plan, bake.wanted, baked);
     return baked;
   } catch (...) {
@@ -159,9 +186,8 @@ void Frame::prepare_start(const PlannedBake& later, Warn warn) const {
   for (PlannedBake& upstream : later.start->bakes_) {
     if (upstream.wanted.empty()) continue;
     const PlannedBake& ours = bake(upstream.name);
-    upstream.result = ours.key == upstream.key
-                          ? ours.result
-                          : std::make_shared<Baked>(later.start->run(upstream, nullptr, warn));
+    upstream.result =
+        ours.key == upstream.key ? ours.result : std::make_shared<Baked>(later.start->run(upstream, {warn}));
   }
 }
 

@@ -12,6 +12,9 @@ namespace fieldbake {
 struct LoadedScene {
   Inputs inputs;
   Scene scene;
+  /// What `history_key` has found so far: for each bake, by frame. One history may lead to another.
+  std::map<std::string, std::vector<Digest>> history_keys;
+  std::recursive_mutex history_mutex;
 
   /// Throws bad_input as Scene does, so there may still be errors in `scene`.
   LoadedScene(const std::filesystem::path& path, const Overrides& overrides,
@@ -38,10 +41,19 @@ class Frame final : public Assets {
  public:
   using Warn = FunctionRef<void(const Diagnostic&)>;
 
+  /// What a running bake has besides the scene.
+  struct Services {
+    Warn warn;
+    std::shared_ptr<const BakeState> earlier;
+    Progress progress;
+    const StateStore* states = nullptr;
+  };
+
   Frame(std::shared_ptr<LoadedScene> loaded, double time);
 
   const SceneSnapshot& snapshot() const { return *snapshot_; }
   LoadedScene& loaded() const { return *loaded_; }
+  const std::shared_ptr<LoadedScene>& shared_scene() const { return loaded_; }
 
   /// Checks a bake and those that it refers to. Throws bad_input.
   const PlannedBake& plan(const std::string& name);
@@ -49,6 +61,10 @@ class Frame final : public Assets {
   const PartPlan& want(const BakeRef& ref);
   /// Of some settings, with the files, objects and bakes that they name. Throws bad_input.
   Digest key_of(const Provenance& provenance);
+  /// The same for a bake's settings, whose objects it also makes ready.
+  Digest prepare(const Provenance& provenance);
+  /// Shows a bake with the context that it would be planned in. Throws bad_input.
+  void visit_plan(const Bake& settings, Warn warn, FunctionRef<void(const Bake&, const BakeContext&)> visit);
 
   /// Each comes after those that it refers to.
   std::deque<PlannedBake>& bakes() { return bakes_; }
@@ -58,8 +74,7 @@ class Frame final : public Assets {
   const std::vector<Diagnostic>& warnings() const { return warnings_; }
 
   /// Computes a bake, once those that it refers to have their results.
-  Baked run(const PlannedBake& bake, std::shared_ptr<const BakeState> earlier, Warn warn,
-            Progress progress = {}) const;
+  Baked run(const PlannedBake& bake, const Services& services) const;
 
   GridLayout layout(const BakeRef& ref) const override;
   const Grid& grid(const BakeRef& ref) const override;
@@ -69,6 +84,8 @@ class Frame final : public Assets {
  private:
   class Context;
 
+  /// As `key_of`, with the key of each bake from `key_of_ref`.
+  Digest key_from(const Provenance& provenance, FunctionRef<Digest(const BakeRef&)> key_of_ref) const;
   /// Gives `later.start` the results that the bake refers to, computing only those that differ from ours.
   void prepare_start(const PlannedBake& later, Warn warn) const;
 

@@ -46,7 +46,9 @@ Step step_of(const WorkOrder& order, const PlannedOutput& output) {
 void Workload::add(const WorkOrder& order) {
   add(planning_step());
   for (const PlannedBake& bake : order.frame.bakes()) {
-    if (!bake.wanted.empty()) add(step_of(order.frame, bake), bake.key);
+    if (bake.wanted.empty()) continue;
+    const Step step = step_of(order.frame, bake);
+    add(step.times(stages_.contains(step.stage) ? 1 : bake.plan.lead_in), bake.key);
   }
   for (const auto* picture : {&order.picture, &order.uncropped}) {
     if (!*picture) continue;

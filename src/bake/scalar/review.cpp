@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "bake/common.h"
-#include "bake/scalar/image_mask.h"
 #include "bake/scalar/maze.h"
+#include "bake/scalar/region_review.h"
 #include "bake/scalar/ticks.h"
 
 namespace fieldbake::scalar {
@@ -48,67 +48,7 @@ void check_receptor(const ScalarSettings& scalar, const Entry<Receptor>& entry) 
   }
 }
 
-std::optional<std::string> loss_in(const ImageMask& mask) {
-  const std::optional<Pixel> pixel = mask.first_lost();
-  if (!pixel) return std::nullopt;
-  return fmt::format(
-      "a line or dot at pixel ({}, {}) of its image, which is thinner than a cell; paint it wider, or use "
-      "'size: [{}, {}]'",
-      (*pixel)[0], (*pixel)[1], mask.size()[0], mask.size()[1]);
-}
-
-std::string_view why_empty(const Region& region) {
-  if (region.position) return "it is outside the grid";
-  if (region.box) return "its box is outside the grid, or lies between the cells' centres";
-  if (region.image) return "no pixel of its image matches";
-  return "its object is outside the grid, or too thin or open to hold a cell's centre";
-}
-
-/// What moves may leave the grid, or pass through a wall, for a while.
-bool moves(const Region& region, const BakeContext& context) {
-  return region.moves() || (region.object && context.moves(*region.object));
-}
-
-/// Warns of regions that do less than they seem to. Throws bad_input for those that do not suit the grid.
-class RegionReview {
- public:
-  RegionReview(const GridLayout& layout, const BakeContext& context) : layout_(layout), context_(context) {}
-
-  void add_wall(const Wall& wall) {
-    walls_.push_back(reviewed_cells(wall, "this wall", wall.provenance.location, layout_, context_));
-  }
-
-  /// After all the walls.
-  void check_source(const Region& region, std::string_view kind, const Name& name) const {
-    const std::string what = fmt::format("{} '{}'", kind, name.text);
-    const CellSet cells = reviewed_cells(region, what, name.location, layout_, context_);
-    const auto is_open = [&](Cell cell) {
-      return std::ranges::none_of(walls_, [&](const CellSet& wall) { return wall.contains(cell); });
-    };
-    if (!moves(region, context_) && !cells.any_of(is_open) && !cells.is_empty()) {
-      context_.warn(name.location, what + " is wholly inside a wall, where the field is always 0");
-    }
-  }
-
- private:
-  const GridLayout& layout_;
-  const BakeContext& context_;
-  std::vector<CellSet> walls_;
-};
-
 }  // namespace
-
-CellSet reviewed_cells(const Region& region, const std::string& what, const SourceLocation& location,
-                       const GridLayout& layout, const BakeContext& context) {
-  CellSet cells(region, layout, context.time(), context);
-  if (const std::optional<std::string> loss =
-          region.image ? loss_in(ImageMask(region, layout, context)) : std::nullopt) {
-    context.warn(location, fmt::format("{} loses {}", what, *loss));
-  } else if (!moves(region, context) && cells.is_empty()) {
-    context.warn(location, fmt::format("{} holds no cell: {}", what, why_empty(region)));
-  }
-  return cells;
-}
 
 void review_solution(const ScalarSettings& scalar, const Layer& layer, const Name& name, const Bake& bake,
                      const BakeContext& context) {
@@ -144,7 +84,17 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
     if (ref) attempt([&] { require_one_channel(*ref, "conductivity", context); });
   }
 
+  if (const Region* moving = restarts_ticks(scalar, context)) {
+    context.warn(
+        moving->provenance.location,
+        "this moves, so each frame runs all of its ticks again from time 0, with this where it is in "
+        "that frame; the time taken grows with the square of the number of frames");
+  }
+
   RegionReview regions(layout, context);
+  const auto check_source = [&](const Region& region, std::string_view kind, const Name& name) {
+    regions.check_source(region, fmt::format("{} '{}'", kind, name.text), name.location);
+  };
   for (const Wall& wall : scalar.walls) {
     attempt([&] { regions.add_wall(wall); });
     if (const auto* names = std::get_if<std::vector<Name>>(&wall.absorb)) {
@@ -153,11 +103,11 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
   }
   for (const Entry<Emitter>& entry : scalar.emitters) {
     attempt([&] { values_by_layer(scalar, entry.value.value, entry.name.location); });
-    attempt([&] { regions.check_source(entry.value, "emitter", entry.name); });
+    attempt([&] { check_source(entry.value, "emitter", entry.name); });
   }
   for (const Entry<Receptor>& entry : scalar.receptors) {
     attempt([&] { check_receptor(scalar, entry); });
-    attempt([&] { regions.check_source(entry.value, "receptor", entry.name); });
+    attempt([&] { check_source(entry.value, "receptor", entry.name); });
   }
   if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
 }

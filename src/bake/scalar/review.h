@@ -9,10 +9,6 @@ namespace fieldbake::scalar {
 /// Throws bad_input with every error, and warns of regions that do less than they seem to.
 void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context);
 
-/// Does the same for one region, which messages call `what`.
-CellSet reviewed_cells(const Region& region, const std::string& what, const SourceLocation& location,
-                       const GridLayout& layout, const BakeContext& context);
-
 /// Warns if a steady layer has faded to nothing along the ways through a maze.
 void review_solution(const ScalarSettings& scalar, const Layer& layer, const Name& name, const Bake& bake,
                      const BakeContext& context);

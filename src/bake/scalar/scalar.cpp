@@ -73,11 +73,13 @@ BakePlan ScalarBake::plan(const Bake& bake, const BakeContext& context) const {
   const double bytes_a_cell =
       count * kLayerBytes + (scalar.mode == ScalarMode::kTicks ? count * kTickingBytes : kSolverBytes);
 
-  BakePlan result{.parts = {{"receptors", {}}, {"walls", {grid}}},
-                  .working_bytes = scalar::Sources::most_bytes(scalar, grid, context) +
-                                   bytes_a_cell * scalar::Lattice::array_size_for(grid),
-                  .reads_time = scalar.follows_time() || has_tracks(scalar),
-                  .resumes = scalar.follows_time()};
+  BakePlan result{
+      .parts = {{"receptors", {}}, {"walls", {grid}}},
+      .working_bytes = scalar::Sources::most_bytes(scalar, grid, context) +
+                       bytes_a_cell * scalar::Lattice::array_size_for(grid),
+      .reads_time = scalar.follows_time() || has_tracks(scalar),
+      .resumes = scalar.follows_time(),
+      .lead_in = scalar.follows_time() ? std::max(context.time() * context.frame_rate(), 1.0) : 1};
   const std::string walls = scalar.walls.empty() ? "" : "walls";
   for (const auto& [name, settings] : layers) {
     const LayerParts parts(name.text);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "bake/scalar/kernels.h"
+#include "bake/scalar/region_review.h"
+#include "bake/states.h"
 #include "core/parallel.h"
 #include "simd/maths.h"
 
@@ -96,6 +98,26 @@ struct TickState : BakeState {
   std::vector<Sensor> sensors;
 };
 
+/// How many frames back the cache is searched.
+constexpr int kLookBack = 10'000;
+
+StateArrays arrays_of(std::vector<Layer>& layers, std::vector<Sensor>& sensors) {
+  StateArrays arrays(sensors);
+  for (Layer& layer : layers) arrays.add(layer.values);
+  return arrays;
+}
+
+/// Loads the latest state after tick `known` that a frame up to this one has stored, and returns its tick.
+std::optional<int64_t> load_nearest(const ScalarSettings& bake, Digest model, int64_t known,
+                                    const StateArrays& arrays, const BakeContext& context) {
+  for (int back = 0; context.states() && back <= kLookBack; ++back) {
+    const int64_t tick = *tick_count(bake, context.time() - back / context.frame_rate(), {});
+    if (tick <= known) break;
+    if (arrays.load(model.then(tick), context)) return tick;
+  }
+  return std::nullopt;
+}
+
 /// Of all that a tick depends on, before anything is pinned.
 Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers, const Sources& sources) {
   Digest digest = sources.digest().then(bake.epsilon);
@@ -170,6 +192,21 @@ std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const
   return int64_t(count);
 }
 
+const Region* restarts_ticks(const ScalarSettings& bake, const BakeContext& context) {
+  if (!bake.follows_time()) return nullptr;
+  for (const Wall& wall : bake.walls) {
+    if (is_moving(wall, context)) return &wall;
+  }
+  for (const auto& [name, receptor] : bake.receptors) {
+    if (is_moving(receptor, context)) return &receptor;
+  }
+  // An emitter's own keys are followed tick by tick.
+  for (const auto& [name, emitter] : bake.emitters) {
+    if (emitter.object && context.moves(*emitter.object)) return &emitter;
+  }
+  return nullptr;
+}
+
 void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
                const SourceLocation& location, const BakeContext& context, Baked& baked) {
   const std::optional<int64_t> count = tick_count(bake, context.time(), location);
@@ -181,15 +218,21 @@ void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& 
 
   const auto state = std::make_shared<TickState>();
   state->model = model_digest(bake, layers, sources);
-  int64_t start = 0;
+  state->sensors = sources.sensors();
   const auto earlier = std::dynamic_pointer_cast<const TickState>(context.earlier_state());
-  if (earlier && earlier->model == state->model && earlier->ticks <= count) {
-    start = earlier->ticks;
+  int64_t start = earlier && earlier->model == state->model && earlier->ticks <= count ? earlier->ticks : 0;
+  if (const auto stored =
+          load_nearest(bake, state->model, start, arrays_of(layers, state->sensors), context)) {
+    sources.resume(state->sensors, start = *stored);
+  } else if (start > 0) {
     for (size_t l = 0; l < layers.size(); ++l) layers[l].values = earlier->values[l];
     sources.resume(earlier->sensors, start);
   }
   state->ticks = advance(bake, layers, sources, start, count, location, context.progress());
   state->sensors = sources.sensors();
+  if (state->ticks > start && !restarts_ticks(bake, context)) {
+    arrays_of(layers, state->sensors).store(state->model.then(state->ticks), context);
+  }
   for (const Layer& layer : layers) state->values.push_back(layer.values);
   baked.details.push_back(fmt::format("{} ticks, from tick {}", state->ticks - start, start));
   baked.state = state;
