@@ -16,6 +16,13 @@ struct CurlBake final : BakeType {
   Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override;
 };
 
+/// What the frames of a wind round still meshes have in common.
+struct CurlState : BakeState {
+  DistanceMemos distances;
+  Digest start;  ///< the key of the bake at time 0
+  double start_speed = 0;
+};
+
 constexpr const char* kPotential = "potential";
 constexpr size_t kFloatsACacheLine = 16;
 
@@ -31,11 +38,18 @@ void visit_wind(const CurlSettings& curl, const Wind& wind, const Block& block, 
   }
 }
 
-/// Without the flow. Nothing is stored.
-double rms_speed_of_noise(const Bake& bake, const BakeContext& context, Progress progress) {
+/// Whether other frames may differ, and so want the same distances again.
+bool varies(const CurlSettings& curl, const Bake& bake) {
+  return evolves(curl.noise) || bake.provenance.is_keyed || bake.modulate;
+}
+
+/// Without the flow. Nothing is stored but the distances, if there are `memos`.
+double rms_speed_of_noise(const Bake& bake, const BakeContext& context, DistanceMemos* memos,
+                          Progress progress) {
   CurlSettings curl = dynamic_cast<const CurlBake&>(*bake.type).curl;
   curl.flow.reset();
-  const Wind wind(curl, bake, context);
+  Wind wind(curl, bake, context);
+  if (memos) wind.obstacles.remember(*memos, {});
   const double squares = sum_over_blocks(wind.layout, progress, [&](const Block& block) {
     double sum = 0;
     visit_wind(curl, wind, block, [&](int, int, std::span<const Vec3> row) {
@@ -89,25 +103,48 @@ void warn_of(const Obstacles& obstacles, const Bake& bake, const BakeContext& co
   }
 }
 
+void warn_if_backward(const CurlSettings& curl, const Obstacles& obstacles, const Bake& bake,
+                      const BakeContext& context) {
+  const GridLayout layout = wind_layout(curl, bake);
+  if (!curl.flow || !blows_backward(Flow(curl.flow->values, obstacles, layout), obstacles, layout)) return;
+  context.warn(bake.provenance.location,
+               "in places these obstacles turn 'flow' back against itself, as they do over terrain and in "
+               "openings; 'type: flow' bakes a wind that follows them");
+}
+
 BakePlan CurlBake::plan(const Bake& bake, const BakeContext& context) const {
   const GridLayout layout = wind_layout(curl, bake);
   check_noise(curl.noise, layout, bake.provenance.location);
   check_axes(curl.flow, "flow", layout, bake.provenance.location);
   check_remap_and_modulate(bake, layout.channels, context);
-  warn_of(Obstacles(curl, layout, context), bake, context);
+  const Obstacles obstacles(curl, layout, context);
+  warn_of(obstacles, bake, context);
+  // It is too slow to repeat in every plan; a run that starts later looks when it bakes.
+  if (context.time() == 0) warn_if_backward(curl, obstacles, bake, context);
+  const double memo_bytes = varies(curl, bake) ? obstacles.memo_bytes() : 0;
   return {.parts = {{"", {layout}}, {kPotential, {potential_layout(layout)}}},
+          .working_bytes = memo_bytes,
           .reads_time = evolves(curl.noise),
+          .resumes = memo_bytes > 0,
           .reads_start = curl.rms_speed.has_value()};
 }
 
 Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const {
   const Progress pass = context.progress().part(1 / double(wanted.size() + (curl.rms_speed ? 1 : 0)));
   Wind wind(curl, bake, context);
+  const auto earlier = std::dynamic_pointer_cast<const CurlState>(context.earlier_state());
+  const auto state = std::make_shared<CurlState>();
+  DistanceMemos* memos = varies(curl, bake) ? &state->distances : nullptr;
+  if (memos) wind.obstacles.remember(*memos, earlier ? earlier->distances : DistanceMemos());
+  if (context.time() != 0 && !earlier) warn_if_backward(curl, wind.obstacles, bake, context);
+
   if (curl.rms_speed) {
-    double speed = 0;
-    context.visit_start(
-        [&](const Bake& first, const BakeContext& start) { speed = rms_speed_of_noise(first, start, pass); });
-    if (speed > 0) {
+    context.visit_start([&](const Bake& first, const BakeContext& start) {
+      state->start = start.key_of(first.provenance);
+      const bool is_known = earlier && earlier->start == state->start;
+      state->start_speed = is_known ? earlier->start_speed : rms_speed_of_noise(first, start, memos, pass);
+    });
+    if (const double speed = state->start_speed; speed > 0) {
       for (Fractal& fractal : wind.noise) fractal.amplitude *= *curl.rms_speed / speed;
     } else {
       context.warn(bake.provenance.location, "the noise is still at time 0, so 'rms_speed' has no effect");
@@ -116,7 +153,7 @@ Baked CurlBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
 
   // Planning has bounded the plain noise.
   const bool may_overflow = wind.is_shaped() || curl.rms_speed;
-  Baked baked;
+  Baked baked{.state = state};
   if (wanted.contains("")) {
     baked.grids[""] = collect(wind.layout, may_overflow, pass, [&](const Block& block, RowVisitor keep) {
       if (!curl.normalize) return visit_wind(curl, wind, block, keep);

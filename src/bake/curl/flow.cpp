@@ -1,5 +1,8 @@
 #include "bake/curl/flow.h"
 
+#include "bake/curl/wind.h"
+#include "core/random.h"
+
 namespace fieldbake {
 namespace {
 
@@ -151,6 +154,34 @@ Vec3 Flow::detour(Vec3 p, const Contacts& contacts) const {
     sum += cluster.potential.at(p) * -share;
   }
   return sum;
+}
+
+bool blows_backward(const Flow& flow, const Obstacles& obstacles, const GridLayout& layout) {
+  constexpr int kSamples = 1024;
+  constexpr double kBackward = 0.1;  // of the wind's speed
+  const Vec3 wind = flow.velocity();
+  if (wind == Vec3{}) return false;
+  const std::vector<size_t> candidates = obstacles.around(layout.bounds);
+  const double step = 1e-4 * obstacles.range();
+  Contacts contacts;
+  for (uint64_t sample = 0; sample < kSamples; ++sample) {
+    const auto pick = [&](int axis) { return int(scramble(3 * sample + axis) % layout.size[axis]); };
+    const Vec3 p = layout.centre(pick(0), pick(1), pick(2));
+    obstacles.find(p, candidates, contacts);
+    if (std::ranges::any_of(contacts, [&](const Contact& at) { return at.nearest.distance < 2 * step; }))
+      continue;
+    const auto detour = [&](Vec3 offset) {
+      Contacts moved = contacts;
+      for (Contact& contact : moved) contact = obstacles.moved(contact, p, offset);
+      return flow.detour(p + offset, moved);
+    };
+    std::array<Vec3, 3> by;
+    for (int axis = 0; axis < layout.dimensions; ++axis) {
+      by[axis] = (detour(Mat3{}.rows[axis] * step) - detour(Mat3{}.rows[axis] * -step)) / (2 * step);
+    }
+    if (dot(wind + curl_of(by), wind) < -kBackward * dot(wind, wind)) return true;
+  }
+  return false;
 }
 
 }  // namespace fieldbake

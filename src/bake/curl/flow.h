@@ -50,4 +50,7 @@ class Flow {
   std::vector<size_t> cluster_of_;
 };
 
+/// Whether the detours turn the wind back against itself, at any of a sample of the cells.
+bool blows_backward(const Flow& flow, const Obstacles& obstacles, const GridLayout& layout);
+
 }  // namespace fieldbake

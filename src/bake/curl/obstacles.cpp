@@ -1,6 +1,7 @@
 #include "bake/curl/obstacles.h"
 
 #include "bake/noise/fractal.h"
+#include "bake/states.h"
 
 namespace fieldbake {
 namespace {
@@ -36,7 +37,8 @@ Obstacles::Obstacles(const CurlSettings& curl, const GridLayout& layout, const B
     } else if (is_endless(solid)) {
       add_half_space(solid, name);
     } else {
-      add_solid(solid);
+      const bool is_still_mesh = solid.is_mesh() && !context.moves(name);
+      add_solid(solid, is_still_mesh ? std::optional(context.key_of({.objects = {name}})) : std::nullopt);
     }
   }
   // What stands on the next tile's floor must not be felt through this one's ceiling.
@@ -80,7 +82,7 @@ void Obstacles::add_half_space(const Solid& solid, const ObjectName& name) {
   }
 }
 
-void Obstacles::add_solid(const Solid& solid) {
+void Obstacles::add_solid(const Solid& solid, std::optional<Digest> still_mesh) {
   const Box box{layout_.grid_from_world(solid.bounds().min), layout_.grid_from_world(solid.bounds().max)};
 
   // A tile repeats an object along each axis that it fits in; along the others it runs through already.
@@ -95,10 +97,30 @@ void Obstacles::add_solid(const Solid& solid) {
         const Box copy{box.min + shift, box.max + shift};
         // Those just out of range may still touch one that is in it, and so count for `flow`.
         if (!overlap(copy.grown(2 * range_), layout_.bounds)) continue;
-        all_.push_back({&solid, {}, shift, copy, layout_.dimensions == 3 && solid.is_smooth()});
+        all_.push_back({&solid, {}, shift, copy, layout_.dimensions == 3 && solid.is_smooth(), still_mesh});
       }
     }
   }
+}
+
+void Obstacles::remember(DistanceMemos& memos, const DistanceMemos& known) {
+  for (Obstacle& obstacle : all_) {
+    if (!obstacle.still_mesh) continue;
+    const Digest key =
+        obstacle.still_mesh->then(key_of(layout_)).then(bytes_of(std::array{obstacle.shift})).then(range_);
+    std::shared_ptr<DistanceMemo>& memo = memos[key];
+    if (!memo && known.contains(key)) memo = known.at(key);
+    if (!memo) memo = std::make_shared<DistanceMemo>(layout_, obstacle.box.grown(range_));
+    obstacle.memo = memo.get();
+  }
+}
+
+double Obstacles::memo_bytes() const {
+  double bytes = 0;
+  for (const Obstacle& obstacle : all_) {
+    if (obstacle.still_mesh) bytes += DistanceMemo::bytes_for(layout_, obstacle.box.grown(range_));
+  }
+  return bytes;
 }
 
 std::vector<size_t> Obstacles::around(const Box& box) const {
@@ -113,8 +135,9 @@ void Obstacles::find(Vec3 p, std::span<const size_t> candidates, Contacts& conta
   contacts.clear();
   for (const size_t i : candidates) {
     if (distance(all_[i].box, p) >= range_) continue;
-    if (const Nearest near = nearest(all_[i], p); near.distance < range_)
-      contacts.push_back(contact(i, near));
+    const auto search = [&] { return nearest(all_[i], p); };
+    const Nearest near = all_[i].memo ? all_[i].memo->at(p, search) : search();
+    if (near.distance < range_) contacts.push_back(contact(i, near));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "bake/bake.h"
+#include "bake/curl/distance_memo.h"
 #include "bake/curl/settings.h"
 
 namespace fieldbake {
@@ -24,7 +25,9 @@ struct Obstacle {
   std::optional<HalfSpace> half_space;
   Vec3 shift;  ///< of a copy from its object; for a ceiling, from there to the next tile's floor
   Box box;
-  bool is_smooth = false;  ///< whether its normals turn gently everywhere
+  bool is_smooth = false;            ///< whether its normals turn gently everywhere
+  std::optional<Digest> still_mesh;  ///< a key, if it is a mesh that stays where it is
+  DistanceMemo* memo = nullptr;
 };
 
 /// How a point stands to an obstacle in range.
@@ -50,6 +53,11 @@ class Obstacles {
   /// The tilted endless planes of a wind that should tile.
   const std::vector<ObjectName>& untileable() const { return untileable_; }
 
+  /// Has the distances to still meshes kept in `memos`, which must outlive this. Takes any that are `known`.
+  void remember(DistanceMemos& memos, const DistanceMemos& known);
+  /// The most that those take.
+  double memo_bytes() const;
+
   /// Those that may be in range of some point of the box.
   std::vector<size_t> around(const Box& box) const;
   /// Replaces `contacts` with those of `candidates` that are in range of `p`.
@@ -63,7 +71,7 @@ class Obstacles {
  private:
   bool is_in_range(const Solid& solid) const;
   void add_half_space(const Solid& solid, const ObjectName& name);
-  void add_solid(const Solid& solid);
+  void add_solid(const Solid& solid, std::optional<Digest> still_mesh);
   Nearest nearest(const Obstacle& obstacle, Vec3 p) const;
   Contact contact(size_t obstacle, const Nearest& nearest) const;
   /// Of a direction in the world; in 2D, its part in the plane.
