@@ -3,10 +3,11 @@
 
 namespace fieldbake {
 
-extern const BakeKind kNoise, kCurl, kScalar, kAdvect, kDistance, kPath, kMath, kBlur, kFile;
+extern const BakeKind kNoise, kCurl, kScalar, kAdvect, kFlow, kSmoke, kDistance, kPath, kMath, kBlur, kFile;
 
 const std::vector<BakeKind>& bake_kinds() {
-  static const std::vector kKinds{kNoise, kCurl, kScalar, kAdvect, kDistance, kPath, kMath, kBlur, kFile};
+  static const std::vector kKinds{kNoise,    kCurl, kScalar, kAdvect, kFlow, kSmoke,
+                                  kDistance, kPath, kMath,   kBlur,   kFile};
   return kKinds;
 }
 

@@ -1,0 +1,37 @@
+// Between a bake's grids and the arrays that fluids are solved on.
+#pragma once
+
+#include "bake/bake.h"
+#include "solve/domain.h"
+
+namespace fieldbake::fluid {
+
+using solve::Cell, solve::Domain, solve::MacGrid, solve::Marks, solve::Vector, solve::Velocity;
+
+/// Throws bad_input unless a fluid can be solved on these cells.
+void check_cells(const GridLayout& layout, const SourceLocation& location);
+
+/// Throws bad_input unless `ref` holds vectors; `key` is the setting that holds it.
+void require_vectors(const BakeRef& ref, std::string_view key, const BakeContext& context);
+
+/// A direction in the world, along the grid's own axes. In 2D that is its part in the plane.
+Vec3 along_grid(Vec3 direction, const GridLayout& layout);
+
+/// A vector along the grid's own axes; on a 2D grid, three numbers are one in the world. Throws bad_input if
+/// there are too few.
+Vec3 grid_vector(const Tuple& vector, std::string_view key, const GridLayout& layout,
+                 const SourceLocation& location);
+
+/// The vectors of any grid at the centres of the cells of `layout`, times `scale`.
+Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scale);
+
+/// Throws bad_input, at the ref, if a value is not finite.
+void require_finite(const Grid& grid, const BakeRef& ref);
+
+/// The velocity at the centres, times `scale`, and 0 in solid cells.
+Grid vector_grid(const Velocity& centres, const Marks& marks, const GridLayout& layout, Vec3 scale);
+Grid scalar_grid(const Vector& values, const GridLayout& layout);
+/// 1 in solid cells and in those just past a cut, and else 0.
+Grid wall_grid(const Marks& marks, const GridLayout& layout);
+
+}  // namespace fieldbake::fluid

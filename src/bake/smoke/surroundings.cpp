@@ -1,0 +1,81 @@
+#include "bake/smoke/surroundings.h"
+
+#include "bake/fluid/walls.h"
+#include "solve/faces.h"
+
+namespace fieldbake::fluid {
+
+void Surroundings::move_to(int inputs, const SmokeSettings& smoke, const BakeContext& context,
+                           History& history) {
+  const bool has_new_walls = find_walls(smoke, context);
+  if (find_wind(inputs, smoke, context, history) || has_new_walls) lay_domain(smoke);
+  domain_->held.resize(held_by_border_);
+  if (inputs > 0) move_walls(inputs, smoke, context, history);
+}
+
+double Surroundings::held_speed() const {
+  float speed = 0;
+  for (const Domain::HeldFace& face : domain_->held) speed = std::max(speed, std::abs(face.velocity));
+  return speed;
+}
+
+bool Surroundings::find_walls(const SmokeSettings& smoke, const BakeContext& context) {
+  Digest key = digest_of("walls");
+  for (const Region& wall : smoke.walls) key = key.then(region_key(wall, context));
+  if (std::exchange(walls_key_, key) == key) return false;
+  marks_ = mark_walls(smoke.walls, stage_.layout, context);
+  thicken(marks_, grid_);
+  return true;
+}
+
+bool Surroundings::find_wind(int inputs, const SmokeSettings& smoke, const BakeContext& context,
+                             History& history) {
+  if (!smoke.wind) return false;
+  const BakeRef* ref = smoke.baked_wind();
+  const Vec3 uniform =
+      ref ? Vec3{} : grid_vector(*smoke.uniform_wind(), "wind", stage_.layout, stage_.location);
+  const Digest key = ref ? context.key_of({.refs = {*ref}}) : digest_of(bytes_of(std::array{uniform}));
+  if (std::exchange(wind_key_, key) == key) return false;
+
+  wind_centres_ = grid_.at_rest();
+  if (ref) {
+    const GridPtr baked = history.grid(inputs, *ref);
+    require_finite(*baked, *ref);
+    wind_centres_ = sample_vectors(*baked, stage_.layout, stage_.cells_a_frame());
+  } else {
+    const Vec3 velocity = uniform * stage_.cells_a_frame();
+    for (int axis = 0; axis < grid_.dimensions; ++axis)
+      std::ranges::fill(wind_centres_[axis], float(velocity[axis]));
+  }
+  wind_ = faces_from_centres(grid_, wind_centres_);
+  centres_from_faces(grid_, wind_, wind_centres_);
+  return true;
+}
+
+void Surroundings::lay_domain(const SmokeSettings& smoke) {
+  const bool is_open = smoke.border ? smoke.border == SmokeBorder::kOpen : !smoke.wind;
+  const Vec3 up = along_grid({0, 1, 0}, stage_.layout);
+  domain_.emplace(grid_, marks_, [&](const solve::BorderFace& side) -> std::optional<float> {
+    const float wind = smoke.wind ? wind_[side.axis][side.face] : 0;
+    if (!is_open || float(side.inward) * wind > 0) return wind;
+    const bool is_floor = side.inward * up[side.axis] > 0;
+    return is_floor ? std::optional(0.0F) : std::nullopt;
+  });
+  held_by_border_ = domain_->held.size();
+}
+
+void Surroundings::move_walls(int inputs, const SmokeSettings& smoke, const BakeContext& context,
+                              History& history) {
+  if (smoke.walls.empty()) return;
+  history.visit(inputs - 1, [&](const Bake& bake, const BakeContext& earlier) {
+    for (size_t i = 0; i < smoke.walls.size(); ++i) {
+      const Region &was = smoke_settings(bake).walls[i], &is = smoke.walls[i];
+      if (region_key(was, earlier) == region_key(is, context)) continue;
+      const auto before = surface_of(was, stage_.layout, earlier),
+                 now = surface_of(is, stage_.layout, context);
+      if (before && now) hold_motion(*before, *now, marks_, stage_.layout, *domain_);
+    }
+  });
+}
+
+}  // namespace fieldbake::fluid
