@@ -7,7 +7,7 @@
 namespace fieldbake {
 
 struct SmokeSource : Region {
-  Track density{{{0.0, {{1}, 1}}}}, temperature = density;
+  Track density = Track::constant({{1}, 1}), temperature = density;
   std::optional<Track> velocity;
 
   void describe(Keys& keys);
