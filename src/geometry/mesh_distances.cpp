@@ -16,8 +16,9 @@ Box bounds_of(const std::array<Vec3, 3>& corners) {
 
 Box bounds_of(const Model& model, const Mat3& transform) {
   Box bounds;
-  for (uint32_t t = 0; t < model.triangles.size(); ++t)
+  for (uint32_t t = 0; t < model.triangles.size(); ++t) {
     bounds = merge(bounds, bounds_of(corners_of(model, t, transform)));
+  }
   return bounds;
 }
 
@@ -47,7 +48,8 @@ MeshDistances::MeshDistances(const PlacedModel& placed) {
 }
 
 double MeshDistances::bytes_for(const PlacedModel& placed) {
-  return 450 * double(placed.model->triangles.size());
+  constexpr double kBytesATriangle = 450;
+  return kBytesATriangle * double(placed.model->triangles.size());
 }
 
 std::vector<double> MeshDistances::measure(const PlacedModel& placed, std::span<const Vec3> points) const {
@@ -61,8 +63,9 @@ std::vector<double> MeshDistances::measure(const PlacedModel& placed, std::span<
   std::array<Vec3, 3> corners;
   uint32_t held = UINT32_MAX;
   for (const auto [point, triangle] : nearest_candidates(nearest_, units)) {
-    if (std::exchange(held, triangle) != triangle)
+    if (std::exchange(held, triangle) != triangle) {
       corners = corners_of(*placed.model, triangle, placed.world_from_local);
+    }
     const Vec3 p = points[point] - placed.position;
     distances[point] = std::min(distances[point], length(p - closest_on_triangle(p, corners)));
   }
@@ -91,8 +94,9 @@ std::vector<bool> MeshDistances::find_inside(std::span<const Vec3> points,
   const std::vector<bool> answers = are_enclosed(winding_, asked);
   std::vector<bool> is_inside(points.size());
   for (size_t i = 0, next = 0; i < points.size(); ++i) {
-    if (unit_bounds_.contains(points[i]))
+    if (unit_bounds_.contains(points[i])) {
       is_inside[i] = follows(i) ? bool(is_inside[i - 1]) : answers[next++];
+    }
   }
   return is_inside;
 }

@@ -49,8 +49,9 @@ HWY_INLINE Doubles total_angle(const WindingTree& tree, const Doubles3& p, doubl
       stack[depth++] = {near, node.first + 1};
       stack[depth++] = {near, node.first};
     }
-    for (uint32_t i = 0; i < node.count; ++i)
+    for (uint32_t i = 0; i < node.count; ++i) {
       sum += zero_unless(near, solid_angle(tree.triangles[node.first + i], p));
+    }
   }
   return sum;
 }

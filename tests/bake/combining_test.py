@@ -22,9 +22,8 @@ class BlurTest(BakeTest):
                 bounds = {"min": [0] * len(size), "max": (cell * size).tolist()}
                 [found] = self.bake({"a": self.stored("a", values, size=size, bounds=bounds, tile=tile),
                                      "b": {"type": "blur", "bake": "a", "radius": radius, "size": size}}, "b")
-                expected = ndimage.gaussian_filter(values, [*(radius / cell), *[0] * len(channels)],
-                                                   truncate=8,
-                                                   mode="wrap" if tile else "reflect")
+                deviations, mode = [*(radius / cell), *[0] * len(channels)], "wrap" if tile else "reflect"
+                expected = ndimage.gaussian_filter(values, deviations, truncate=8, mode=mode)
                 np.testing.assert_allclose(found, expected, atol=2e-6)
 
     def test_a_constant_is_kept_and_any_radius_is_taken(self):
@@ -111,9 +110,8 @@ class ChannelsTest(BakeTest):
             self.assertRegex(self.run_program("bake", scene).stderr, f"warning: .*{said}")
 
     def test_units_of_the_box_divide_by_its_longest_side(self):
-        for bounds, side in ({"min": [0, -1, 0], "max": [2, 7, 4]}, 8), ({"min": [0, 0], "max": [0.25, 0.5]},
-                                                                         0.5):
-            bakes = {"a": math("3", size=[2] * len(bounds["min"]), bounds=bounds)}
+        for low, high, side in ([0, -1, 0], [2, 7, 4], 8), ([0, 0], [0.25, 0.5], 0.5):
+            bakes = {"a": math("3", size=[2] * len(low), bounds={"min": low, "max": high})}
             self.run_program("bake", self.write_scene(bakes, [
                 {"path": "box.npy", "bake": "a", "units": "box", "axes": "unreal"},
                 {"path": "plain.npy", "bake": "a"}]))

@@ -36,6 +36,10 @@ def unsigned_distances(triangles, points):
     return np.where(is_over, to_planes, to_edges).min(axis=-1)
 
 
+def box_distances(middles, half, points):
+    return speed(np.maximum(np.abs(points[..., None, :] - middles) - half, 0)).min(axis=-1)
+
+
 class MeshTest(BakeTest):
     def scene_of(self, faces, grid, **placement):
         body = {"shape": "mesh", "path": self.write("body.obj", obj(faces)), **placement}
@@ -82,9 +86,9 @@ class MeshTest(BakeTest):
         grid = cube(3, 20, 2.2)
         sheet = cube_faces(12)[:144] @ [[0, 0, 0], [30, 20, 0], [0, 10, 30]]
         self.assertGreaterEqual(self.measure(sheet, grid).min(), 0)
-        radii, found = speed(centres(grid)), self.measure(
-            np.concatenate([ball_faces(12), 0.5 * ball_faces(12)[:, ::-1]]), grid)
-        np.testing.assert_allclose(found, np.abs(radii - 0.75) - 0.25, atol=0.01)
+        hollow = np.concatenate([ball_faces(12), 0.5 * ball_faces(12)[:, ::-1]])
+        expected = np.abs(speed(centres(grid)) - 0.75) - 0.25
+        np.testing.assert_allclose(self.measure(hollow, grid), expected, atol=0.01)
 
     def test_is_the_same_everywhere(self):
         for faces in self.head(), ball_faces(9):
@@ -104,9 +108,8 @@ class ObjectsTest(BakeTest):
                    for i in range(60)}
         objects["ground"] = {"shape": "plane", "position": [0, -4, 0]}
         for grid in cube(3, 21, 12), cube(2, 70, 12):
-            whole, *each = self.bake_each(*(distance(objects=names, **grid)
-                                            for names in [list(objects), *objects]),
-                                          objects=objects)
+            bakes = [distance(objects=names, **grid) for names in [list(objects), *objects]]
+            whole, *each = self.bake_each(*bakes, objects=objects)
             np.testing.assert_array_equal(whole, np.min(each, axis=0))
 
     def fitted(self, objects, **settings):
@@ -130,8 +133,8 @@ class ObjectsTest(BakeTest):
                 np.testing.assert_allclose(bounds, [middle - half, middle + half], atol=1e-6)
 
     def test_fit_is_tight_round_what_is_turned(self):
-        for shape in {"shape": "sphere"}, {"shape": "mesh",
-                                           "path": self.write("ball.obj", obj(ball_faces(16)))}:
+        mesh = self.write("ball.obj", obj(ball_faces(16)))
+        for shape in {"shape": "sphere"}, {"shape": "mesh", "path": mesh}:
             _, bounds = self.fitted({"ball": {**shape, "rotation": [30, 45, 10]}}, fit=0, size=[8, 8, 8])
             np.testing.assert_allclose(bounds, [[-1] * 3, [1] * 3], atol=3e-3)
 
@@ -150,20 +153,18 @@ class ObjectsTest(BakeTest):
 class RegionsTest(BakeTest):
     def test_is_the_distance_to_the_cells_boxes(self):
         random = np.random.default_rng(10)
-        for size, top, share in ([31, 22], [31, 22], 0.03), ([31, 22], [3, 9], 0.9), ([9, 8, 7], [9, 4, 14],
-                                                                                      0.1):
+        cases = [([31, 22], [31, 22], 0.03), ([31, 22], [3, 9], 0.9), ([9, 8, 7], [9, 4, 14], 0.1)]
+        for size, top, share in cases:
             with self.subTest(size=size, top=top):
                 grid = {"size": size, "bounds": {"min": [0] * len(size), "max": top}}
                 marks, points = random.random(size) < share, centres(grid)
                 if len(size) == 2:
-                    regions = [{"image": self.write("mask.png",
-                                                    png(marks.T[..., None].astype(np.uint8) * 255))}]
+                    mask = png(marks.T[..., None].astype(np.uint8) * 255)
+                    regions = [{"image": self.write("mask.png", mask)}]
                 else:
                     regions = [{"position": point.tolist()} for point in points[marks]]
-                inward, outward = (
-                    speed(np.maximum(np.abs(points[..., None, :] - points[cells]) - np.divide(top, size) / 2,
-                                     0))
-                    .min(axis=-1) for cells in (~marks, marks))
+                half = np.divide(top, size) / 2
+                inward, outward = (box_distances(points[cells], half, points) for cells in (~marks, marks))
                 [found] = self.bake_each(distance(regions=regions, **grid))
                 np.testing.assert_allclose(found, outward - inward, rtol=1e-6)
 

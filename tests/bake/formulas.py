@@ -28,14 +28,15 @@ OPERATORS = [
     *[("{} + {}", 1, (1, 2), np.add), ("{}-{}", 1, (1, 2), np.subtract),
       ("{} * {}", 2, (2, 3), np.multiply), ("{}/{}", 2, (2, 3), np.divide),
       ("-{}", 3, (3,), np.negative), ("{}^{}", 4, (5, 3), np.power)] * 3]
-FUNCTIONS = [(f"{name}({', '.join(['{}'] * count)})", 5, (0,) * count, function)
-             for name, count, function in [
+CALLS = [
     ("abs", 1, np.abs), ("min", 2, np.minimum), ("max", 2, np.maximum), ("floor", 1, np.floor),
     ("clamp", 3, lambda x, low, high: np.minimum(np.maximum(x, low), high)),
     ("mix", 3, lambda a, b, s: a + (b - a) * s), ("step", 2, compared(np.less_equal)),
     ("smoothstep", 3, smoothstep), ("fract", 1, lambda x: x - np.floor(x)), ("sqrt", 1, np.sqrt),
     ("exp", 1, np.exp), ("log", 1, np.log), ("sin", 1, np.sin), ("cos", 1, np.cos), ("atan2", 2, np.arctan2),
-    ("if", 3, lambda c, a, b: np.where(c != 0, a, b))]]
+    ("if", 3, lambda c, a, b: np.where(c != 0, a, b))]
+FUNCTIONS = [(f"{name}({', '.join(['{}'] * count)})", 5, (0,) * count, function)
+             for name, count, function in CALLS]
 # The same, with the channels that each operand needs and the result has.
 OF_VECTORS = {
     1: [("length({})", 5, (0,), length, [3]), ("{}.y", 5, (5,), lambda v: v[..., 1:2], [3]),
@@ -97,8 +98,9 @@ class Formulas:
             if pattern.startswith(("mix", "dot", "cross", "sin", "cos")):  # whose terms may cancel
                 sizes = sizes + 1 + sum(np.abs(each.trials).max(-1, keepdims=True) for each in operands) ** 2
             if binding > 0 and not pattern.startswith(("step", "floor")):
-                trials = trials + ROUNDING * sizes * self.random.uniform(-1, 1, trials.shape) * (
-                    np.arange(self.TRIALS) > 0).reshape(-1, *[1] * (trials.ndim - 1))
+                nudges = self.random.uniform(-1, 1, trials.shape)
+                nudges[0] = 0
+                trials = trials + ROUNDING * sizes * nudges
             texts = [each.text if each.binding >= need else f"({each.text})"
                      for each, need in zip(operands, needs)]
             return Formula(pattern.format(*texts), binding, trials)

@@ -21,10 +21,8 @@ class MathTest(BakeTest):
 
     def test_random_formulas_agree_with_numpy(self):
         random = np.random.default_rng(1)
-        shapes = {"a": 1, "b": 1, "wind": 3}
-        names = {name: random.uniform(0.1 if name == "a" else -2, 2,
-                                      (*GRID["size"], channels)).astype(np.float32)
-                 for name, channels in shapes.items()}
+        names = {name: random.uniform(lowest, 2, (*GRID["size"], channels)).astype(np.float32)
+                 for name, lowest, channels in [("a", 0.1, 1), ("b", -2, 1), ("wind", -2, 3)]}
         bakes = {name: self.stored(name, values.squeeze(), **GRID) for name, values in names.items()}
         maker = Formulas(2, {**names, "p": centres(GRID).astype(np.float32)})
         formulas = {f"f{i}": maker.make(4, 3 if i % 3 == 0 else 1) for i in range(200)}
@@ -32,14 +30,18 @@ class MathTest(BakeTest):
         for formula, found in zip(formulas.values(), self.bake(bakes, *formulas)):
             errors = np.abs(found.reshape(formula.value.shape) - formula.value)
             # Rounding can make a tie in a comparison that has none in double.
-            self.assertLess(np.mean(errors > formula.slack), 0.003
-                            if "=" in formula.text else 1e-9, formula.text)
+            allowed = 0.003 if "=" in formula.text else 0
+            self.assertLessEqual(np.mean(errors > formula.slack), allowed, formula.text)
         self.assertLess(np.median([np.median(formula.slack) for formula in formulas.values()]), 2e-5)
         self.assert_same_everywhere(bakes, *formulas)
 
     def test_operators_bind_and_group_as_documented(self):
         cases = {"-2^2": -4, "2^3^2": 512, "2^-1": 0.5, "(-2)^3": -8, "8/4/2": 1, "8-4-2": 2, "1+2*3": 7,
                  "2 - -1": 3, "1 + 1 < 3": 1, "2 * -3^2": -18, "0^0": 1, "10^3": 1000, "max(1, 5, 2)": 5}
+        self.assertEqual(self.values(*cases), list(cases.values()))
+
+    def test_well_known_values_are_exact(self):
+        cases = {"cos(0)": 1, "sin(0)": 0, "sin(pi / 2)": 1, "cos(pi)": -1, "exp(0)": 1, "log(1)": 0}
         self.assertEqual(self.values(*cases), list(cases.values()))
 
     def test_functions_hold_at_the_ends_of_their_domains(self):
@@ -49,6 +51,14 @@ class MathTest(BakeTest):
                  "normalize(vec(0, 1e-40)).y": 1, "length(normalize(vec(0, 0)))": 0, "if(0, sqrt(-1), 2)": 2,
                  "max(log(0), -9)": -9, "cross(vec(2, 0), vec(0, 3))": 6, "0^1e-9": 0}
         np.testing.assert_allclose(self.values(*cases), list(cases.values()), rtol=1e-6)
+
+    def test_sines_keep_their_digits_at_any_angle(self):
+        angles = np.random.default_rng(11).normal(size=(2000, 8)) * np.logspace(-1, 6, 8)
+        bakes = {"a": self.stored("a", angles), "both": math("pack(sin(a), cos(a))", size=[2000, 8])}
+        angles, both = self.bake(bakes)
+        np.testing.assert_allclose(both, np.stack([np.sin(angles), np.cos(angles)], -1), atol=3e-7, rtol=0)
+        self.assertLessEqual(np.abs(both).max(), 1)
+        self.assert_same_everywhere(bakes)
 
     def test_the_grid_is_the_first_bakes_and_others_are_sampled_on_it(self):
         bakes = {"fine": math("0", **cube(2, 8, 2), plane="xy"),

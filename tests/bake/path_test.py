@@ -15,10 +15,13 @@ def maze(rooms, seed):
     """Walls, from a random walk that never crosses itself."""
     random, walls = np.random.default_rng(seed), np.ones((2 * rooms + 1,) * 2, bool)
     walls[1, 1], trail = False, [np.array([1, 1])]
+
+    def is_unvisited(room):
+        return all(0 < at < 2 * rooms for at in room) and walls[tuple(room)]
+
     while trail:
         steps = [step for step in np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
-                 if all(0 < at < 2 * rooms
-                        for at in trail[-1] + 2 * step) and walls[tuple(trail[-1] + 2 * step)]]
+                 if is_unvisited(trail[-1] + 2 * step)]
         if steps:
             step = steps[random.integers(len(steps))]
             walls[tuple(trail[-1] + step)] = walls[tuple(trail[-1] + 2 * step)] = False
@@ -37,8 +40,8 @@ class PathTest(BakeTest):
 
     def assert_all_arrive(self, lengths, directions, step):
         """From a random point of every cell that has a way, in straight steps of that many cells."""
-        places = np.argwhere(lengths > 0) + np.random.default_rng(5).random((np.sum(lengths > 0),
-                                                                             lengths.ndim))
+        starts = np.argwhere(lengths > 0)
+        places = starts + np.random.default_rng(5).random(starts.shape)
         np.testing.assert_allclose(speed(directions), lengths > 0, atol=1e-6)
         for _ in range(int(2 * lengths.max() / step) + 10):
             cells = tuple(places.astype(int).T)
@@ -143,6 +146,7 @@ class PathTest(BakeTest):
     def test_bad_goals_and_costs_are_named(self):
         settings = path(size=[8, 8], goals=[{"position": [1, 1]}])
         self.assert_refused({**settings, "goals": []}, "at least one region")
+        self.assert_refused({**settings, "unreachable": 1e39}, "unreachable")
         for change, code, said in [({"cost": "c"}, 2, "is -0.5 in cell (0, 6)"),
                                    ({"goals": [{"position": [9, 9]}]}, 0, "outside the grid"),
                                    ({"walls": [{"position": [1, 1]}]}, 0, "inside a wall")]:
@@ -152,15 +156,13 @@ class PathTest(BakeTest):
 
     def test_a_scalar_field_that_is_lost_in_a_maze_points_here(self):
         pillars = np.indices((25, 25)).prod(axis=0) % 2 == 1
-        for walls, decay_length, warns in (maze(12, 6), 8, True), (maze(12, 6), 1000, False), (pillars, 1,
-                                                                                               False):
-            field = {"type": "scalar", "size": [75, 75], "walls": [self.mask(walls)],
+        cases = [(maze(12, 6), 8, True), (maze(12, 6), 1000, False), (pillars, 1, False)]
+        for walls, decay_length, warns in cases:
+            field = {"type": "scalar", "size": [75, 75], "walls": [self.mask(walls)], "border": "insulate",
                      "decay_length": decay_length,
-                     "emitters": {"goal": {"position": [4.5, 4.5], "radius": 3 * (not warns), "value": 1}},
-                     "border": "insulate"}
-            said = self.run_program("bake", self.write_scene({"f": field},
-                                                             [{"path": "f.npy", "bake": "f"}])).stderr
-            self.assertEqual("'type: path'" in said, warns)
+                     "emitters": {"goal": {"position": [4.5, 4.5], "radius": 3, "value": 1}}}
+            scene = self.write_scene({"f": field}, [{"path": "f.npy", "bake": "f"}])
+            self.assertEqual("'type: path'" in self.run_program("bake", scene).stderr, warns)
 
     def test_is_the_same_everywhere(self):
         self.assert_same_everywhere(

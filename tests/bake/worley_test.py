@@ -42,8 +42,8 @@ class WorleyTest(BakeTest):
     def test_its_points_are_spread_evenly_at_every_moment(self):
         # With one point a cell, a ball that is too small to hold two holds one as often as its volume says.
         bakes = {"flat": noise(2, 300, 211, evolve=1), "deep": noise(3, 64, 45, evolve=1)}
-        for name, radius, volume in ("flat", 0.15, np.pi * 0.15 ** 2), ("deep", 0.2,
-                                                                        4 / 3 * np.pi * 0.2 ** 3):
+        balls = [("flat", 0.15, np.pi * 0.15 ** 2), ("deep", 0.2, 4 / 3 * np.pi * 0.2 ** 3)]
+        for name, radius, volume in balls:
             for frame in self.bake_frames(bakes, name, 2, 2):
                 self.assertAlmostEqual(np.mean(frame < 2 * radius - 1) / volume, 1, delta=0.05)
 
@@ -77,8 +77,8 @@ class WarpTest(BakeTest):
 
     def test_loops_close_and_move_smoothly(self):
         for dimensions, warp in itertools.product((2, 3), (0, 0.5)):
-            frames = self.bake_frames({"n": noise(dimensions, 20, 5, loop=1, evolve=2, warp=warp)}, "n", 41,
-                                      40)
+            looping = noise(dimensions, 20, 5, loop=1, evolve=2, warp=warp)
+            frames = self.bake_frames({"n": looping}, "n", 41, 40)
             np.testing.assert_array_equal(frames[0], frames[-1])
             steps = [rms(step) for step in np.diff(frames, axis=0)]
             self.assertLess(max(steps), 0.5 * rms(frames[0] - frames[20]))

@@ -62,38 +62,74 @@ std::vector<float> weights_for(double deviation, int64_t period) {
   return weights;
 }
 
+/// Neighbouring lines along the axis of the blur.
+struct Strip {
+  float* first;
+  size_t width;  ///< the values that lie together, one from each line
+  size_t step;   ///< from a value to the next in its line
+  int64_t count;
+};
+
+/// A row holds one value of each line. Rows that lie in one piece are copied as one.
+void copy_rows(const Strip& strip, const float* from, size_t from_step, float* to, size_t to_step) {
+  const int64_t rows_at_once = strip.width == strip.step ? strip.count : 1;
+  for (int64_t i = 0; i < strip.count; i += rows_at_once) {
+    std::copy_n(from + i * from_step, rows_at_once * strip.width, to + i * to_step);
+  }
+}
+
+/// One thread's work space.
+class StripBlur {
+ public:
+  StripBlur(std::span<const float> weights, bool wraps) : weights_(weights), wraps_(wraps) {}
+
+  void operator()(const Strip& strip) {
+    const size_t width = strip.width, values = strip.count * width, margin = weights_.size() * width;
+    padded_.resize(margin + values + margin + kOverrun, 0);
+    blurred_.resize(values + kOverrun);
+    float* rows = &padded_[margin];
+    copy_rows(strip, strip.first, strip.step, rows, width);
+    extend(strip, rows);
+    FIELDBAKE_DISPATCH(convolve)(rows, values, width, weights_, blurred_.data());
+    copy_rows(strip, blurred_.data(), width, strip.first, strip.step);
+  }
+
+ private:
+  /// Fills the margins at both ends with the rows wrapped round, or else mirrored.
+  void extend(const Strip& strip, float* rows) const {
+    const auto row = [&](int64_t i) { return rows + i * int64_t(strip.width); };
+    const int64_t last = strip.count - 1;
+    for (int64_t k = 0; k < int64_t(weights_.size()); ++k) {
+      std::copy_n(row(wraps_ ? last - k : k), strip.width, row(-1 - k));
+      std::copy_n(row(wraps_ ? k : last - k), strip.width, row(last + 1 + k));
+    }
+  }
+
+  std::span<const float> weights_;
+  bool wraps_;
+  Buffer<float> padded_, blurred_;
+};
+
 void blur_along(int axis, Grid& grid, double deviation, Progress progress) {
   const GridLayout& layout = grid.layout;
   const int64_t count = layout.size[axis], period = layout.tiles ? count : 2 * count;
   const std::vector<float> weights = weights_for(deviation / layout.cell_size()[axis], period);
   if (weights.empty()) return progress.advance(1);
-  const auto reach = int64_t(weights.size());
-  const size_t step = layout.index(axis == 0, axis == 1, axis == 2) * layout.channels;
-  const size_t strips = (step - 1) / kStripValues + 1, tasks = layout.values() / (step * count) * strips;
 
-  parallel_for(
-      tasks, 1 + 65536 / (count * std::min(step, kStripValues)), progress, [&](size_t begin, size_t end) {
-        Buffer<float> padded, blurred;
-        for (size_t task = begin; task < end; ++task) {
-          const size_t column = task % strips * kStripValues, width = std::min(kStripValues, step - column);
-          float* first = &grid.values[task / strips * step * count + column];
-          padded.resize((count + 2 * reach) * width + kOverrun, 0);
-          blurred.resize(count * width + kOverrun);
-          float* middle = &padded[reach * width];
-          // Lines that are no wider than a strip lie in one piece.
-          const int64_t run = width == step ? count : 1;
-          for (int64_t i = 0; i < count; i += run)
-            std::copy_n(first + i * step, run * width, middle + i * width);
-          for (int64_t k = 0; k < reach; ++k) {
-            const int64_t below = layout.tiles ? count - 1 - k : k, above = count - 1 - below;
-            std::copy_n(middle + below * width, width, middle - (k + 1) * width);
-            std::copy_n(middle + above * width, width, middle + (count + k) * width);
-          }
-          FIELDBAKE_DISPATCH(convolve)(middle, count * width, width, weights, blurred.data());
-          for (int64_t i = 0; i < count; i += run)
-            std::copy_n(&blurred[i * width], run * width, first + i * step);
-        }
-      });
+  // The grid is a stack of slabs, in each of which `step` lines lie side by side.
+  const size_t step = layout.index(axis == 0, axis == 1, axis == 2) * layout.channels, slab = step * count;
+  const size_t strips_a_slab = (step - 1) / kStripValues + 1, strips = layout.values() / slab * strips_a_slab;
+  const size_t strips_a_task = 1 + 65536 / (count * std::min(step, kStripValues));
+  parallel_for(strips, strips_a_task, progress, [&](size_t begin, size_t end) {
+    StripBlur blur_strip(weights, layout.tiles);
+    for (size_t strip = begin; strip < end; ++strip) {
+      const size_t line = strip % strips_a_slab * kStripValues;
+      blur_strip({.first = &grid.values[strip / strips_a_slab * slab + line],
+                  .width = std::min(kStripValues, step - line),
+                  .step = step,
+                  .count = count});
+    }
+  });
 }
 
 }  // namespace

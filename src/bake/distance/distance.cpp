@@ -10,6 +10,15 @@
 namespace fieldbake {
 namespace {
 
+/// In the terms that an engine's transform takes.
+std::string describe_box(const GridLayout& layout) {
+  const auto triple = [&](Vec3 along_grid) {
+    const Vec3 v = layout.world_from_grid(along_grid);
+    return fmt::format("{:.7g} {:.7g} {:.7g}", v.x, v.y, v.z);
+  };
+  return fmt::format("centre {}, size {}", triple(layout.bounds.centre()), triple(layout.bounds.size()));
+}
+
 struct DistanceBake final : BakeType {
   std::vector<ObjectName> objects;
   std::vector<Region> regions;
@@ -32,8 +41,9 @@ struct DistanceBake final : BakeType {
         review.reject("objects", review.has("objects") ? "'objects' must name at least one object"
                                                        : "'objects' or 'regions' is required");
       }
-      if (fit && review.has("bounds"))
+      if (fit && review.has("bounds")) {
         review.reject("fit", "a distance takes 'fit' or 'bounds', but not both");
+      }
     });
   }
 
@@ -59,12 +69,7 @@ struct DistanceBake final : BakeType {
     Grid grid = regions.empty() ? distance_to_solids(layout, solids(context), context.progress())
                                 : distance_to_regions(layout, bake.provenance.location, context);
     Baked baked{.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
-    if (fit) {
-      const Vec3 centre = layout.world_from_grid(layout.bounds.centre()),
-                 size = layout.world_from_grid(layout.bounds.size());
-      baked.details.push_back(fmt::format("centre {:.7g} {:.7g} {:.7g}, size {:.7g} {:.7g} {:.7g}", centre.x,
-                                          centre.y, centre.z, size.x, size.y, size.z));
-    }
+    if (fit) baked.details.push_back(describe_box(layout));
     return baked;
   }
 

@@ -44,8 +44,9 @@ Box bounds_of(const std::vector<ObjectName>& objects, const BakeContext& context
 GridLayout fitted_layout(const std::vector<ObjectName>& objects, int margin, const Bake& bake,
                          const BakeContext& context) {
   const SourceLocation& location = bake.provenance.location;
-  if (!bake.size)
+  if (!bake.size) {
     throw bad_input(location, "'size' is required: the cells along the longest side, or along each");
+  }
   const Tuple& size = *bake.size;
   const bool is_one_number = size.count == 1;
   GridLayout layout{.dimensions = !is_one_number ? size.count

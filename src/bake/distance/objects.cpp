@@ -23,11 +23,18 @@ struct Brick {
   std::vector<double> distances;
   Box bounds;
   double farthest = kInfinity;
+
+  void add(Vec3 point) {
+    points.push_back(point);
+    distances.push_back(kInfinity);
+    bounds = merge(bounds, point);
+  }
 };
 
 /// Whether something in a box this far away may be nearer than `best`. In the box it may be any depth inside.
 bool may_improve(double gap, double best) { return gap <= std::max(best, 0.0) * (1 + 1e-9); }
 
+/// A bounding volume hierarchy over the solids, so that a brick visits only those that may be its nearest.
 class SolidTree {
  public:
   explicit SolidTree(std::span<const Solid* const> solids) {
@@ -110,6 +117,21 @@ std::vector<Cell> brick_order(const GridLayout& layout) {
   return order;
 }
 
+/// Fills the cells of the brick whose lowest is `first`, as far as they lie within the grid.
+void fill_brick(const SolidTree& tree, Cell first, std::span<const Cell> order, Grid& grid) {
+  const GridLayout& layout = grid.layout;
+  Brick brick;
+  std::vector<float*> values;
+  for (const Cell& offset : order) {
+    const int i = first[0] + offset[0], j = first[1] + offset[1], k = first[2] + offset[2];
+    if (i >= layout.size[0] || j >= layout.size[1] || k >= layout.size[2]) continue;
+    brick.add(layout.world_from_grid(layout.centre(i, j, k)));
+    values.push_back(grid.at(i, j, k));
+  }
+  tree.measure(brick);
+  for (size_t i = 0; i < values.size(); ++i) *values[i] = float(brick.distances[i]);
+}
+
 }  // namespace
 
 Grid distance_to_solids(const GridLayout& layout, std::span<const Solid* const> solids, Progress progress) {
@@ -119,21 +141,9 @@ Grid distance_to_solids(const GridLayout& layout, std::span<const Solid* const> 
   const auto bricks = [&](int axis) { return size_t(layout.size[axis] - 1) / side(axis) + 1; };
   Grid grid(layout);
   parallel_for(bricks(0) * bricks(1) * bricks(2), 1, progress, [&](size_t number, size_t) {
-    Cell first;
-    for (int axis = 0; axis < 3; number /= bricks(axis++))
-      first[axis] = int(number % bricks(axis)) * side(axis);
-    Brick brick;
-    std::vector<float*> values;
-    for (const Cell& offset : order) {
-      const int i = first[0] + offset[0], j = first[1] + offset[1], k = first[2] + offset[2];
-      if (i >= layout.size[0] || j >= layout.size[1] || k >= layout.size[2]) continue;
-      brick.bounds =
-          merge(brick.bounds, brick.points.emplace_back(layout.world_from_grid(layout.centre(i, j, k))));
-      values.push_back(grid.at(i, j, k));
-    }
-    brick.distances.assign(values.size(), kInfinity);
-    tree.measure(brick);
-    for (size_t i = 0; i < values.size(); ++i) *values[i] = float(brick.distances[i]);
+    const size_t row = number / bricks(0);
+    const auto i = int(number % bricks(0)), j = int(row % bricks(1)), k = int(row / bricks(1));
+    fill_brick(tree, {i * side(0), j * side(1), k * side(2)}, order, grid);
   });
   return grid;
 }

@@ -7,6 +7,24 @@
 namespace fieldbake::math {
 namespace {
 
+Value constant(Code& code, double number) { return {{emit_constant(code, float(number))}}; }
+
+Value load_position(Code& code, int dimensions) {
+  Value value{.is_vector = true};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    value.channels.push_back(emit(code, {.op = Op::kLoad, .input = axis}));
+  }
+  return value;
+}
+
+Value load_ref(Code& code, int ref, RefType type) {
+  Value value{.is_vector = type.is_vector};
+  for (int channel = 0; channel < type.channels; ++channel) {
+    value.channels.push_back(emit(code, {.op = Op::kLoad, .input = kAxisInputs + ref, .channel = channel}));
+  }
+  return value;
+}
+
 Value channel_of(const Value& value, const std::string& name) {
   const std::optional<int> channel = channel_named(name);
   if (!channel) throw bad_input(fmt::format("'.{}' is no channel; those are .x, .y, .z and .w", name));
@@ -44,41 +62,29 @@ void assign_registers(const Code& code, const std::vector<int>& results, Program
 Program compile(const Expression& expression, std::span<const RefType> types, int dimensions, double time) {
   Program program;
   Code code;
-  std::map<std::string_view, int> ref_numbers;
-  for (const BakeRef& ref : expression.refs) ref_numbers.emplace(ref.text, int(ref_numbers.size()));
-
-  const auto value_named = [&](const Term& term) {
-    Value value;
-    const auto load = [&](int input, int channel) {
-      value.channels.push_back(emit(code, {.op = Op::kLoad, .input = input, .channel = channel}));
-    };
-    if (term.is_quoted) {
-      const int number = ref_numbers.at(term.text);
-      for (int channel = 0; channel < types[number].channels; ++channel) load(kAxisInputs + number, channel);
-      value.is_vector = types[number].is_vector;
-    } else if (term.text == "p") {
-      for (int axis = 0; axis < dimensions; ++axis) load(axis, 0);
-      value.is_vector = program.reads_position = true;
-    } else {
-      program.reads_time |= term.text == "t";
-      value.channels = {emit_constant(code, float(term.text == "t" ? time : kPi))};
+  const auto built_in = [&](const std::string& name) {
+    if (name == "pi") return constant(code, kPi);
+    if (name == "t") {
+      program.reads_time = true;
+      return constant(code, time);
     }
-    return value;
+    program.reads_position = true;
+    return load_position(code, dimensions);
   };
 
   std::vector<Value> stack;
   for (const Term& term : expression.terms) {
     try {
-      if (term.kind == Term::kNumber) {
-        stack.push_back({{emit_constant(code, term.number)}});
-      } else if (term.kind == Term::kName) {
-        stack.push_back(value_named(term));
-      } else if (term.kind == Term::kMember) {
-        stack.back() = channel_of(stack.back(), term.text);
-      } else {
-        Value result = call(code, term.text, std::span(stack).last(term.operands));
-        stack.resize(stack.size() - term.operands);
-        stack.push_back(std::move(result));
+      switch (term.kind) {
+        case Term::kNumber: stack.push_back(constant(code, term.number)); break;
+        case Term::kName: stack.push_back(built_in(term.text)); break;
+        case Term::kRef: stack.push_back(load_ref(code, term.ref, types[term.ref])); break;
+        case Term::kMember: stack.back() = channel_of(stack.back(), term.text); break;
+        case Term::kCall: {
+          Value result = call(code, term.text, std::span(stack).last(term.operands));
+          stack.resize(stack.size() - term.operands);
+          stack.push_back(std::move(result));
+        }
       }
     } catch (const Error& error) {
       throw error.at(expression.locate(term.offset));

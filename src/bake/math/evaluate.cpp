@@ -1,13 +1,11 @@
 #include "bake/math/evaluate.h"
 
-#include <atomic>
-
 #include "bake/common.h"
 
 namespace fieldbake::math {
 namespace {
 
-constexpr size_t kTaskCells = size_t{256} * kRunCells;
+constexpr size_t kTaskCells = 65536;
 
 /// Gives a program its inputs, a run of cells at a time. Grids with the result's own cells are read in place.
 class Feeder {
@@ -27,8 +25,7 @@ class Feeder {
       InputRun& run = runs_[kAxisInputs + r];
       const bool is_aligned = has_same_cells(grid.layout, layout_);
       if (is_aligned && cells == kRunCells) {
-        const size_t later = std::min(first + size_t{2} * kRunCells, layout_.cells() - kRunCells);
-        run = {&grid.values[first * channels], channels, &grid.values[later * channels]};
+        run = {&grid.values[first * channels], channels};
         continue;
       }
       float* copy = copy_for(kAxisInputs + r, channels);
@@ -91,21 +88,22 @@ class Feeder {
 std::optional<size_t> evaluate(const Program& program, std::span<const Grid* const> refs, Grid& result,
                                Progress progress) {
   const GridLayout& layout = result.layout;
-  std::atomic<size_t> first_bad = layout.cells();
-  parallel_for(layout.cells(), kTaskCells, progress, [&](size_t begin, size_t end) {
+  const size_t all = layout.cells();
+  std::vector<size_t> first_bad_cells((all - 1) / kTaskCells + 1, all);  // one for each task
+  parallel_for(all, kTaskCells, progress, [&](size_t begin, size_t end) {
     Feeder feeder(program, refs, layout);
     Registers registers(program);
-    for (size_t first = begin; first < std::min(end, first_bad.load()); first += kRunCells) {
+    for (size_t first = begin; first < end; first += kRunCells) {
       const int cells = int(std::min<size_t>(kRunCells, end - first));
-      const int finite = execute(program, feeder.inputs(first, cells), registers, cells,
-                                 &result.values[first * layout.channels]);
-      size_t known = first_bad;
-      while (finite < cells && first + finite < known &&
-             !first_bad.compare_exchange_weak(known, first + finite)) {
-      }
+      float* out = &result.values[first * layout.channels];
+      const int finite = execute(program, feeder.inputs(first, cells), registers, cells, out);
+      if (finite == cells) continue;
+      first_bad_cells[begin / kTaskCells] = first + finite;
+      return;
     }
   });
-  return first_bad < layout.cells() ? std::optional(first_bad.load()) : std::nullopt;
+  const size_t first_bad = std::ranges::min(first_bad_cells);
+  return first_bad < all ? std::optional(first_bad) : std::nullopt;
 }
 
 }  // namespace fieldbake::math

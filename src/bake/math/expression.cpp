@@ -36,7 +36,7 @@ std::optional<int> channel_named(std::string_view name) {
 
 Expression::Expression(const Name& text, const BakeNames& bakes) : locate(text) {
   const std::vector<Term> written = parse(text.text, locate);
-  std::set<std::string> seen;
+  std::map<std::string, int> ref_numbers;
   for (size_t i = 0; i < written.size(); ++i) {
     Term& term = terms.emplace_back(written[i]);
     if (term.kind != Term::kName) continue;
@@ -51,9 +51,10 @@ Expression::Expression(const Name& text, const BakeNames& bakes) : locate(text) 
     while (i + 1 < written.size() && names_part(written[i + 1], ref, bake->second)) {
       ref.text.append(".").append(written[++i].text);
     }
-    term.text = ref.text;
-    term.is_quoted = true;
-    if (seen.insert(ref.text).second) refs.push_back(std::move(ref));
+    const auto [known, is_new] = ref_numbers.try_emplace(ref.text, int(refs.size()));
+    if (is_new) refs.push_back(std::move(ref));
+    term.kind = Term::kRef;
+    term.ref = known->second;
   }
 }
 

@@ -7,7 +7,7 @@
 namespace fieldbake::math {
 
 struct Expression {
-  /// A name is either `p`, `t` or `pi`, or it is quoted and is one of `refs`. A member is a channel.
+  /// The only names left are `p`, `t` and `pi`, and every member is meant as a channel.
   std::vector<Term> terms;
   std::vector<BakeRef> refs;  ///< once each, in the order of their first use
   Locator locate;

@@ -1,4 +1,4 @@
-#include "bake/math/syntax.h"
+#include "bake/math/locator.h"
 
 namespace fieldbake::math {
 namespace {

@@ -10,9 +10,8 @@
 
 namespace fieldbake::math {
 
-/// Enough to hide the cost of choosing an operation, and few enough for the nearest cache to hold the
-/// registers.
-inline constexpr int kRunCells = 256;
+/// Enough to hide the cost of choosing an operation, and few enough for the CPU to fetch all inputs at once.
+inline constexpr int kRunCells = 128;
 
 // clang-format off
 enum class Op {
@@ -48,7 +47,6 @@ struct Program {
 struct InputRun {
   const float* values;
   int channels;
-  const float* next = nullptr;  ///< a later run, if that is worth fetching ahead
 };
 
 /// One thread's registers.

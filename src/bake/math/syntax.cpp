@@ -47,8 +47,7 @@ class Parser {
       if (symbol == kLevels[level].end()) return;
       if (level == 0 && count > 0) throw mistake(start, "comparisons do not chain; write (a < b) * (b < c)");
       binary(level + 1);
-      terms_.push_back(
-          {.kind = Term::kOperator, .offset = start, .text = std::string(*symbol), .operands = 2});
+      add_operator(*symbol, start, 2);
     }
   }
 
@@ -59,7 +58,7 @@ class Parser {
     }
     if (accept("-")) {
       unary();
-      terms_.push_back({.kind = Term::kOperator, .offset = start, .text = "-", .operands = 1});
+      add_operator("-", start, 1);
     } else if (accept("+")) {
       unary();
     } else {
@@ -74,7 +73,7 @@ class Parser {
     const size_t start = skip_blanks();
     if (!accept("^")) return;
     unary();
-    terms_.push_back({.kind = Term::kOperator, .offset = start, .text = "^", .operands = 2});
+    add_operator("^", start, 2);
   }
 
   void value() {
@@ -96,6 +95,11 @@ class Parser {
       close(open, "an operator, ',' or ')'");
     }
     terms_.push_back(std::move(term));
+  }
+
+  void add_operator(std::string_view symbol, size_t offset, int operands) {
+    terms_.push_back(
+        {.kind = Term::kCall, .offset = offset, .text = std::string(symbol), .operands = operands});
   }
 
   void close(size_t open, std::string_view expected) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "schema/values.h"
+#include "bake/math/locator.h"
 
 namespace fieldbake::math {
 
@@ -12,29 +12,15 @@ namespace fieldbake::math {
 inline constexpr int kDeepestNesting = 200;
 
 struct Term {
-  enum Kind { kNumber, kName, kMember, kOperator, kCall };
+  enum Kind { kNumber, kName, kRef, kMember, kCall };
 
   Kind kind;
   size_t offset;           ///< in bytes, into the expression
   std::string text;        ///< a name, what follows a dot, an operator's symbol or a function's name
   bool is_quoted = false;  ///< in backticks
   float number = 0;
-  int operands = 0;  ///< how many of the values before it an operator or a call takes
-};
-
-/// Where each byte of an expression stands in the scene's text.
-class Locator {
- public:
-  Locator() = default;
-  explicit Locator(const Name& expression);
-
-  SourceLocation operator()(size_t offset) const;
-
- private:
-  bool follow_source(const Name& expression);
-
-  std::shared_ptr<const Source> source_;
-  std::vector<std::pair<int, int>> places_;  ///< the line and column of each byte, and of the end
+  int operands = 0;  ///< how many of the values before it a call takes; an operator is a call too
+  int ref = 0;       ///< which of an Expression's refs; the parser leaves them all as names
 };
 
 /// Throws bad_input, with a caret at the mistake.

@@ -126,8 +126,9 @@ void sum_at(const Fractal& fractal, const std::array<const double*, 3>& points, 
         q[axis] = Doubles::load(points[axis] + at) * octave.frequency[axis];
       }
       Doubles n = clamp(noise(q), -1, 1);
-      if (fractal.fold != FractalKind::kFbm)
+      if (fractal.fold != FractalKind::kFbm) {
         n = (2 * abs(n) - 1) * (fractal.fold == FractalKind::kBillow ? 1 : -1);
+      }
       (Doubles::load(sums + at) + n * (octave.weight * fractal.amplitude)).store(sums + at);
     }
   }
@@ -174,8 +175,9 @@ void fill_warped(const Fractal& fractal, const Warp& warp, const Block& block, G
     for (int axis = 0; axis < layout.dimensions; ++axis) {
       shifts[axis].evaluate(centres[2][k], {&points[axis]});
       for (int j = 0; j < height; ++j) {
-        for (int i = 0; i < width; ++i)
+        for (int i = 0; i < width; ++i) {
           points[axis][j][i] += centres[axis][axis == 0 ? i : axis == 1 ? j : k];
+        }
       }
     }
     FIELDBAKE_DISPATCH(sum_points)

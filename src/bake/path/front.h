@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace fieldbake::path {
@@ -30,8 +31,8 @@ class Front {
   }
 
   Entry pop() {
-    if (nearest_.empty()) open_next_bucket();
     --size_;
+    if (nearest_.empty()) return open_next_bucket();
     const Entry entry = nearest_.back();
     nearest_.pop_back();
     return entry;
@@ -41,7 +42,7 @@ class Front {
   static constexpr int kDigitBits = 6, kLevels = 11;
 
   /// By the highest digit in which it differs from the last key, and by its value there.
-  void file(const Entry& entry) {
+  [[gnu::always_inline]] void file(const Entry& entry) {
     if (entry.key == last_) return nearest_.push_back(entry);
     const int level = (63 - std::countl_zero(entry.key ^ last_)) / kDigitBits;
     const uint64_t digit = entry.key >> (level * kDigitBits) & 63;
@@ -50,15 +51,19 @@ class Front {
     filled_levels_ |= 1U << level;
   }
 
-  void open_next_bucket() {
+  /// Takes its least entry, and files the others anew.
+  Entry open_next_bucket() {
     const int level = std::countr_zero(filled_levels_);
     std::vector<Entry>& bucket = buckets_[level][std::countr_zero(filled_digits_[level])];
     filled_digits_[level] &= filled_digits_[level] - 1;
     filled_levels_ &= ~(uint32_t{filled_digits_[level] == 0} << level);
-    last_ = UINT64_MAX;
-    for (const Entry& entry : bucket) last_ = std::min(last_, entry.key);
+    const auto place = std::ranges::min_element(bucket, {}, &Entry::key);
+    const Entry least = std::exchange(*place, bucket.back());
+    bucket.pop_back();
+    last_ = least.key;
     for (const Entry& entry : bucket) file(entry);
     bucket.clear();
+    return least;
   }
 
   std::vector<Entry> nearest_;  ///< those whose key is the last

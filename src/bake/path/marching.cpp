@@ -14,11 +14,15 @@ struct Slope {
   double base, rate2;  ///< the rate is squared
 };
 
+/// A cell's distance is negative until it is settled: minus the best that it has been offered.
 template <int kDimensions, bool kHasCosts>
 class Marcher {
  public:
-  Marcher(const Ring& ring, std::span<double> distances, std::span<const float> costs)
-      : steps_(ring.steps), h_(ring.layout.cell_size()), distances_(distances.data()), costs_(costs.data()) {
+  Marcher(const PaddedGrid& padded, std::span<double> distances, std::span<const float> costs)
+      : steps_(padded.steps),
+        h_(padded.layout.cell_size()),
+        distances_(distances.data()),
+        costs_(costs.data()) {
     for (int axis = 0; axis < kDimensions; ++axis) rates2_[axis] = 1 / square(h_[axis]);
   }
 
@@ -38,6 +42,8 @@ class Marcher {
   }
 
  private:
+  static constexpr int kCorners = 1 << kDimensions;
+
   void settle(ptrdiff_t cell, double distance) {
     distances_[cell] = distance;
     // The least step up keeps the order of the front, and gives every cell a neighbour that is truly nearer.
@@ -56,26 +62,30 @@ class Marcher {
     front_.push(distance, cell);
   }
 
-  /// Differences are at their worst beside a goal's corner, so the cells there start from the straight way.
+  /// Differences are at their worst beside a goal, so the cells that touch it start from the straight way.
   void start_from(ptrdiff_t goal) {
     settle(goal, 0);
-    for (int corner = 0; corner < 1 << kDimensions; ++corner) {
-      std::array<ptrdiff_t, 1 << kDimensions> cells{goal};
-      std::array<double, 1 << kDimensions> lengths2{};
-      uint32_t clear = 1;  // a bit for each cell that has no wall, and no other cost, between it and the goal
-      for (int axes = 1; axes < 1 << kDimensions; ++axes) {
-        bool is_clear = true;
-        for (int axis = 0; axis < kDimensions; ++axis) {
-          if ((axes >> axis & 1) == 0) continue;
-          const int before = axes ^ 1 << axis;
-          cells[axes] = cells[before] + ((corner >> axis & 1) != 0 ? steps_[axis] : -steps_[axis]);
-          lengths2[axes] = lengths2[before] + square(h_[axis]);
-          is_clear = is_clear && (clear >> before & 1) != 0;
-        }
-        const ptrdiff_t cell = cells[axes];
-        if (!is_clear || distances_[cell] == kWall || !is_smooth(goal, cell)) continue;
-        clear |= 1U << axes;
-        if (distances_[cell] < 0) offer(cell, std::sqrt(lengths2[axes]) * (cost(goal) + cost(cell)) / 2);
+    for (int signs = 0; signs < kCorners; ++signs) start_block(goal, signs);
+  }
+
+  /// For the block of two cells a side that has the goal in one corner. It lies toward the higher cells along
+  /// each axis whose bit is set in `signs`, and its corners have a bit for each axis that leads to them.
+  void start_block(ptrdiff_t goal, int signs) {
+    std::array<bool, kCorners> sees_goal{true};  // with no wall, and no jump in cost, between them
+    for (int corner = 1; corner < kCorners; ++corner) {
+      ptrdiff_t cell = goal;
+      double length2 = 0;
+      bool is_clear = true;
+      for (int axis = 0; axis < kDimensions; ++axis) {
+        const int bit = 1 << axis;
+        if ((corner & bit) == 0) continue;
+        cell += (signs & bit) != 0 ? steps_[axis] : -steps_[axis];
+        length2 += square(h_[axis]);
+        is_clear = is_clear && sees_goal[corner ^ bit];
+      }
+      sees_goal[corner] = is_clear && distances_[cell] != kWall && is_smooth(goal, cell);
+      if (sees_goal[corner] && distances_[cell] < 0) {
+        offer(cell, std::sqrt(length2) * (cost(goal) + cost(cell)) / 2);
       }
     }
   }
@@ -96,6 +106,7 @@ class Marcher {
     const ptrdiff_t near = cell + step, far = near + step;
     if (rank(near) >= std::bit_cast<uint64_t>(kWall)) return {kInfinity, 0};
     if (rank(far) < rank(near) && is_smooth(cell, near) && is_smooth(near, far)) {
+      // (3 T - 4 near + far) / 2 h
       return {distances_[near] + (distances_[near] - distances_[far]) * (1.0 / 3),
               2.25 * rates2_[axis] / square(cost(cell))};
     }
@@ -137,28 +148,18 @@ class Marcher {
 };
 
 template <int kDimensions, bool kHasCosts>
-void march_as(const Ring& ring, std::span<double> distances, std::span<const float> costs,
+void march_as(const PaddedGrid& padded, std::span<double> distances, std::span<const float> costs,
               Progress progress) {
-  Marcher<kDimensions, kHasCosts>(ring, distances, costs).run(distances.size(), progress);
+  Marcher<kDimensions, kHasCosts>(padded, distances, costs).run(distances.size(), progress);
 }
 
 }  // namespace
 
-Ring::Ring(const GridLayout& cells)
-    : layout(cells),
-      steps{1, cells.size[0] + ptrdiff_t{2}, (cells.size[0] + ptrdiff_t{2}) * (cells.size[1] + ptrdiff_t{2})},
-      origin(1 + steps[1] + (cells.dimensions == 3 ? steps[2] : 0)),
-      size(size_t(size_for(cells))) {}
-
-double Ring::size_for(const GridLayout& cells) {
-  const Vec3 n = cells.counts();
-  return (n.x + 2) * (n.y + 2) * (cells.dimensions == 3 ? n.z + 2 : 1);
-}
-
-void march(const Ring& ring, std::span<double> distances, std::span<const float> costs, Progress progress) {
+void march(const PaddedGrid& padded, std::span<double> distances, std::span<const float> costs,
+           Progress progress) {
   const auto in_2d = costs.empty() ? march_as<2, false> : march_as<2, true>;
   const auto in_3d = costs.empty() ? march_as<3, false> : march_as<3, true>;
-  (ring.layout.dimensions == 2 ? in_2d : in_3d)(ring, distances, costs, progress);
+  (padded.layout.dimensions == 2 ? in_2d : in_3d)(padded, distances, costs, progress);
   std::ranges::replace(distances, kUnreached, kInfinity);
 }
 

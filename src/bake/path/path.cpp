@@ -3,6 +3,7 @@
 
 #include "bake/common.h"
 #include "bake/gradient.h"
+#include "bake/path/directions.h"
 #include "bake/path/marching.h"
 #include "bake/regions.h"
 #include "bake/scalar/region.h"
@@ -10,10 +11,35 @@
 namespace fieldbake {
 namespace {
 
-using path::Ring;
+using path::PaddedGrid;
 
 /// For each cell: the distance in double, the cost, and the marks of walls and goals.
 constexpr double kWorkingBytes = 8 + 4 + 2;
+constexpr double kLargestFloat = std::numeric_limits<float>::max();
+
+Grid grid_of_marks(const GridLayout& layout, const std::vector<uint8_t>& marks) {
+  Grid grid(layout);
+  std::ranges::copy(marks, grid.values.begin());
+  return grid;
+}
+
+struct Lengths {
+  Grid grid;  ///< 0 where there is no way
+  std::vector<uint8_t> has_no_way;
+};
+
+Lengths lengths_of(const PaddedGrid& padded, std::span<const double> distances) {
+  Lengths lengths{Grid(padded.layout), std::vector<uint8_t>(padded.layout.cells())};
+  padded.for_each([&](size_t cell, ptrdiff_t at) {
+    const bool has_way = distances[at] < kInfinity;
+    if (has_way && distances[at] > kLargestFloat) {
+      throw bad_input("the ways are too long for 32-bit floats; lower 'cost'");
+    }
+    lengths.grid.values[cell] = has_way ? float(distances[at]) : 0;
+    lengths.has_no_way[cell] = has_way ? 0 : 1;
+  });
+  return lengths;
+}
 
 struct PathBake final : BakeType {
   std::vector<Region> goals, walls;
@@ -24,7 +50,8 @@ struct PathBake final : BakeType {
     keys.add("goals", goals, "Where the ways end; these cells hold 0.").required();
     keys.add("walls", walls, "What the ways go round.");
     keys.add("cost", cost, "A positive one-channel bake that multiplies length.");
-    keys.add("unreachable", unreachable, "The value of walls, and of cells with no way to a goal.");
+    keys.add("unreachable", unreachable, "The value of walls, and of cells with no way to a goal.")
+        .within(-1e38, 1e38);
     keys.add_rule([this](Review& review) {
       if (goals.empty()) review.reject("goals", "'goals' must hold at least one region");
     });
@@ -41,57 +68,47 @@ struct PathBake final : BakeType {
                       {"direction", {.layout = vectors, .walls = drawn}},
                       {"gradient", {.layout = vectors, .walls = drawn}},
                       {"walls", {layout}}},
-            .working_bytes = kWorkingBytes * Ring::size_for(layout),
+            .working_bytes = kWorkingBytes * double(PaddedGrid(layout).size),
             .reads_time = any_moves(goals) || any_moves(walls)};
   }
 
   Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override {
-    const Ring ring(layout_of(bake, 1));
-    const std::vector<uint8_t> is_wall = cells_in(walls, ring.layout, context);
-    Buffer<double> distances = start(ring, is_wall, context);
-    path::march(ring, distances, cost ? costs(ring, is_wall, context) : Buffer<float>(), context.progress());
+    const PaddedGrid padded(layout_of(bake, 1));
+    const std::vector<uint8_t> is_wall = cells_in(walls, padded.layout, context);
+    Buffer<double> distances = start(padded, is_wall, context);
+    path::march(padded, distances, cost ? costs(padded, is_wall, context) : Buffer<float>(),
+                context.progress());
 
     Baked baked;
-    const auto keep = [&](const char* part, const auto& make) {
-      if (wanted.contains(part)) baked.grids[part] = std::make_shared<const Grid>(make());
+    const auto keep = [&](const char* part, Grid grid) {
+      baked.grids[part] = std::make_shared<const Grid>(std::move(grid));
     };
-    keep("direction", [&] { return path::directions_of(ring, distances); });
-    keep("walls", [&] {
-      Grid grid(ring.layout);
-      std::ranges::copy(is_wall, grid.values.begin());
-      return grid;
-    });
+    if (wanted.contains("direction")) keep("direction", path::directions_of(padded, distances));
+    if (wanted.contains("walls")) keep("walls", grid_of_marks(padded.layout, is_wall));
     if (!wanted.contains("") && !wanted.contains("gradient")) return baked;
 
-    std::vector<uint8_t> is_closed(ring.layout.cells());
-    Grid lengths(ring.layout);
-    ring.for_each([&](size_t cell, ptrdiff_t at) {
-      is_closed[cell] = distances[at] == kInfinity ? 1 : 0;
-      lengths.values[cell] = is_closed[cell] ? 0 : float(distances[at]);
-      if (std::isinf(lengths.values[cell]))
-        throw bad_input("the ways are too long for 32-bit floats; lower 'cost'");
-    });
+    auto [lengths, has_no_way] = lengths_of(padded, distances);
     apply_remap_and_modulate(lengths, bake, context);
-    keep("gradient", [&] { return gradient_of(lengths, is_closed.data()); });
-    for (size_t cell = 0; cell < is_closed.size(); ++cell) {
-      if (is_closed[cell]) lengths.values[cell] = float(unreachable);
+    if (wanted.contains("gradient")) keep("gradient", gradient_of(lengths, has_no_way.data()));
+    for (size_t cell = 0; cell < has_no_way.size(); ++cell) {
+      if (has_no_way[cell]) lengths.values[cell] = float(unreachable);
     }
-    keep("", [&] { return std::move(lengths); });
+    if (wanted.contains("")) keep("", std::move(lengths));
     return baked;
   }
 
-  Buffer<double> start(const Ring& ring, const std::vector<uint8_t>& is_wall,
+  Buffer<double> start(const PaddedGrid& padded, const std::vector<uint8_t>& is_wall,
                        const BakeContext& context) const {
-    const GridLayout& layout = ring.layout;
-    Buffer<double> distances(ring.size, path::kWall);
-    ring.for_each(
+    const GridLayout& layout = padded.layout;
+    Buffer<double> distances(padded.size, path::kWall);
+    padded.for_each(
         [&](size_t cell, ptrdiff_t at) { distances[at] = is_wall[cell] ? path::kWall : path::kUnreached; });
     for (const Region& goal : goals) {
       const scalar::CellSet cells(goal, layout, context.time(), context);
       bool is_open = false;
       cells.for_each([&](scalar::Cell cell) {
         if (is_wall[layout.index(cell[0], cell[1], cell[2])]) return;
-        distances[ring.index(cell)] = 0;
+        distances[padded.index(cell)] = 0;
         is_open = true;
       });
       if (!is_open && !cells.is_empty()) {
@@ -101,22 +118,22 @@ struct PathBake final : BakeType {
     return distances;
   }
 
-  Buffer<float> costs(const Ring& ring, const std::vector<uint8_t>& is_wall,
+  Buffer<float> costs(const PaddedGrid& padded, const std::vector<uint8_t>& is_wall,
                       const BakeContext& context) const {
     const BakeRef& ref = cost.value();
     const Grid& given = context.grid(ref);
-    const Grid copy = has_same_cells(given.layout, ring.layout) ? Grid() : resampled(given, ring.layout);
+    const Grid copy = has_same_cells(given.layout, padded.layout) ? Grid() : resampled(given, padded.layout);
     const Buffer<float>& values = copy.values.empty() ? given.values : copy.values;
     for (size_t cell = 0; cell < values.size(); ++cell) {
       if (is_wall[cell] || (values[cell] > 0 && std::isfinite(values[cell]))) continue;
-      throw bad_input(
-          ref.location,
-          fmt::format("'cost' must be above 0, but '{}' is {:g} in {}{}", ref.text, values[cell],
-                      describe_cell(cell, ring.layout),
-                      has_same_extent(given.layout, ring.layout) ? "" : "; a bake is 0 outside its bounds"));
+      throw bad_input(ref.location, fmt::format("'cost' must be above 0, but '{}' is {:g} in {}{}", ref.text,
+                                                values[cell], describe_cell(cell, padded.layout),
+                                                has_same_extent(given.layout, padded.layout)
+                                                    ? ""
+                                                    : "; a bake is 0 outside its bounds"));
     }
-    Buffer<float> all(ring.size, 1);
-    ring.for_each([&](size_t cell, ptrdiff_t at) { all[at] = values[cell]; });
+    Buffer<float> all(padded.size, 1);
+    padded.for_each([&](size_t cell, ptrdiff_t at) { all[at] = values[cell]; });
     return all;
   }
 };

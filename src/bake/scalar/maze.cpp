@@ -45,8 +45,8 @@ double share_lost_in_maze(const Layer& layer, double tolerance, double least) {
     const auto [cell, emitter, steps] = queue.front();
     if (is_faint(cell) && steps > kLongDetour * straight_steps(layer.lattice, emitter, cell)) ++lost;
     for (size_t n = 0; n < layer.lattice.neighbours.size(); ++n) {
-      if ((layer.links[cell] >> n & 1) != 0)
-        reach({cell + layer.lattice.neighbours[n].step, emitter, steps + 1});
+      if ((layer.links[cell] >> n & 1) == 0) continue;
+      reach({cell + layer.lattice.neighbours[n].step, emitter, steps + 1});
     }
   }
   return lost / reached;
