@@ -52,6 +52,19 @@ void require_one_channel(const BakeRef& ref, std::string_view key, const BakeCon
   }
 }
 
+void require_vectors(const BakeRef& ref, std::string_view key, const BakeContext& context) {
+  const GridLayout layout = context.layout(ref);
+  if (layout.channels >= layout.dimensions) return;
+  throw bad_input(ref.location,
+                  fmt::format("'{}' needs a vector for each cell, but the {}D '{}' has {} channel{}", key,
+                              layout.dimensions, ref.text, layout.channels, layout.channels == 1 ? "" : "s"));
+}
+
+void require_finite(const Grid& grid, const BakeRef& ref) {
+  if (std::ranges::all_of(grid.values, [](float value) { return std::isfinite(value); })) return;
+  throw bad_input(ref.location, fmt::format("'{}' holds a value that is not finite", ref.text));
+}
+
 void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext& context) {
   if (!bake.remap.empty() && channels != 1) {
     throw bad_input(bake.provenance.location,

@@ -28,6 +28,12 @@ std::string describe_cell(size_t index, const GridLayout& layout);
 /// Throws bad_input unless `ref` is a grid with one channel; `key` is the setting that holds it.
 void require_one_channel(const BakeRef& ref, std::string_view key, const BakeContext& context);
 
+/// Throws bad_input unless `ref` holds vectors; `key` is the setting that holds it.
+void require_vectors(const BakeRef& ref, std::string_view key, const BakeContext& context);
+
+/// Throws bad_input, at the ref, if a value is not finite.
+void require_finite(const Grid& grid, const BakeRef& ref);
+
 /// Throws bad_input unless `remap` and `modulate` suit a grid with this many channels.
 void check_remap_and_modulate(const Bake& bake, int channels, const BakeContext& context);
 

@@ -7,7 +7,8 @@
 
 namespace fieldbake {
 
-/// The arrays that make up a state. They have their sizes before they are loaded, and must stay in place while this lives.
+/// The arrays that make up a state. They have their sizes before they are loaded, and must stay in place
+/// while this lives.
 class StateArrays {
  public:
   template <class... Arrays>

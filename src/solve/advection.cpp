@@ -25,7 +25,7 @@ auto pointers_to(Arrays& arrays) {
 }
 
 template <int kAxes>
-void trace(Paths& paths, const Velocity& centres, float step) {
+void trace_midpoints(Paths& paths, const Velocity& centres, float step) {
   for_each_run<kAxes>(paths.grid, [step, reach = Reach(paths.grid), velocity = pointers_to(centres),
                                    back = pointers_to(paths.back), forth = pointers_to(paths.forth),
                                    order = paths.order](const Run<kAxes>& run) HWY_ATTR {
@@ -112,13 +112,13 @@ void finish(Paths& paths, const Domain& domain, float* values, int before, const
       });
 }
 
-void follow_paths(Paths& paths, const Velocity& centres, float step) {
-  (paths.grid.dimensions == 3 ? trace<3> : trace<2>)(paths, centres, step);
+void trace_paths(Paths& paths, const Velocity& centres, float step) {
+  (paths.grid.dimensions == 3 ? trace_midpoints<3> : trace_midpoints<2>)(paths, centres, step);
 }
 
 /// `before` is 0 for values at the centres, and the axis's stride for those on faces.
-void carry_along(Paths& paths, const Domain& domain, float* values, int before, const Reach& reach,
-                 float kept) {
+void advect_along(Paths& paths, const Domain& domain, float* values, int before, const Reach& reach,
+                  float kept) {
   const bool is_3d = paths.grid.dimensions == 3;
   (is_3d ? guess<3> : guess<2>)(paths, values, before, reach);
   if (paths.order == Order::kSecond) (is_3d ? compensate<3> : compensate<2>)(paths, domain, values, before);
@@ -127,22 +127,22 @@ void carry_along(Paths& paths, const Domain& domain, float* values, int before, 
                                   kept);
 }
 
-void carry_faces(Paths& paths, const Domain& domain, Velocity& velocity) {
+void advect_faces(Paths& paths, const Domain& domain, Velocity& velocity) {
   for (int axis = 0; axis < paths.grid.dimensions; ++axis) {
     Reach reach(paths.grid);
     ++reach.last[axis];
-    carry_along(paths, domain, velocity[axis].data(), paths.grid.stride[axis], reach, 1);
+    advect_along(paths, domain, velocity[axis].data(), paths.grid.stride[axis], reach, 1);
   }
 }
 
-void carry_centres(Paths& paths, const Domain& domain, float* values, float kept) {
+void advect_centres(Paths& paths, const Domain& domain, float* values, float kept) {
   // The ghost cells hold 0, and are read only where something can come in.
   Reach reach(paths.grid);
   for (int axis = 0; axis < paths.grid.dimensions; ++axis) {
     if (domain.has_passage[axis][0]) --reach.first[axis];
     if (domain.has_passage[axis][1]) ++reach.last[axis];
   }
-  carry_along(paths, domain, values, 0, reach, kept);
+  advect_along(paths, domain, values, 0, reach, kept);
 }
 
 }  // namespace
@@ -159,16 +159,16 @@ Advection::Advection(const MacGrid& grid, Order order)
   paths_.least = paths_.most = paths_.compensated = grid.zeros();
 }
 
-void Advection::follow(const Velocity& centres, float step) {
-  FIELDBAKE_DISPATCH(follow_paths)(paths_, centres, step);
+void Advection::trace(const Velocity& centres, float step) {
+  FIELDBAKE_DISPATCH(trace_paths)(paths_, centres, step);
 }
 
-void Advection::carry(const Domain& domain, Velocity& velocity) {
-  FIELDBAKE_DISPATCH(carry_faces)(paths_, domain, velocity);
+void Advection::advect(const Domain& domain, Velocity& velocity) {
+  FIELDBAKE_DISPATCH(advect_faces)(paths_, domain, velocity);
 }
 
-void Advection::carry(const Domain& domain, Vector& values, float kept) {
-  FIELDBAKE_DISPATCH(carry_centres)(paths_, domain, values.data(), kept);
+void Advection::advect(const Domain& domain, Vector& values, float kept) {
+  FIELDBAKE_DISPATCH(advect_centres)(paths_, domain, values.data(), kept);
 }
 
 }  // namespace fieldbake::solve

@@ -16,13 +16,13 @@ class Advection {
   Advection(const MacGrid& grid, Order order);
 
   /// Traces each cell's path through the velocity at the centres, by the midpoint rule.
-  void follow(const Velocity& centres, float step);
+  void trace(const Velocity& centres, float step);
 
   /// Closed faces and those of the border are left for the domain to set.
-  void carry(const Domain& domain, Velocity& velocity);
+  void advect(const Domain& domain, Velocity& velocity);
   /// Carries values at the centres and multiplies them by `kept`. What enters, and what is not fluid, holds
   /// 0.
-  void carry(const Domain& domain, Vector& values, float kept);
+  void advect(const Domain& domain, Vector& values, float kept);
 
   /// What the kernels work on.
   struct Paths {

@@ -1,8 +1,7 @@
 #include "solve/projection.h"
 
+#include "core/parallel.h"
 #include "simd/maths.h"
-#include "solve/aggregation.h"
-#include "solve/pressure_kernels.h"
 
 namespace fieldbake::solve {
 namespace {
@@ -11,28 +10,6 @@ constexpr int kMostIterations = 200;
 
 /// A squared norm below this is lost in float's underflow.
 constexpr double kNothing = 1e-40;
-
-/// The cells of fluid, as a level to coarsen.
-struct FluidNodes {
-  const Laplacian& a;
-  const Vector& diagonal;
-
-  Cell sites() const { return a.grid.size; }
-  std::pair<int, int> nodes_at(Cell site, int count) const {
-    return {a.grid.index(site), a.grid.index(site) + count};
-  }
-  /// Outlets and open borders are neighbours without a parent, which coarsening makes into sinks.
-  float sink(int) const { return 0; }
-  void wrap(Buffer<int32_t>& parents) const { a.wrap(parents); }
-
-  template <class Visit>
-  void for_each_link(int node, const Visit& visit) const {
-    for (int axis = 0; axis < a.grid.dimensions; ++axis) {
-      if (a.flags[node] & flag::low_open(axis)) visit(node - a.grid.stride[axis], a.grid.weight(axis));
-      if (a.flags[node] & flag::high_open(axis)) visit(node + a.grid.stride[axis], a.grid.weight(axis));
-    }
-  }
-};
 
 void remove_mean(const std::vector<int>& cells, Vector& values) {
   constexpr size_t kRun = 16384;
@@ -49,38 +26,6 @@ void remove_mean(const std::vector<int>& cells, Vector& values) {
 
 }  // namespace
 
-Laplacian::Laplacian(const Domain& domain) : grid(domain.grid), flags(domain.flags) {
-  if (!grid.wraps) return;
-  for (const auto& [axis, inward, face, cell] : grid.border()) {
-    const int step = inward * grid.stride[axis];
-    ghosts_.emplace_back(cell - step, cell + (grid.size[axis] - 1) * step);
-  }
-}
-
-void Laplacian::residual(Vector& x, const Vector& b, Vector& out) const {
-  pressure_kernels().residual(*this, x, b, out);
-}
-
-void Laplacian::relax(Vector& x, const Vector& b, const Vector& inverse_diagonal, float damping,
-                      Vector& out) const {
-  pressure_kernels().relax(*this, x, b, inverse_diagonal, damping, out);
-}
-
-void Laplacian::apply(Vector& x, Vector& out) const { pressure_kernels().apply(*this, x, out); }
-
-Vector Laplacian::diagonal() const {
-  Vector sums = grid.zeros();
-  grid.for_each_cell([&](Cell, int at) {
-    if (!(flags[at] & flag::kFluid)) return;
-    FluidNodes{*this, sums}.for_each_link(at, [&](int, float weight) { sums[at] += weight; });
-  });
-  return sums;
-}
-
-CoarseLevel Laplacian::coarsen(const Vector& diagonal) const {
-  return coarsen_grid(FluidNodes{*this, diagonal});
-}
-
 Projection::Projection(const Domain& domain)
     : laplacian_(domain),
       multigrid_(laplacian_),
@@ -92,11 +37,10 @@ Projection::Projection(const Domain& domain)
 int Projection::project(const Domain& domain, Velocity& velocity, Vector& pressure, double tolerance,
                         Progress progress) {
   domain.constrain(velocity);
-  pressure_kernels().inflow(laplacian_, velocity, residual_);
+  laplacian_.inflow(velocity, residual_);
   for (const std::vector<int>& body : domain.sealed) remove_mean(body, residual_);
   const int iterations = solve(pressure, tolerance, progress);
-  laplacian_.wrap(pressure);
-  pressure_kernels().subtract_gradient(laplacian_, pressure, velocity);
+  laplacian_.subtract_gradient(pressure, velocity);
   return iterations;
 }
 
@@ -111,7 +55,7 @@ int Projection::project_fully(const Domain& domain, Velocity& velocity, Progress
 }
 
 float Projection::largest_divergence(const Velocity& velocity) {
-  pressure_kernels().inflow(laplacian_, velocity, residual_);
+  laplacian_.inflow(velocity, residual_);
   const auto [least, most] = std::ranges::minmax(residual_);
   return std::max(-least, most);
 }

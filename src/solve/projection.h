@@ -2,36 +2,9 @@
 #pragma once
 
 #include "core/progress.h"
-#include "solve/domain.h"
-#include "solve/multigrid.h"
+#include "solve/laplacian.h"
 
 namespace fieldbake::solve {
-
-/// The 5- or 7-point Laplacian over a domain's open faces, with the sign that makes it positive.
-class Laplacian final : public FineLevel {
- public:
-  explicit Laplacian(const Domain& domain);
-
-  void residual(Vector& x, const Vector& b, Vector& out) const override;
-  void relax(Vector& x, const Vector& b, const Vector& inverse_diagonal, float damping,
-             Vector& out) const override;
-  Vector diagonal() const override;
-  CoarseLevel coarsen(const Vector& diagonal) const override;
-
-  /// out = A x
-  void apply(Vector& x, Vector& out) const;
-  /// Fills the ghost cells from the far side, if the grid wraps.
-  template <class Array>
-  void wrap(Array& x) const {
-    for (const auto& [ghost, twin] : ghosts_) x[ghost] = x[twin];
-  }
-
-  MacGrid grid;
-  Buffer<uint16_t> flags;
-
- private:
-  std::vector<std::pair<int, int>> ghosts_;
-};
 
 /// Solves for the pressure by flexible conjugate gradients, with a multigrid preconditioner. No result
 /// depends on what it solved before.

@@ -173,6 +173,28 @@ class LoopTest(SmokeTest):
             self.assertLess(max(changes) / np.mean(changes), 1.5)
 
 
+class FireTest(SmokeTest):
+    def test_the_temperature_glows_and_bends_light_as_a_stored_grid_does(self):
+        grid = {"size": [16, 24, 16], "bounds": {"min": [-1, 0, -1], "max": [1, 3, 1]}}
+        fire = {"type": "smoke", **grid, "warmup": 1, "sources": {"s": {"position": [0, 0.4, 0], "radius": 0.3}}}
+        [heat] = self.bake({"fire": fire}, "fire.temperature")
+
+        def picture(ref):
+            flame = {"bake": ref, "albedo": 0, "emission": {"bake": ref, "ramp": {"0": 0, "1": [4, 1, 0]}}}
+            self.run_program("render", self.write_scene(
+                {"fire": fire, "stored": self.stored("heat", heat, **grid)},
+                [{"path": "fire.exr", "passes": ["color", "deflection"]}],
+                camera={"position": [0, 1.5, 6], "look_at": [0, 1.5, 0]}, render={"size": [24, 24], "samples": 1},
+                fields={"haze": {"type": "grid", "bake": ref, "strength": -0.01}},
+                fog={"volumes": {"flame": flame}}))
+            return self.read_image("fire.exr", "R,deflection")
+
+        simulated = picture("fire.temperature")
+        self.assertGreater(simulated[..., 0].max(), 0.5)
+        self.assertGreater(simulated[..., 1].max(), 1e-3)
+        self.assertTrue((simulated == picture("stored")).all())
+
+
 class ResumingTest(SmokeTest):
     def scene(self, first_heat=1, **settings):
         """With all that can change from frame to frame: a baked wind, a wall, a source and a force."""

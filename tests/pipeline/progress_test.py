@@ -26,6 +26,8 @@ class ProgressTest(ProgramTest):
                 "emitters: {e: {position: [350, 350], value: 1}}")
         scenes = {
             "ticks": f"bakes: {{b: {{{heat}}}}}",
+            "smoke": "bakes: {b: {type: smoke, size: [512, 512], warmup: 4000, wind: [4000, 0]}}",
+            "a wake": "bakes: {b: {type: flow, size: [200000, 2], flow: [1, 0]}}",
             "ticks before a quick picture": f"""
                 bakes: {{b: {{{heat}}}}}
                 camera: {{}}

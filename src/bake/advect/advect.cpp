@@ -64,20 +64,9 @@ void fill(Grid& grid, const Upwind& upwind, Progress progress) {
   });
 }
 
-void require_finite(const BakeRef& ref, const Grid& grid) {
-  if (!std::all_of(grid.values.begin(), grid.values.end(),
-                   [](float value) { return std::isfinite(value); })) {
-    throw bad_input(ref.location, fmt::format("'{}' holds a value that is not finite", ref.text));
-  }
-}
-
 BakePlan AdvectBake::plan(const Bake& bake, const BakeContext& context) const {
   if (trail) require_one_channel(source, "bake", context);
-  if (const GridLayout cells = context.layout(wind); cells.channels < cells.dimensions) {
-    throw bad_input(wind.location,
-                    fmt::format("'by' needs a vector for each cell, but the {}D '{}' has {} channel{}",
-                                cells.dimensions, wind.text, cells.channels, cells.channels == 1 ? "" : "s"));
-  }
+  require_vectors(wind, "by", context);
   for (const BakeRef& ref : {source, wind}) {
     if (double(context.layout(ref).values()) < kMostCells) continue;
     throw bad_input(ref.location, fmt::format("'{}' is over the limit of 2^31 values for a plume", ref.text));
@@ -94,7 +83,7 @@ BakePlan AdvectBake::plan(const Bake& bake, const BakeContext& context) const {
 }
 
 Baked AdvectBake::run(const Bake& bake, const PartNames&, const BakeContext& context) const {
-  for (const BakeRef& ref : {source, wind}) require_finite(ref, context.grid(ref));
+  for (const BakeRef& ref : {source, wind}) require_finite(context.grid(ref), ref);
   Grid grid(layout_for(*this, bake, context));
   const Vec3 anchor = grid.layout.world_from_grid(grid.layout.bounds.min);
   fill(grid, prepare_upwind(context.grid(source), context.grid(wind), anchor, duration, trail),

@@ -31,16 +31,16 @@ constexpr double kMostDivergence = 1e-3;
 /// The flow without its gusts, at the reference speed, so that other frames can share it.
 struct SteadyFlow : BakeState {
   Digest key;
-  Channel channel;
+  FlowDomain domain;
   Sliding sliding;
   Velocity faces;
 
-  SteadyFlow(Digest digest, Channel laid, const FlowSettings& flow, const GridLayout& layout,
+  SteadyFlow(Digest digest, FlowDomain found, const FlowSettings& flow, const GridLayout& layout,
              const BakeContext& context)
       : key(digest),
-        channel(std::move(laid)),
-        sliding(flow.walls, channel.walls, channel.domain, layout, context),
-        faces(channel.domain.grid.at_rest()) {}
+        domain(std::move(found)),
+        sliding(flow.walls, domain, layout, context),
+        faces(domain.grid.at_rest()) {}
 
   StateArrays arrays() { return StateArrays(faces[0], faces[1], faces[2]); }
 };
@@ -68,15 +68,15 @@ Digest steady_key(const FlowSettings& flow, const Drive& drive, const GridLayout
 /// Returns a line about how it went.
 std::string solve_steady(const FlowSettings& flow, const Drive& drive, SteadyFlow& steady,
                          Progress progress) {
-  const Domain& domain = steady.channel.domain;
+  const Domain& domain = steady.domain;
   solve::Projection projection(domain);
   for (int axis = 0; axis < domain.grid.dimensions; ++axis) {
     std::ranges::fill(steady.faces[axis], float(drive.wind[axis]));
   }
-  int iterations = projection.project_fully(domain, steady.faces, progress.part(flow.wake ? 0.03 : 1)),
-      steps = 0;
+  int iterations = projection.project_fully(domain, steady.faces, progress.part(flow.wake ? 0.03 : 1));
+  int steps = 0;
   if (flow.wake) {
-    steps = develop_wakes(steady.channel, drive, projection, steady.faces, progress.part(0.94));
+    steps = develop_wakes(steady.domain, drive, projection, steady.faces, progress.part(0.94));
     iterations = projection.project_fully(domain, steady.faces, progress.part(0.03));
   }
   const float divergence = projection.largest_divergence(steady.faces);
@@ -97,7 +97,7 @@ std::shared_ptr<const SteadyFlow> steady_flow(const FlowSettings& flow, const Ba
   if (earlier && earlier->key == key) return earlier;
 
   auto steady =
-      std::make_shared<SteadyFlow>(key, lay_channel(flow, drive, layout, context), flow, layout, context);
+      std::make_shared<SteadyFlow>(key, flow_domain(flow, drive, layout, context), flow, layout, context);
   const bool is_shared = shares_steady_flow(flow, bake);
   if (is_shared && steady->arrays().load(key, context)) return steady;
   details.push_back(solve_steady(flow, drive, *steady, context.progress()));
@@ -109,7 +109,7 @@ std::shared_ptr<const SteadyFlow> steady_flow(const FlowSettings& flow, const Ba
 /// so those that loop still do.
 void add_gusts(const Grid& gusts, const SteadyFlow& steady, const Drive& drive, const GridLayout& layout,
                Velocity& centres) {
-  Domain domain = steady.channel.domain;
+  Domain domain = steady.domain;
   domain.held.clear();
   const MacGrid& grid = domain.grid;
   Velocity gust = sample_vectors(gusts, layout, Vec3::all(1 / drive.speed) / grid.sides);
@@ -121,7 +121,7 @@ void add_gusts(const Grid& gusts, const SteadyFlow& steady, const Drive& drive, 
   Velocity faces = faces_from_centres(grid, gust);
   solve::Projection(domain).project_fully(domain, faces);
   solve::add(faces, 1, steady.faces);
-  centres = centres_in(steady.channel, drive, faces);
+  centres = centres_in(steady.domain, drive, faces);
 }
 
 BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
@@ -138,10 +138,11 @@ BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
                    [&] { regions.check_source(outlet, "this outlet", outlet.provenance.location); });
   }
   errors.raise();
-  // Laying the channel is too slow to repeat for each frame; those after the first are checked as they run.
+  // Finding the domain is too slow to repeat for each frame; those after the first are checked as they run.
   const Drive drive(flow, layout, location);
-  if (!flow.inlets.empty() && drive.speed > 0 && context.time() == 0)
-    lay_channel(flow, drive, layout, context);
+  if (!flow.inlets.empty() && drive.speed > 0 && context.time() == 0) {
+    flow_domain(flow, drive, layout, context);
+  }
   if (flow.tile && flow.gusts && !context.layout(*flow.gusts).tiles) {
     context.warn(flow.gusts->location,
                  fmt::format("'{}' does not tile, so the gusts will show a seam", flow.gusts->text));
@@ -170,16 +171,15 @@ Baked FlowBake::run(const Bake& bake, const PartNames& wanted, const BakeContext
   }
 
   const std::shared_ptr<const SteadyFlow> steady = steady_flow(flow, bake, drive, context, baked.details);
-  Velocity centres = centres_in(steady->channel, drive, steady->faces);
+  Velocity centres = centres_in(steady->domain, drive, steady->faces);
   if (flow.gusts) {
     require_finite(context.grid(*flow.gusts), *flow.gusts);
     add_gusts(context.grid(*flow.gusts), *steady, drive, layout, centres);
-    if (!std::isfinite(peak_speed(steady->channel.domain, centres))) {
+    if (!std::isfinite(peak_speed(steady->domain, centres))) {
       throw bad_input(flow.gusts->location, "beside this flow, these gusts are too strong for 32-bit floats");
     }
   }
-  Grid velocity =
-      vector_grid(centres, steady->channel.marks, layout, steady->channel.domain.grid.sides * drive.speed);
+  Grid velocity = vector_grid(centres, steady->domain.marks, layout, steady->domain.grid.sides * drive.speed);
   steady->sliding.apply(velocity);
   baked.grids[""] = remap_and_modulate(std::move(velocity), bake, context);
   if (shares_steady_flow(flow, bake)) baked.state = steady;

@@ -31,15 +31,16 @@ Nearest nearest_painted(Cell cell, const Marks& marks, const MacGrid& grid, Vec3
 
 }  // namespace
 
-Sliding::Sliding(const std::vector<Region>& walls, const Marks& marks, const Domain& domain,
-                 const GridLayout& layout, const BakeContext& context)
+Sliding::Sliding(const std::vector<Region>& walls, const FlowDomain& domain, const GridLayout& layout,
+                 const BakeContext& context)
     : rows_(domain.grid.rows()) {
   const MacGrid& grid = domain.grid;
   const Vec3 h = layout.cell_size() * Vec3{1, 1, grid.dimensions == 3 ? 1.0 : 0.0};
   std::vector<Surface> surfaces;
   for (const Region& wall : walls) {
-    if (std::optional<Surface> surface = surface_of(wall, layout, context))
+    if (std::optional<Surface> surface = surface_of(wall, layout, context)) {
       surfaces.push_back(std::move(*surface));
+    }
   }
   const bool has_mask = surfaces.size() < walls.size();
 
@@ -47,7 +48,7 @@ Sliding::Sliding(const std::vector<Region>& walls, const Marks& marks, const Dom
     if (!domain.is_fluid(at) || !(domain.flags[at] & solve::flag::kNearWall)) return;
     const Vec3 p = layout.centre(cell[0], cell[1], cell[2]);
     std::vector<Nearest> nears;
-    if (has_mask) nears.push_back(nearest_painted(cell, marks, grid, h));
+    if (has_mask) nears.push_back(nearest_painted(cell, domain.walls, grid, h));
     for (const Surface& surface : surfaces) {
       if (distance(surface.bounds, p) > kNonePast * largest(h)) continue;
       const Nearest near = surface.nearest(p);

@@ -2,15 +2,14 @@
 // across a wall that lies between them, unless the velocities near it run along it.
 #pragma once
 
-#include "bake/fluid/grids.h"
-#include "bake/scalar/settings.h"
+#include "bake/flow/flow_domain.h"
 
 namespace fieldbake::fluid {
 
 class Sliding {
  public:
-  Sliding(const std::vector<Region>& walls, const Marks& marks, const Domain& domain,
-          const GridLayout& layout, const BakeContext& context);
+  Sliding(const std::vector<Region>& walls, const FlowDomain& domain, const GridLayout& layout,
+          const BakeContext& context);
 
   /// Takes from each velocity near a wall the part that heads into it. That adds divergence there.
   void apply(Grid& velocity) const;

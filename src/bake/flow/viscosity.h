@@ -1,4 +1,5 @@
-// Explicit diffusion of a velocity on faces, which slips along walls.
+// Explicit diffusion of a velocity on faces, which slips along walls. It is Runge-Kutta-Legendre super time
+// stepping, whose stages are as many as the square root of the steps that Euler's method would need.
 #pragma once
 
 #include "bake/fluid/grids.h"
@@ -10,13 +11,13 @@ class Viscosity {
   /// `viscosity` is at the centres: positive in the fluid, and else 0.
   Viscosity(const Domain& domain, Vector viscosity, float step);
 
-  /// One step, in as many substeps as keep it stable. Only the faces between two cells of fluid change.
+  /// One step, in as many stages as keep it stable. Only the faces between two cells of fluid change.
   void diffuse(Velocity& velocity);
 
  private:
   MacGrid grid_;
-  int substeps_;
-  Vector at_centres_;  ///< viscosity x substep
+  int stages_ = 1;
+  Vector at_centres_;  ///< viscosity x the length of one of Euler's steps
   Velocity at_faces_;  ///< the same; 0 for a face that does not change
   Vector scratch_;
 };

@@ -12,8 +12,7 @@ constexpr double kCrossings = 3;  ///< of the grid; the mean is of the latter ha
 constexpr double kTolerance = 1e-2;
 
 /// Stands in for the mixing of the turbulence that the grid is too coarse for, as in Prandtl's mixing length.
-/// It was chosen so that the air behind a fence turns back for the nine heights that are measured in the
-/// field.
+/// With this value the air behind a fence turns back for nine heights, as measured in the field.
 constexpr double kViscosityADistance = 0.04;
 
 /// Of the grid's shortest side: the distance from a wall past which the viscosity grows no more.
@@ -24,29 +23,28 @@ Vec3 extent_of(const MacGrid& grid) {
 }
 
 /// A border that the wind slips along counts as a wall.
-bool lies_on_wall(const Channel& channel, Vec3 wind, Cell cell, int at) {
-  const Domain& domain = channel.domain;
-  if (!domain.is_fluid(at)) return (channel.marks[at] & solve::mark::kSolid) != 0;
+bool lies_on_wall(const FlowDomain& domain, Vec3 wind, Cell cell, int at) {
+  if (!domain.is_fluid(at)) return (domain.marks[at] & solve::mark::kSolid) != 0;
   for (int axis = 0; axis < domain.grid.dimensions; ++axis) {
     for (const int side : {-1, 1}) {
       const int other = at + side * domain.grid.stride[axis], face = std::max(at, other);
-      if (domain.is_open(axis, face) || channel.marks[other] & solve::mark::kInlet) continue;
+      if (domain.is_open(axis, face) || domain.marks[other] & solve::mark::kInlet) continue;
       const bool is_upwind = !domain.grid.contains(solve::moved(cell, axis, side)) && side * wind[axis] < 0;
-      if (!is_upwind || channel.marks[face] & solve::mark::cut(axis)) return true;
+      if (!is_upwind || domain.marks[face] & solve::mark::cut(axis)) return true;
     }
   }
   return false;
 }
 
-Vector eddy_viscosity(const Channel& channel, Vec3 wind) {
-  const MacGrid& grid = channel.domain.grid;
+Vector eddy_viscosity(const FlowDomain& domain, Vec3 wind) {
+  const MacGrid& grid = domain.grid;
   const Vec3 extent = extent_of(grid);
   const double reach =
       kLongestMixing * (grid.dimensions == 3 ? smallest(extent) : std::min(extent.x, extent.y));
   // The squared distance to the nearest cell on a wall, one axis after another.
   Vector squares = grid.zeros();
   grid.for_each_cell([&](Cell cell, int at) {
-    squares[at] = lies_on_wall(channel, wind, cell, at) ? 0 : float(square(reach));
+    squares[at] = lies_on_wall(domain, wind, cell, at) ? 0 : float(square(reach));
   });
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     const Vector before = squares;
@@ -62,7 +60,7 @@ Vector eddy_viscosity(const Channel& channel, Vec3 wind) {
   }
   Vector viscosity = grid.zeros();
   grid.for_each_cell([&](Cell, int at) {
-    if (!channel.domain.is_fluid(at)) return;
+    if (!domain.is_fluid(at)) return;
     viscosity[at] = float(kViscosityADistance * std::min(std::sqrt(squares[at]) + 0.5, reach));
   });
   return viscosity;
@@ -70,22 +68,21 @@ Vector eddy_viscosity(const Channel& channel, Vec3 wind) {
 
 }  // namespace
 
-int develop_wakes(const Channel& channel, const Drive& drive, solve::Projection& projection, Velocity& faces,
-                  Progress progress) {
-  const Domain& domain = channel.domain;
+int develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projection& projection,
+                  Velocity& faces, Progress progress) {
   const MacGrid& grid = domain.grid;
   const double crossing =
       drive.inlets.empty() ? dot(extent_of(grid), abs(drive.wind * grid.sides)) : largest(extent_of(grid));
   const int steps = std::max(int(kCrossings * crossing / kStep), 1), first_kept = steps / 2;
 
   solve::Advection advection(grid, solve::Order::kFirst);
-  Viscosity viscosity(domain, eddy_viscosity(channel, drive.wind), kStep);
+  Viscosity viscosity(domain, eddy_viscosity(domain, drive.wind), kStep);
   Velocity centres = grid.at_rest(), mean = grid.at_rest();
   Vector pressure = grid.zeros();
   for (int step = 0; step < steps; ++step) {
     centres_from_faces(grid, faces, centres);
-    advection.follow(centres, kStep);
-    advection.carry(domain, faces);
+    advection.trace(centres, kStep);
+    advection.advect(domain, faces);
     domain.let_through(faces, centres, kStep, drive.wind);
     domain.constrain(faces);
     viscosity.diffuse(faces);

@@ -36,14 +36,6 @@ void check_cells(const GridLayout& layout, const SourceLocation& location) {
   }
 }
 
-void require_vectors(const BakeRef& ref, std::string_view key, const BakeContext& context) {
-  const GridLayout layout = context.layout(ref);
-  if (layout.channels >= layout.dimensions) return;
-  throw bad_input(ref.location,
-                  fmt::format("'{}' needs a vector for each cell, but the {}D '{}' has {} channel{}", key,
-                              layout.dimensions, ref.text, layout.channels, layout.channels == 1 ? "" : "s"));
-}
-
 Vec3 along_grid(Vec3 direction, const GridLayout& layout) {
   return layout.grid_from_world(direction) - layout.grid_from_world({});
 }
@@ -75,11 +67,6 @@ Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scal
     for (int axis = 0; axis < grid.dimensions; ++axis) centres[axis][at] = float(vector[axis]);
   });
   return centres;
-}
-
-void require_finite(const Grid& grid, const BakeRef& ref) {
-  if (std::ranges::all_of(grid.values, [](float value) { return std::isfinite(value); })) return;
-  throw bad_input(ref.location, fmt::format("'{}' holds a value that is not finite", ref.text));
 }
 
 Grid vector_grid(const Velocity& centres, const Marks& marks, const GridLayout& layout, Vec3 scale) {

@@ -11,9 +11,6 @@ using solve::Cell, solve::Domain, solve::MacGrid, solve::Marks, solve::Vector, s
 /// Throws bad_input unless a fluid can be solved on these cells.
 void check_cells(const GridLayout& layout, const SourceLocation& location);
 
-/// Throws bad_input unless `ref` holds vectors; `key` is the setting that holds it.
-void require_vectors(const BakeRef& ref, std::string_view key, const BakeContext& context);
-
 /// A direction in the world, along the grid's own axes. In 2D that is its part in the plane.
 Vec3 along_grid(Vec3 direction, const GridLayout& layout);
 
@@ -24,9 +21,6 @@ Vec3 grid_vector(const Tuple& vector, std::string_view key, const GridLayout& la
 
 /// The vectors of any grid at the centres of the cells of `layout`, times `scale`.
 Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scale);
-
-/// Throws bad_input, at the ref, if a value is not finite.
-void require_finite(const Grid& grid, const BakeRef& ref);
 
 /// The velocity at the centres, times `scale`, and 0 in solid cells.
 Grid vector_grid(const Velocity& centres, const Marks& marks, const GridLayout& layout, Vec3 scale);

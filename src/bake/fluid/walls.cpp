@@ -34,8 +34,9 @@ struct CellsNear {
     parallel_for(rows(), 16, [&](size_t first, size_t last) {
       const int height = high[1] - low[1];
       for (size_t row = first; row < last; ++row) {
-        for (int i = low[0]; i < high[0]; ++i)
+        for (int i = low[0]; i < high[0]; ++i) {
           visit(row, Cell{i, low[1] + int(row % height), low[2] + int(row / height)});
+        }
       }
     });
   }
@@ -157,10 +158,10 @@ std::optional<Surface> surface_of(const Region& wall, const GridLayout& layout, 
                  }};
 }
 
-void hold_motion(const Surface& before, const Surface& now, const Marks& marks, const GridLayout& layout,
-                 Domain& domain) {
+void hold_motion(const Surface& now, const Surface& other, int frames, const Marks& marks,
+                 const GridLayout& layout, Domain& domain) {
   const MacGrid& grid = domain.grid;
-  const Vec3 h = layout.cell_size(), shift = now.centre - before.centre;
+  const Vec3 h = layout.cell_size(), shift = now.centre - other.centre;
   const auto touches_fluid = [&](int at) {
     return std::ranges::any_of(
         grid.stride, [&](int step) { return domain.is_fluid(at - step) || domain.is_fluid(at + step); });
@@ -174,11 +175,12 @@ void hold_motion(const Surface& before, const Surface& now, const Marks& marks, 
     const Nearest near = now.nearest(p);
     if (std::abs(near.distance) > 1.5 * length(near.normal * h)) return;
     // What the shift leaves, from turning or changing shape, is known only along the normal.
-    const Nearest rest = before.nearest(p - near.normal * near.distance - shift);
-    const Vec3 velocity = (shift + rest.normal * rest.distance) / h;
+    const Nearest rest = other.nearest(p - near.normal * near.distance - shift);
+    const Vec3 velocity = (shift + rest.normal * rest.distance) / (h * -frames);
     for (int axis = 0; axis < grid.dimensions; ++axis) {
-      for (const int face : {at, at + grid.stride[axis]})
+      for (const int face : {at, at + grid.stride[axis]}) {
         rows[row].push_back({axis, face, float(velocity[axis])});
+      }
     }
   });
   for (const auto& row : rows) domain.held.insert(domain.held.end(), row.begin(), row.end());

@@ -34,8 +34,9 @@ struct Surface {
 /// None for a mask. It lives no longer than the context.
 std::optional<Surface> surface_of(const Region& wall, const GridLayout& layout, const BakeContext& context);
 
-/// Has the faces of the cells at a wall's surface hold its velocity, in cells, from `before` to `now`.
-void hold_motion(const Surface& before, const Surface& now, const Marks& marks, const GridLayout& layout,
-                 Domain& domain);
+/// Has the faces of the cells at a wall's surface hold its velocity, in cells a frame. `other` is the same
+/// wall that many `frames` later, or earlier if they are negative.
+void hold_motion(const Surface& now, const Surface& other, int frames, const Marks& marks,
+                 const GridLayout& layout, Domain& domain);
 
 }  // namespace fieldbake::fluid

@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-using fluid::Push, solve::Cell, solve::Domain, solve::MacGrid, solve::Vector, solve::Velocity;
+using fluid::Impulses, solve::Cell, solve::Domain, solve::MacGrid, solve::Vector, solve::Velocity;
 
 #include "solve/flags.inl"
 #include "solve/loops.inl"
@@ -66,20 +66,21 @@ void find_vorticity(const MacGrid& grid, const Velocity& centres, Velocity& vort
 }
 
 /// Replaces the vorticity in `vectors`.
-void find_forces(const Push& push, const Domain& domain, const Vector& density, const Vector& temperature,
-                 const Vector& spin, Velocity& vectors) {
+void find_forces(const Impulses& impulses, const Domain& domain, const Vector& density,
+                 const Vector& temperature, const Vector& spin, Velocity& vectors) {
   const auto pattern = [&](int n) {
-    return Components<const float>(push.stirring.patterns[n] ? *push.stirring.patterns[n] : vectors);
+    return Components<const float>(impulses.stirring.patterns[n] ? *impulses.stirring.patterns[n] : vectors);
   };
   for_each_vector<float>(
       domain.grid.begin, domain.grid.end,
-      [slopes = Slopes(domain.grid), lift = narrow(push.lift),
-       is_stirred = push.stirring.patterns[0] != nullptr, old = pattern(0),
-       old_scale = narrow(push.turbulence * push.stirring.weights[0]), next = pattern(1),
-       next_scale = narrow(push.turbulence * push.stirring.weights[1]), is_confined = push.confinement > 0,
-       confinement = narrow(Vec3::all(push.confinement) / domain.grid.sides), all_flags = domain.flags.data(),
-       density = density.data(), temperature = temperature.data(), spin = spin.data(),
-       out = Components<float>(vectors)](size_t at) HWY_ATTR {
+      [slopes = Slopes(domain.grid), lift = narrow(impulses.lift),
+       is_stirred = impulses.stirring.patterns[0] != nullptr, old = pattern(0),
+       old_scale = narrow(impulses.turbulence * impulses.stirring.weights[0]), next = pattern(1),
+       next_scale = narrow(impulses.turbulence * impulses.stirring.weights[1]),
+       is_confined = impulses.confinement > 0,
+       confinement = narrow(Vec3::all(impulses.confinement) / domain.grid.sides),
+       all_flags = domain.flags.data(), density = density.data(), temperature = temperature.data(),
+       spin = spin.data(), out = Components<float>(vectors)](size_t at) HWY_ATTR {
         const Flags flags(all_flags + at);
         Floats3 force = Floats3::splat(lift);
         if (is_stirred) {
@@ -114,10 +115,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace fieldbake::fluid {
 
-void Forces::apply(const Push& push, const Domain& domain, const Vector& density, const Vector& temperature,
-                   const Velocity& centres, Velocity& faces) {
-  if (push.confinement > 0) FIELDBAKE_DISPATCH(find_vorticity)(domain.grid, centres, vectors_, spin_);
-  FIELDBAKE_DISPATCH(find_forces)(push, domain, density, temperature, spin_, vectors_);
+void Forces::apply(const Impulses& impulses, const Domain& domain, const Vector& density,
+                   const Vector& temperature, const Velocity& centres, Velocity& faces) {
+  if (impulses.confinement > 0) FIELDBAKE_DISPATCH(find_vorticity)(domain.grid, centres, vectors_, spin_);
+  FIELDBAKE_DISPATCH(find_forces)(impulses, domain, density, temperature, spin_, vectors_);
   for (int axis = 0; axis < domain.grid.dimensions; ++axis) {
     FIELDBAKE_DISPATCH(push_faces)(domain.grid, axis, vectors_[axis].data(), faces[axis].data());
   }

@@ -6,7 +6,7 @@
 namespace fieldbake::fluid {
 
 /// The forces of one step, each as the change of velocity that it makes.
-struct Push {
+struct Impulses {
   Vec3 lift;        ///< at a temperature of 1
   Vec3 turbulence;  ///< likewise, along each axis, for noise of 1
   Stirring stirring;
@@ -19,7 +19,7 @@ class Forces {
       : vectors_{grid.zeros(), grid.zeros(), grid.zeros()}, spin_(grid.zeros()) {}
 
   /// `centres` is read only for confinement.
-  void apply(const Push& push, const Domain& domain, const Vector& density, const Vector& temperature,
+  void apply(const Impulses& impulses, const Domain& domain, const Vector& density, const Vector& temperature,
              const Velocity& centres, Velocity& faces);
 
  private:

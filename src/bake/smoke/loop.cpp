@@ -23,20 +23,22 @@ void change_values(Grid& grid, const Change& change) {
 void record_velocity(Simulation& simulation, History& history, int surplus, std::vector<SmokeFrame>& frames,
                      Progress each) {
   const int count = int(frames.size());
-  Smoke at_seam;
-  for (simulation.start(history);; simulation.advance(history), each.advance(1)) {
-    const int frame = simulation.frame;
-    if (frame < 0) continue;
-    if (frame < count) {
-      frames[frame].velocity = simulation.velocity(history);
-      continue;
-    }
-    if (frame == count) at_seam = simulation.smoke;
+  const auto run_to = [&](int frame) {
+    while (simulation.frame < frame) simulation.advance(history, each);
+  };
+  simulation.start(history);
+  for (int frame = 0; frame < count; ++frame) {
+    run_to(frame);
+    frames[frame].velocity = simulation.velocity(history);
+  }
+  run_to(count);
+  Smoke at_seam = simulation.smoke;
+  for (int frame = 0; frame < surplus; ++frame) {
+    run_to(count + frame);
     const Grid later = simulation.velocity(history);
-    const double x = double(frame - count) / surplus, own_share = x * x * (3 - 2 * x);
-    change_values(frames[frame - count].velocity,
+    const double x = double(frame) / surplus, own_share = x * x * (3 - 2 * x);
+    change_values(frames[frame].velocity,
                   [&](float own, size_t at) { return float(mix<double>(later.values[at], own, own_share)); });
-    if (frame + 1 == count + surplus) break;
   }
   simulation.smoke = std::move(at_seam);
 }
@@ -55,25 +57,26 @@ void close_gap(std::vector<SmokeFrame>& frames, Grid SmokeFrame::*part, const Gr
 
 }  // namespace
 
-double loop_work(const Stage& stage) { return stage.warmup + stage.loop * (1.5 + kLaps * kReplayCost); }
+double loop_work(const Setup& setup) { return setup.warmup + setup.loop * (1.5 + kLaps * kReplayCost); }
 
 std::vector<SmokeFrame> make_loop(Simulation& simulation, History& history, Progress progress) {
-  const Stage& stage = simulation.stage;
-  const int count = stage.loop, surplus = count / 2;
-  const Progress each = progress.part(1 / loop_work(stage));
+  const Setup& setup = simulation.setup;
+  const int count = setup.loop, surplus = count / 2;
+  const Progress each = progress.part(1 / loop_work(setup));
   std::vector<SmokeFrame> frames(count);
   record_velocity(simulation, history, surplus, frames, each);
 
   const Smoke& smoke = simulation.smoke;
-  for (simulation.frame = 0; simulation.frame < kLaps * count; each.advance(kReplayCost)) {
+  simulation.frame = 0;
+  while (simulation.frame < kLaps * count) {
     if (const int kept = simulation.frame - (kLaps - 1) * count; kept >= 0) {
-      frames[kept].density = scalar_grid(smoke.density, stage.layout);
-      frames[kept].temperature = scalar_grid(smoke.temperature, stage.layout);
+      frames[kept].density = scalar_grid(smoke.density, setup.layout);
+      frames[kept].temperature = scalar_grid(smoke.temperature, setup.layout);
     }
-    simulation.replay(frames[(simulation.frame + 1) % count].velocity, history);
+    simulation.replay(frames[(simulation.frame + 1) % count].velocity, history, each.part(kReplayCost));
   }
-  close_gap(frames, &SmokeFrame::density, scalar_grid(smoke.density, stage.layout));
-  close_gap(frames, &SmokeFrame::temperature, scalar_grid(smoke.temperature, stage.layout));
+  close_gap(frames, &SmokeFrame::density, scalar_grid(smoke.density, setup.layout));
+  close_gap(frames, &SmokeFrame::temperature, scalar_grid(smoke.temperature, setup.layout));
   return frames;
 }
 

@@ -14,7 +14,7 @@ struct SmokeFrame {
 };
 
 /// In frames simulated.
-double loop_work(const Stage& stage);
+double loop_work(const Setup& setup);
 
 /// Each frame of the loop, from a simulation that has not started.
 std::vector<SmokeFrame> make_loop(Simulation& simulation, History& history, Progress progress);

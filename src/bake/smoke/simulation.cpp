@@ -11,9 +11,9 @@ constexpr double kStepTolerance = 1e-2, kStartTolerance = 1e-4;
 
 }  // namespace
 
-Simulation::Simulation(Stage fixed, History& history)
-    : stage(std::move(fixed)),
-      grid_(stage.layout),
+Simulation::Simulation(Setup fixed, History& history)
+    : setup(std::move(fixed)),
+      grid_(setup.layout),
       disturbance_(grid_.at_rest()),
       pressure_(grid_.zeros()),
       centres_(grid_.at_rest()) {
@@ -25,42 +25,42 @@ Simulation::Simulation(Stage fixed, History& history)
 }
 
 void Simulation::start(History& history) {
-  frame = -stage.warmup;
-  meet_surroundings(history, [&](const SmokeSettings& settings, const BakeContext&) {
+  frame = -setup.warmup;
+  update_boundaries(history, [&](const SmokeSettings& settings, const BakeContext&) {
     if (!settings.wind) return;
     find_centres();
-    stage.steps_for(peak_speed(surroundings_.domain(), centres_), frame);
+    setup.check_speed(peak_speed(), frame);
     project(kStartTolerance);
     pressure_ = grid_.zeros();
   });
 }
 
-void Simulation::advance(History& history) {
+void Simulation::advance(History& history, Progress progress) {
   ++frame;
-  meet_surroundings(history, [&](const SmokeSettings& settings, const BakeContext& context) {
-    const Domain& domain = surroundings_.domain();
+  update_boundaries(history, [&](const SmokeSettings& settings, const BakeContext& context) {
+    const Domain& domain = boundaries_.domain();
     find_centres();
-    const double forced = std::max(speed_from_sources(settings, stage, stage.time_of(frame - 1, 0)),
-                                   speed_from_sources(settings, stage, stage.time_of(frame - 1, 1)));
-    const double speed = std::max<double>(peak_speed(domain, centres_), surroundings_.held_speed());
-    take_steps(settings, context, speed + forced, [&](double share, float step) {
-      advection_.carry(domain, disturbance_);
-      domain.let_through(disturbance_, centres_, step, {});
+    const double forced = std::max(speed_from_sources(settings, setup, setup.time_of(frame - 1, 0)),
+                                   speed_from_sources(settings, setup, setup.time_of(frame - 1, 1)));
+    const double speed = std::max(peak_speed(), boundaries_.held_speed());
+    take_steps(settings, context, speed + forced, progress, [&](const Step& step) {
+      advection_.advect(domain, disturbance_);
+      domain.let_through(disturbance_, centres_, step.length, {});
       if (settings.vorticity > 0) find_centres();
-      forces_.apply(push_for(settings, context, share, step), domain, smoke.density, smoke.temperature,
-                    centres_, disturbance_);
+      forces_.apply(impulses_for(settings, context, step), domain, smoke.density, smoke.temperature, centres_,
+                    disturbance_);
       iterations += project(kStepTolerance);
       ++steps;
-      if (share + 1.5 * step < 1) find_centres();
+      if (!step.is_last) find_centres();
     });
   });
 }
 
-void Simulation::replay(const Grid& velocity, History& history) {
+void Simulation::replay(const Grid& velocity, History& history, Progress progress) {
   ++frame;
-  meet_surroundings(history, [&](const SmokeSettings& settings, const BakeContext& context) {
-    centres_ = sample_vectors(velocity, stage.layout, stage.cells_a_frame());
-    take_steps(settings, context, peak_speed(surroundings_.domain(), centres_), [](double, float) {});
+  update_boundaries(history, [&](const SmokeSettings& settings, const BakeContext& context) {
+    centres_ = sample_vectors(velocity, setup.layout, setup.cells_a_frame());
+    take_steps(settings, context, peak_speed(), progress, [](const Step&) {});
   });
 }
 
@@ -70,67 +70,68 @@ StateArrays Simulation::state() {
 }
 
 Grid Simulation::velocity(History& history) {
-  meet_surroundings(history, [&](const SmokeSettings&, const BakeContext&) { find_centres(); });
-  stage.steps_for(peak_speed(surroundings_.domain(), centres_), frame);
-  return vector_grid(centres_, surroundings_.marks(), stage.layout, Vec3::all(1) / stage.cells_a_frame());
+  update_boundaries(history, [&](const SmokeSettings&, const BakeContext&) { find_centres(); });
+  setup.check_speed(peak_speed(), frame);
+  return vector_grid(centres_, boundaries_.marks(), setup.layout, Vec3::all(1) / setup.cells_a_frame());
 }
 
-void Simulation::meet_surroundings(History& history, Visit visit) {
-  const int inputs = stage.inputs_of(frame);
+void Simulation::update_boundaries(History& history, Visit visit) {
+  const int inputs = setup.inputs_of(frame);
   history.visit(inputs, [&](const Bake& bake, const BakeContext& context) {
-    if (Stage(bake, context).key() != stage.key()) {
-      throw bad_input(stage.location, "the 'bounds', 'warmup' and 'loop' of smoke cannot be keyed");
+    if (Setup(bake, context).key() != setup.key()) {
+      throw bad_input(setup.location, "the 'bounds', 'warmup' and 'loop' of smoke cannot be keyed");
     }
-    surroundings_.move_to(inputs, smoke_settings(bake), context, history);
+    boundaries_.move_to(inputs, smoke_settings(bake), context, history);
     visit(smoke_settings(bake), context);
   });
 }
 
 void Simulation::find_centres() {
   centres_from_faces(grid_, disturbance_, centres_);
-  if (!surroundings_.wind()[0].empty()) solve::add(centres_, 1, surroundings_.wind_centres());
+  if (boundaries_.has_wind()) solve::add(centres_, 1, boundaries_.wind_centres());
 }
+
+double Simulation::peak_speed() const { return solve::peak_speed(boundaries_.domain(), centres_); }
 
 void Simulation::take_steps(const SmokeSettings& settings, const BakeContext& context, double speed,
-                            FunctionRef<void(double, float)> move_air) {
-  const Domain& domain = surroundings_.domain();
-  const int count = stage.steps_for(speed, frame - 1);
-  const float step = 1 / float(count);
-  const auto kept = [&](double rate) { return float(maths::exp(-rate / stage.fps / count)); };
+                            Progress progress, FunctionRef<void(const Step&)> move_air) {
+  const Domain& domain = boundaries_.domain();
+  const int count = setup.steps_for(speed, frame - 1);
+  const auto kept = [&](double rate) { return float(maths::exp(-rate / setup.fps / count)); };
   for (int n = 0; n < count; ++n) {
-    const double share = double(n) / count;
-    sources_.move_to(settings.sources, stage.time_of(frame - 1, share), context);
+    const Step step{.start = double(n) / count, .length = 1 / float(count), .is_last = n + 1 == count};
+    sources_.move_to(settings.sources, setup.time_of(frame - 1, step.start), context);
     sources_.emit(domain, smoke.density, smoke.temperature);
-    advection_.follow(centres_, step);
-    advection_.carry(domain, smoke.density, kept(settings.dissipation));
-    advection_.carry(domain, smoke.temperature, kept(settings.cooling));
-    move_air(share, step);
+    advection_.trace(centres_, step.length);
+    advection_.advect(domain, smoke.density, kept(settings.dissipation));
+    advection_.advect(domain, smoke.temperature, kept(settings.cooling));
+    move_air(step);
+    progress.advance(step.length);
   }
 }
 
-Push Simulation::push_for(const SmokeSettings& settings, const BakeContext& context, double share,
-                          double step) {
-  const double seconds = step / stage.fps;
-  const Vec3 gain = stage.cells_a_frame() * seconds;  // for a metre a second squared
-  Push push{.lift = along_grid({0, settings.buoyancy, 0}, stage.layout) * gain,
-            .turbulence = gain * settings.turbulence,
-            .confinement = settings.vorticity * seconds};
+Impulses Simulation::impulses_for(const SmokeSettings& settings, const BakeContext& context,
+                                  const Step& step) {
+  const double seconds = step.length / setup.fps;
+  const Vec3 gain = setup.cells_a_frame() * seconds;  // for a metre a second squared
+  Impulses impulses{.lift = along_grid({0, settings.buoyancy, 0}, setup.layout) * gain,
+                    .turbulence = gain * settings.turbulence,
+                    .confinement = settings.vorticity * seconds};
   if (settings.turbulence > 0) {
-    const double elapsed = (frame - 1 + stage.warmup + share) / stage.fps;
-    push.stirring =
+    const double elapsed = (frame - 1 + setup.warmup + step.start) / setup.fps;
+    impulses.stirring =
         turbulence_.at(elapsed, settings.eddy_size.value_or(source_width_), settings.seed, context);
   }
-  return push;
+  return impulses;
 }
 
 int Simulation::project(double tolerance) {
-  const Domain& domain = surroundings_.domain();
-  const Velocity& wind = surroundings_.wind();
+  const Domain& domain = boundaries_.domain();
   if (!projection_ || !projection_->suits(domain)) projection_.emplace(domain);
-  if (!wind[0].empty()) solve::add(disturbance_, 1, wind);
-  if (frame > -stage.warmup) sources_.blow(domain, disturbance_);
+  if (boundaries_.has_wind()) solve::add(disturbance_, 1, boundaries_.wind());
+  if (frame > -setup.warmup) sources_.blow(domain, disturbance_);
   const int count = projection_->project(domain, disturbance_, pressure_, tolerance);
-  if (!wind[0].empty()) solve::add(disturbance_, -1, wind);
+  if (boundaries_.has_wind()) solve::add(disturbance_, -1, boundaries_.wind());
   return count;
 }
 

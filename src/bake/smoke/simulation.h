@@ -1,9 +1,9 @@
 // Smoke, carried from frame to frame. Each step raises the sources' cells, advects, adds forces and projects.
 #pragma once
 
+#include "bake/smoke/boundaries.h"
 #include "bake/smoke/forces.h"
 #include "bake/smoke/sources.h"
-#include "bake/smoke/surroundings.h"
 #include "bake/states.h"
 #include "solve/advection.h"
 #include "solve/projection.h"
@@ -19,20 +19,20 @@ struct Smoke {
 class Simulation {
  public:
   /// It is at no frame until it starts, or its state is loaded.
-  Simulation(Stage stage, History& history);
+  Simulation(Setup setup, History& history);
   Simulation(const Simulation&) = delete;
 
   /// Goes to the first frame of the warm-up, where the air is clear and moves only with the wind.
   void start(History& history);
-  void advance(History& history);
+  void advance(History& history, Progress progress);
   /// Carries the smoke on to the next frame through this velocity, and leaves the air's own as it is.
-  void replay(const Grid& velocity, History& history);
+  void replay(const Grid& velocity, History& history, Progress progress);
 
   StateArrays state();
   /// In metres a second. Throws bad_input if it has run away.
   Grid velocity(History& history);
 
-  const Stage stage;
+  const Setup setup;
   int frame = 0;
   Smoke smoke;
   int64_t steps = 0, iterations = 0;  ///< of the work so far
@@ -40,14 +40,22 @@ class Simulation {
  private:
   using Visit = FunctionRef<void(const SmokeSettings&, const BakeContext&)>;
 
-  /// Brings the surroundings to the present frame, and shows its settings.
-  void meet_surroundings(History& history, Visit visit);
+  /// A part of the way from one frame to the next.
+  struct Step {
+    double start;  ///< in frames, like the length
+    float length;
+    bool is_last;
+  };
+
+  /// Brings the boundaries to the present frame, and shows its settings.
+  void update_boundaries(History& history, Visit visit);
   void find_centres();
-  /// Splits the way to the present frame into steps, and calls `move_air(share of the way so far, length)`
-  /// after the smoke is carried in each.
-  void take_steps(const SmokeSettings& settings, const BakeContext& context, double speed,
-                  FunctionRef<void(double, float)> move_air);
-  Push push_for(const SmokeSettings& settings, const BakeContext& context, double share, double step);
+  /// Of the centres as they were last found, in cells a frame.
+  double peak_speed() const;
+  /// Splits the way to the present frame into steps. Each advects the smoke, and then calls `move_air`.
+  void take_steps(const SmokeSettings& settings, const BakeContext& context, double speed, Progress progress,
+                  FunctionRef<void(const Step&)> move_air);
+  Impulses impulses_for(const SmokeSettings& settings, const BakeContext& context, const Step& step);
   /// Returns the iterations.
   int project(double tolerance);
 
@@ -58,9 +66,9 @@ class Simulation {
 
   Velocity centres_;  ///< of the whole velocity
   double source_width_ = 0;
-  Surroundings surroundings_{stage};
-  Sources sources_{stage};
-  Turbulence turbulence_{stage};
+  Boundaries boundaries_{setup};
+  Sources sources_{setup};
+  Turbulence turbulence_{setup};
   solve::Advection advection_{grid_, solve::Order::kSecond};
   Forces forces_{grid_};
   std::optional<solve::Projection> projection_;

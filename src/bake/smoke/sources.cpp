@@ -6,10 +6,10 @@
 namespace fieldbake::fluid {
 namespace {
 
-std::optional<Vec3> velocity_of(const SmokeSource& source, const Stage& stage, double time) {
+std::optional<Vec3> velocity_of(const SmokeSource& source, const Setup& setup, double time) {
   if (!source.velocity) return std::nullopt;
-  return grid_vector(source.velocity->at(time), "velocity", stage.layout, source.provenance.location) *
-         stage.cells_a_frame();
+  return grid_vector(source.velocity->at(time), "velocity", setup.layout, source.provenance.location) *
+         setup.cells_a_frame();
 }
 
 }  // namespace
@@ -22,13 +22,13 @@ void Sources::move_to(const Table<SmokeSource>& settings, double time, const Bak
     const Digest key = context.key_of(source.provenance).then(source.moves() ? time : 0.0);
     if (std::exchange(placed.key, key) != key) {
       placed.cells.clear();
-      scalar::CellSet(source, stage_.layout, time, context).for_each([&](Cell cell) {
+      scalar::CellSet(source, setup_.layout, time, context).for_each([&](Cell cell) {
         placed.cells.push_back(grid_.index(cell));
       });
     }
     placed.density = float(source.density.at(time)[0]);
     placed.temperature = float(source.temperature.at(time)[0]);
-    placed.velocity = velocity_of(source, stage_, time);
+    placed.velocity = velocity_of(source, setup_, time);
   }
 }
 
@@ -57,18 +57,18 @@ void Sources::blow(const Domain& domain, Velocity& velocity) const {
 double Sources::widest() const {
   size_t cells = 0;
   for (const Placed& source : placed_) cells = std::max(cells, source.cells.size());
-  const Vec3 h = stage_.layout.cell_size();
+  const Vec3 h = setup_.layout.cell_size();
   const double volume = double(cells) * h.x * h.y * h.z;
   return grid_.dimensions == 3 ? maths::pow(6 / kPi * volume, 1.0 / 3) : std::sqrt(4 / kPi * volume);
 }
 
-double speed_from_sources(const SmokeSettings& smoke, const Stage& stage, double time) {
+double speed_from_sources(const SmokeSettings& smoke, const Setup& setup, double time) {
   double speed = 0, heat = 0;
   for (const auto& [name, source] : smoke.sources) {
-    speed = std::max(speed, largest(abs(velocity_of(source, stage, time).value_or(Vec3{}))));
+    speed = std::max(speed, largest(abs(velocity_of(source, setup, time).value_or(Vec3{}))));
     heat = std::max(heat, std::abs(source.temperature.at(time)[0]));
   }
-  return speed + heat * (std::abs(smoke.buoyancy) + smoke.turbulence) / stage.fps * stage.cells_a_frame().y;
+  return speed + heat * (std::abs(smoke.buoyancy) + smoke.turbulence) / setup.fps * setup.cells_a_frame().y;
 }
 
 }  // namespace fieldbake::fluid

@@ -1,13 +1,13 @@
 // The sources of smoke, on its cells.
 #pragma once
 
-#include "bake/smoke/stage.h"
+#include "bake/smoke/setup.h"
 
 namespace fieldbake::fluid {
 
 class Sources {
  public:
-  explicit Sources(const Stage& stage) : stage_(stage), grid_(stage.layout) {}
+  explicit Sources(const Setup& setup) : setup_(setup), grid_(setup.layout) {}
 
   /// Reads the sources at `time`. Only the cells of those that have changed are found again.
   void move_to(const Table<SmokeSource>& settings, double time, const BakeContext& context);
@@ -26,13 +26,13 @@ class Sources {
     std::optional<Vec3> velocity;
   };
 
-  const Stage& stage_;
+  const Setup& setup_;
   MacGrid grid_;
   std::vector<Placed> placed_;
 };
 
 /// In cells a frame: the most that the sources blow at, at `time`, plus what their heat may add in one frame.
 /// Throws bad_input if a velocity does not suit the grid.
-double speed_from_sources(const SmokeSettings& smoke, const Stage& stage, double time);
+double speed_from_sources(const SmokeSettings& smoke, const Setup& setup, double time);
 
 }  // namespace fieldbake::fluid

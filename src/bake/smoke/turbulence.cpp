@@ -58,7 +58,7 @@ Stirring Turbulence::at(double elapsed, double eddy_size, int64_t seed, const Ba
     const uint64_t number = uint64_t(whole) + later, own_seed = scramble(scramble(uint64_t(seed)) + number);
     Pattern& pattern = patterns_[number % 2];
     if (const Digest key = Digest().then(own_seed).then(eddy_size); std::exchange(pattern.key, key) != key) {
-      pattern.centres = make_pattern(stage_.layout, eddy_size, own_seed, context);
+      pattern.centres = make_pattern(setup_.layout, eddy_size, own_seed, context);
     }
     stirring.patterns[later] = &pattern.centres;
   }

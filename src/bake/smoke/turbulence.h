@@ -1,7 +1,7 @@
 // The curl noise that stirs smoke. It passes through two unrelated patterns a second, at even strength.
 #pragma once
 
-#include "bake/smoke/stage.h"
+#include "bake/smoke/setup.h"
 
 namespace fieldbake::fluid {
 
@@ -13,7 +13,7 @@ struct Stirring {
 
 class Turbulence {
  public:
-  explicit Turbulence(const Stage& stage) : stage_(stage) {}
+  explicit Turbulence(const Setup& setup) : setup_(setup) {}
 
   /// `elapsed` is in seconds since the simulation began. The result holds until the next call.
   Stirring at(double elapsed, double eddy_size, int64_t seed, const BakeContext& context);
@@ -24,7 +24,7 @@ class Turbulence {
     Velocity centres;
   };
 
-  const Stage& stage_;
+  const Setup& setup_;
   std::array<Pattern, 2> patterns_;  ///< the even one and the odd one
 };
 

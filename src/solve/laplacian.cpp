@@ -1,10 +1,11 @@
-#include "solve/pressure_kernels.h"
+#include "solve/laplacian.h"
 
 #include <numeric>
 
 #include "core/parallel.h"
+#include "solve/aggregation.h"
 
-#define FIELDBAKE_KERNEL "solve/pressure_kernels.cpp"
+#define FIELDBAKE_KERNEL "solve/laplacian.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,7 +40,7 @@ HWY_INLINE void for_each_product(const Laplacian& a, Vector& x, const Use& use) 
 
 #include "solve/smoothing.inl"
 
-void inflow(const Laplacian& a, const Velocity& velocity, Vector& out) {
+void sum_inflow(const Laplacian& a, const Velocity& velocity, Vector& out) {
   const std::array faces{velocity[0].data(), velocity[1].data(), velocity[2].data()};
   for_each_vector<float>(a.grid.begin, a.grid.end,
                          [faces, grid = a.grid, flags = a.flags.data(), out = out.data()](size_t at)
@@ -53,7 +54,7 @@ void inflow(const Laplacian& a, const Velocity& velocity, Vector& out) {
                              });
 }
 
-void subtract_gradient(const Laplacian& a, const Vector& pressure, Velocity& velocity) {
+void subtract_differences(const Laplacian& a, const Vector& pressure, Velocity& velocity) {
   for (int axis = 0; axis < a.grid.dimensions; ++axis) {
     for_each_vector<float>(
         a.grid.begin, a.grid.end,
@@ -65,20 +66,78 @@ void subtract_gradient(const Laplacian& a, const Vector& pressure, Velocity& vel
   }
 }
 
-const solve::PressureKernels& all_pressure_kernels() {
-  static constexpr solve::PressureKernels kAll{residual<Laplacian>, relax<Laplacian>, apply<Laplacian>,
-                                               inflow, subtract_gradient};
-  return kAll;
-}
-
 }  // namespace
 }  // namespace fieldbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace fieldbake::solve {
+namespace {
 
-const PressureKernels& pressure_kernels() { return FIELDBAKE_DISPATCH(all_pressure_kernels)(); }
+/// The cells of fluid, as a level to coarsen.
+struct FluidNodes {
+  const Laplacian& a;
+  const Vector& diagonal;
+
+  Cell sites() const { return a.grid.size; }
+  std::pair<int, int> nodes_at(Cell site, int count) const {
+    return {a.grid.index(site), a.grid.index(site) + count};
+  }
+  /// Outlets and open borders are neighbours without a parent, which coarsening makes into sinks.
+  float sink(int) const { return 0; }
+  void wrap(Buffer<int32_t>& parents) const { a.wrap(parents); }
+
+  template <class Visit>
+  void for_each_link(int node, const Visit& visit) const {
+    for (int axis = 0; axis < a.grid.dimensions; ++axis) {
+      if (a.flags[node] & flag::low_open(axis)) visit(node - a.grid.stride[axis], a.grid.weight(axis));
+      if (a.flags[node] & flag::high_open(axis)) visit(node + a.grid.stride[axis], a.grid.weight(axis));
+    }
+  }
+};
+
+}  // namespace
+
+Laplacian::Laplacian(const Domain& domain) : grid(domain.grid), flags(domain.flags) {
+  if (!grid.wraps) return;
+  for (const auto& [axis, inward, face, cell] : grid.border()) {
+    const int step = inward * grid.stride[axis];
+    ghosts_.emplace_back(cell - step, cell + (grid.size[axis] - 1) * step);
+  }
+}
+
+void Laplacian::residual(Vector& x, const Vector& b, Vector& out) const {
+  FIELDBAKE_DISPATCH(residual<Laplacian>)(*this, x, b, out);
+}
+
+void Laplacian::relax(Vector& x, const Vector& b, const Vector& inverse_diagonal, float damping,
+                      Vector& out) const {
+  FIELDBAKE_DISPATCH(relax<Laplacian>)(*this, x, b, inverse_diagonal, damping, out);
+}
+
+void Laplacian::apply(Vector& x, Vector& out) const { FIELDBAKE_DISPATCH(apply<Laplacian>)(*this, x, out); }
+
+void Laplacian::inflow(const Velocity& velocity, Vector& out) const {
+  FIELDBAKE_DISPATCH(sum_inflow)(*this, velocity, out);
+}
+
+void Laplacian::subtract_gradient(Vector& pressure, Velocity& velocity) const {
+  wrap(pressure);
+  FIELDBAKE_DISPATCH(subtract_differences)(*this, pressure, velocity);
+}
+
+Vector Laplacian::diagonal() const {
+  Vector sums = grid.zeros();
+  grid.for_each_cell([&](Cell, int at) {
+    if (!(flags[at] & flag::kFluid)) return;
+    FluidNodes{*this, sums}.for_each_link(at, [&](int, float weight) { sums[at] += weight; });
+  });
+  return sums;
+}
+
+CoarseLevel Laplacian::coarsen(const Vector& diagonal) const {
+  return coarsen_grid(FluidNodes{*this, diagonal});
+}
 
 }  // namespace fieldbake::solve
 #endif

@@ -1,4 +1,4 @@
-#include "bake/flow/channel.h"
+#include "bake/flow/flow_domain.h"
 
 #include "bake/fluid/walls.h"
 #include "bake/scalar/region.h"
@@ -35,13 +35,13 @@ bool open_inlet(const std::vector<int>& cells, Vec3 velocity, const Marks& marks
 }
 
 /// Layer by layer, gives each cell of an outlet the mean of its neighbours that have a velocity.
-void extend_into_outlets(const Channel& channel, Velocity& centres) {
-  const MacGrid& grid = channel.domain.grid;
+void extend_into_outlets(const FlowDomain& domain, Velocity& centres) {
+  const MacGrid& grid = domain.grid;
   std::vector<int> waiting, reached;
   std::vector<bool> is_known(grid.array_size);
   for (int at = grid.begin; at < grid.end; ++at) {
-    is_known[at] = channel.domain.is_fluid(at);
-    if (channel.marks[at] & kOutlet) waiting.push_back(at);
+    is_known[at] = domain.is_fluid(at);
+    if (domain.marks[at] & kOutlet) waiting.push_back(at);
   }
   const auto extend_to = [&](int at) {
     Vec3 sum;
@@ -78,8 +78,8 @@ Drive::Drive(const FlowSettings& flow, const GridLayout& layout, const SourceLoc
   for (Vec3& velocity : inlets) velocity = velocity / speed / sides;
 }
 
-Channel lay_channel(const FlowSettings& flow, const Drive& drive, const GridLayout& layout,
-                    const BakeContext& context) {
+FlowDomain flow_domain(const FlowSettings& flow, const Drive& drive, const GridLayout& layout,
+                       const BakeContext& context) {
   const MacGrid grid(layout);
   Marks walls = mark_walls(flow.walls, layout, context), marks = walls;
   const auto claim = [&](const Region& region, uint8_t bit) {
@@ -96,6 +96,7 @@ Channel lay_channel(const FlowSettings& flow, const Drive& drive, const GridLayo
   for (const Region& outlet : flow.outlets) claim(outlet, kOutlet);
 
   Domain domain = domain_in(drive.wind, grid, marks);
+  // Nothing flows in a room with no way out, and an inlet there could not be solved for.
   if (!grid.wraps && !domain.sealed.empty()) {
     for (const std::vector<int>& body : domain.sealed) {
       for (const int at : body) marks[at] |= kSolid;
@@ -114,19 +115,19 @@ Channel lay_channel(const FlowSettings& flow, const Drive& drive, const GridLayo
                         : "this inlet has no way out: walls close every way to an outlet, or its "
                           "velocity points into one or out of the grid");
   }
-  return {std::move(walls), std::move(marks), std::move(domain), std::move(inlets)};
+  return {std::move(domain), std::move(walls), std::move(marks), std::move(inlets)};
 }
 
-Velocity centres_in(const Channel& channel, const Drive& drive, const Velocity& faces) {
-  const MacGrid& grid = channel.domain.grid;
+Velocity centres_in(const FlowDomain& domain, const Drive& drive, const Velocity& faces) {
+  const MacGrid& grid = domain.grid;
   Velocity centres = grid.at_rest();
   centres_from_faces(grid, faces, centres);
-  for (size_t i = 0; i < channel.inlets.size(); ++i) {
-    for (const int at : channel.inlets[i]) {
+  for (size_t i = 0; i < domain.inlets.size(); ++i) {
+    for (const int at : domain.inlets[i]) {
       for (int axis = 0; axis < grid.dimensions; ++axis) centres[axis][at] = float(drive.inlets[i][axis]);
     }
   }
-  if (!channel.inlets.empty()) extend_into_outlets(channel, centres);
+  if (!domain.inlets.empty()) extend_into_outlets(domain, centres);
   return centres;
 }
 

@@ -16,20 +16,18 @@ struct Drive {
   Drive(const FlowSettings& flow, const GridLayout& layout, const SourceLocation& location);
 };
 
-struct Channel {
+struct FlowDomain : Domain {
   Marks walls;
-  Marks marks;  ///< with the inlets and outlets, and solid wherever nothing can flow
-  Domain domain;
-  /// The cells of each inlet.
-  std::vector<std::vector<int>> inlets;
+  Marks marks;                           ///< with the inlets and outlets, and solid wherever nothing can flow
+  std::vector<std::vector<int>> inlets;  ///< the cells of each
 };
 
 /// The drive's speed must not be 0. Throws bad_input if an inlet, or the far wind, has no way out.
-Channel lay_channel(const FlowSettings& flow, const Drive& drive, const GridLayout& layout,
-                    const BakeContext& context);
+FlowDomain flow_domain(const FlowSettings& flow, const Drive& drive, const GridLayout& layout,
+                       const BakeContext& context);
 
 /// The velocity at the centres. Inlets hold their own, and the flow goes on through outlets as it reaches
 /// them.
-Velocity centres_in(const Channel& channel, const Drive& drive, const Velocity& faces);
+Velocity centres_in(const FlowDomain& domain, const Drive& drive, const Velocity& faces);
 
 }  // namespace fieldbake::fluid

@@ -1,4 +1,4 @@
-#include "bake/smoke/stage.h"
+#include "bake/smoke/setup.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +20,7 @@ int count_frames(double frames, std::string_view what, const SourceLocation& loc
 
 }  // namespace
 
-Stage::Stage(const Bake& bake, const BakeContext& context)
+Setup::Setup(const Bake& bake, const BakeContext& context)
     : layout(layout_of(bake, 1)), fps(context.frame_rate()), location(bake.provenance.location) {
   const SmokeSettings& smoke = smoke_settings(bake);
   if (layout.dimensions == 2) layout.plane = bake.plane.value_or(Plane::kXy);
@@ -32,24 +32,28 @@ Stage::Stage(const Bake& bake, const BakeContext& context)
   }
 }
 
-int Stage::frame_at(double time) const {
+int Setup::frame_at(double time) const {
   if (loop == 0) return count_frames(std::max<double>(time * fps, -warmup), "this frame", location);
   return phase_of(int(int64_t(std::floor(time * fps + 0.5)) % loop));
 }
 
-int Stage::steps_for(double speed, int frame) const {
-  const double steps = std::max(std::ceil(speed / kCellsAStep), 1.0);
-  if (speed <= kCellsAStep * kMostSteps) return int(steps);
-  const std::string pace =
-      std::isfinite(speed)
-          ? fmt::format("{:.3g} cells a frame, which would take {:.3g} substeps", speed, steps)
-          : "without bound, which would take endless substeps";
+int Setup::steps_for(double speed, int frame) const {
+  check_speed(speed, frame);
+  return std::max(int(std::ceil(speed / kCellsAStep)), 1);
+}
+
+void Setup::check_speed(double speed, int frame) const {
+  if (speed <= kCellsAStep * kMostSteps) return;
+  const std::string pace = std::isfinite(speed)
+                               ? fmt::format("{:.3g} cells a frame, which would take {:.3g} substeps", speed,
+                                             std::ceil(speed / kCellsAStep))
+                               : "without bound, which would take endless substeps";
   throw bad_input(location,
                   fmt::format("at {:.4g} s the air moves {}; the limit is {}. Check 'bounds' and the speeds, "
                               "forces and moving walls, or raise 'frames.fps'",
                               frame / fps, pace, kMostSteps));
 }
 
-Digest Stage::key() const { return key_of(layout).then("smoke").then(fps).then(warmup).then(loop); }
+Digest Setup::key() const { return key_of(layout).then("smoke").then(fps).then(warmup).then(loop); }
 
 }  // namespace fieldbake::fluid

@@ -8,14 +8,14 @@
 
 namespace fieldbake::fluid {
 
-struct Stage {
+struct Setup {
   GridLayout layout;  ///< of one channel
   double fps;
   int warmup, loop;  ///< in frames; `loop` is 0 if there is none
   SourceLocation location;
 
   /// Throws bad_input.
-  Stage(const Bake& bake, const BakeContext& context);
+  Setup(const Bake& bake, const BakeContext& context);
 
   /// The one to show at `time`, within the loop if there is one. Throws bad_input if it is too far off.
   int frame_at(double time) const;
@@ -29,7 +29,9 @@ struct Stage {
 
   /// Cells a frame along each axis, for a metre a second.
   Vec3 cells_a_frame() const { return Vec3::all(1 / fps) / layout.cell_size(); }
-  /// How many steps a frame needs at this many cells a frame. Throws bad_input if they are absurdly many.
+  /// Throws bad_input if this many cells a frame would take absurdly many steps.
+  void check_speed(double speed, int frame) const;
+  /// How many steps a frame needs at that speed, which it checks.
   int steps_for(double speed, int frame) const;
 
   Digest key() const;
