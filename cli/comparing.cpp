@@ -81,6 +81,9 @@ void print_result(const Comparison& result, bool lists_updates) {
   if (result.error) {
     print_error(*result.error);
     print_line(fmt::format("{:8}{}", outcome_of(result), result.name));
+  } else if (result.is_skipped) {
+    print_line(fmt::format("{:8}{}: another scene failed first; --keep-going runs them all",
+                           outcome_of(result), result.name));
   } else if (!result.reason.empty()) {
     print_line(fmt::format("{:8}{}: {}", outcome_of(result), result.name, result.reason));
   } else if ((measures.max_abs > 0 && !lists_updates) || console_mode().verbose) {
@@ -143,7 +146,8 @@ void Comparing::protect(const std::vector<fs::path>& files) const {
   }
 }
 
-std::vector<Comparison> Comparing::compare(const std::vector<FilePair>& pairs) const {
+std::vector<Comparison> Comparing::compare(const std::vector<FilePair>& pairs,
+                                           const MemoryLimit& memory) const {
   std::vector<fs::path> files;
   for (const FilePair& pair : pairs) {
     if (pair.golden) files.push_back(*pair.golden);
@@ -161,8 +165,9 @@ std::vector<Comparison> Comparing::compare(const std::vector<FilePair>& pairs) c
     const size_t count = std::min(group, pairs.size() - first);
     const auto page_has_room = [&] { return html_ && page_bytes < kMostPageBytes; };
     const Wanted wanted{.heat = heatmap_.has_value(), .evidence = page_has_room()};
-    parallel_for(count, 1,
-                 [&](size_t i, size_t) { results[first + i] = compare_files(pairs[first + i], wanted); });
+    parallel_for(count, 1, [&](size_t i, size_t) {
+      results[first + i] = compare_files(pairs[first + i], wanted, memory);
+    });
     for (Comparison& result : std::span(results).subspan(first, count)) {
       if (heatmap_) heat_maps.add(result);
       // Assigning would keep the memory of the strings.
@@ -177,20 +182,23 @@ std::vector<Comparison> Comparing::compare(const std::vector<FilePair>& pairs) c
   return results;
 }
 
-int Comparing::report(const std::vector<Comparison>& results, std::string_view title) const {
+int Comparing::report(const std::vector<Comparison>& results, std::string_view command,
+                      std::string_view title) const {
   const bool lists_updates =
       std::ranges::any_of(results, [](const auto& one) { return !one.update.empty(); });
   int code = 0;
-  Json files = Json::array();
+  Json files = Json::array(), skipped = Json::array();
   for (const Comparison& result : results) {
     code = std::max(code, result.error ? int(result.error->fault()) : result.ok() ? 0 : 1);
     print_result(result, lists_updates);
-    files.push_back(json_of_file(result));
+    result.is_skipped ? skipped.push_back(result.name) : files.push_back(json_of_file(result));
   }
   print_line(summarize(results));
-  if (junit_) write_file(*junit_, [&](Sink sink) { write_junit(results, title, sink); });
+  if (junit_)
+    write_file(*junit_, [&](Sink sink) { write_junit(results, fmt::format("fieldbake.{}", command), sink); });
   if (html_) write_file(*html_, [&](Sink sink) { write_html(results, title, sink); });
-  if (console_mode().json) print_json({{"ok", code == 0}, {"files", std::move(files)}});
+  if (console_mode().json)
+    print_json({{"ok", code == 0}, {"files", std::move(files)}, {"skipped", std::move(skipped)}});
   return code;
 }
 

@@ -17,10 +17,11 @@ class Comparing {
   void protect(const std::vector<std::filesystem::path>& files) const;
 
   /// Also writes the heat maps.
-  std::vector<Comparison> compare(const std::vector<FilePair>& pairs) const;
+  std::vector<Comparison> compare(const std::vector<FilePair>& pairs, const MemoryLimit& memory) const;
 
-  /// Prints the results, writes the reports, and returns the exit code. `title` says what was compared.
-  int report(const std::vector<Comparison>& results, std::string_view title) const;
+  /// Prints the results, writes the reports, and returns the exit code. `command` is the one that was run,
+  /// and `title` says what it compared.
+  int report(const std::vector<Comparison>& results, std::string_view command, std::string_view title) const;
 
  private:
   std::optional<std::string> abs_, rel_, allow_, hard_, flip_, heatmap_, junit_, html_;

@@ -3,6 +3,7 @@
 
 #include "comparing.h"
 #include "diff/folders.h"
+#include "pipeline/machine.h"
 
 namespace fieldbake {
 namespace {
@@ -22,7 +23,9 @@ class DiffCommand final : public Command {
 
   int run(const std::vector<std::string>& operands) override {
     const std::vector<FilePair> pairs = pair_files(operands[0], operands[1], comparing_.limits());
-    return comparing_.report(comparing_.compare(pairs),
+    std::vector<Comparison> results = comparing_.compare(pairs, {usable_memory()});
+    if (pairs.front().actual == operands[1]) results.front().test_name = pairs.front().actual->filename();
+    return comparing_.report(results, "diff",
                              fmt::format("{}, compared with the golden {}", operands[1], operands[0]));
   }
 

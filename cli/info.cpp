@@ -8,6 +8,7 @@
 #include "formats/volume/grid_format.h"
 #include "formats/volume/statistics.h"
 #include "json.h"
+#include "pipeline/machine.h"
 
 namespace fieldbake {
 namespace {
@@ -30,8 +31,7 @@ std::vector<FileInfo> inspect(const std::string& path, const GridQuery& query) {
       for (const std::string& text : stored.warnings)
         print_message({SourceLocation::of_file(path), text}, "warning");
       const Grid& grid = stored.grid;
-      const bool is_vectors =
-          grid.names.empty() && grid.layout.channels > 1 && !(stored.label && stored.label->is_color);
+      const bool is_vectors = grid.names.empty() && grid.layout.channels > 1 && !grid.layout.is_packed;
       all.push_back({path, grid.layout, stored.has_bounds, grid.names, statistics_of(grid, is_vectors),
                      stored.range, stored.label});
     }
@@ -133,6 +133,7 @@ class InfoCommand final : public Command {
   }
 
   int run(const std::vector<std::string>& operands) override {
+    query_.memory = {usable_memory()};
     Json files = Json::array();
     int code = 0;
     for (const std::string& path : operands) {

@@ -7,7 +7,6 @@
 #include "core/file.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "formats/limits.h"
 #include "json.h"
 #include "pipeline/machine.h"
 #include "signals.h"
@@ -47,7 +46,6 @@ int run(int argc, char** argv, CommonOptions& common) {
   console_mode() = {common.json, common.quiet, common.verbose};
   choose_instruction_set(lowercase(common.simd.value_or("auto")));
   const ThreadLimit limit(thread_count(common.threads));
-  limit_decoding_memory(usable_memory());
   return invocation.command->run(invocation.operands);
 }
 

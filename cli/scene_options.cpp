@@ -8,7 +8,6 @@
 #include "core/file.h"
 #include "core/grid.h"
 #include "core/text.h"
-#include "formats/limits.h"
 #include "pipeline/machine.h"
 #include "scene/load/tree.h"
 #include "values.h"
@@ -192,7 +191,6 @@ BatchOptions SceneOptions::batch(const std::vector<std::string>& operands) const
       .depfile = depfile_,
       .keep_going = keep_going_,
       .most_memory = most_memory_ ? bytes_option("--max-memory", *most_memory_) : usable_memory()};
-  limit_decoding_memory(options.most_memory);
   try {
     if (frames_) options.frames = parse_range(*frames_);
   } catch (const Error& error) {

@@ -87,17 +87,20 @@ class VerifyCommand final : public Command {
       if (pairs.empty()) throw bad_input("nothing to compare: the scenes have no outputs");
       if (prune_) add_leftovers(pairs);
     }
-    std::vector<Comparison> results = comparing_.compare(pairs);
+    std::vector<Comparison> results = comparing_.compare(pairs, {options.most_memory});
     if (update_) update(pairs, results);
     for (size_t i = 0; i < reports.size(); ++i) {
       const std::optional<Error>& error = reports[i].error;
       const std::string variant = requests[i].variant.empty() ? "" : " with " + requests[i].variant;
-      if (!error) continue;
-      results.push_back(
-          {.name = requests[i].path.string() + variant, .reason = error->what(), .error = error});
+      if (reports[i].ok()) continue;
+      results.push_back({.name = requests[i].path.string() + variant,
+                         .reason = error ? error->what() : "",
+                         .error = error,
+                         .test_name = stem_of(requests[i].path) + variant,
+                         .is_skipped = !error});
     }
     const int code = comparing_.report(
-        results, fmt::format("New renders, compared with the goldens in '{}'", golden_.string()));
+        results, "verify", fmt::format("New renders, compared with the goldens in '{}'", golden_.string()));
     if (code == 1) print_message({{}, "if the new results are right, run again with --update"}, "note");
     return code;
   }

@@ -19,8 +19,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 set(core_libraries TBB::tbb xxHash::xxhash)
-set(formats_libraries deflate::deflate OpenEXR::OpenEXR spng::spng stb::headers tinyexr::headers TinyGLTF::TinyGLTF
-                      zlib::zlib ${CMAKE_DL_LIBS})
+set(formats_libraries deflate::deflate exif::exif Imath::Imath OpenEXR::OpenEXR spng::spng stb::headers
+                      tinyexr::headers TinyGLTF::TinyGLTF zlib::zlib ${CMAKE_DL_LIBS})
 set(geometry_libraries embree embree::headers)
 set(pipeline_libraries TBB::tbb)
 set(scene_libraries yaml-cpp::yaml-cpp)

@@ -1,7 +1,8 @@
-"""Ten times the keyframes and variants; and frames that share a sky or the whole picture."""
+"""Ten times the keyframes, variants and solids; and frames that share a sky, a mesh or a picture."""
 
 import json
 import math
+import random
 from collections.abc import Callable, Iterator
 
 from benchmarks.harness import Bench, Row, Usage
@@ -11,6 +12,9 @@ PACKAGES = ["openimageio-tools"]
 
 Scene = dict[str, object]
 MOVING_CAMERA = {"position": {"keys": {0: [0, 2, 5], 9: [4, 2, 5]}}}
+RING: Scene = {"ring": {"shape": "mesh", "path": "ring.obj"}}
+WIND: Scene = {"type": "curl", "size": [48] * 3, "bounds": {"min": [-2] * 3, "max": [2] * 3}, "evolve": 1,
+               "obstacles": ["ring"]}
 
 
 def shot(frames: int, side: int = 16, **more: object) -> Scene:
@@ -28,22 +32,37 @@ def captured(frames: int) -> Scene:
 def ticking(frames: int) -> Scene:
     """An emitter with a keyframe on every frame."""
     path = {frame / 24: [32 + 20 * math.sin(frame / 9), 32] for frame in range(frames)}
-    heat = {"type": "scalar", "size": [64, 64], "mode": "ticks", "ticks": "time",
-            "emitters": {"torch": {"position": {"keys": path}, "value": 1}}}
-    return shot(frames, bakes={"heat": heat}, outputs=[{"path": "out/####.npy", "bake": "heat"}])
+    heat: Scene = {"type": "scalar", "size": [64, 64], "mode": "ticks", "ticks": "time",
+                   "emitters": {"torch": {"position": {"keys": path}, "value": 1}}}
+    return baking(frames, heat, {})
+
+
+def baking(frames: int, bake: Scene, objects: Scene) -> Scene:
+    return shot(frames, objects=objects, bakes={"grid": bake},
+                outputs=[{"path": "out/####.npy", "bake": "grid"}])
+
+
+def distance_to_spheres(count: int) -> Scene:
+    chance = random.Random(1)
+    spheres: Scene = {f"s{i}": {"shape": "sphere", "radius": 0.5,
+                                "position": [chance.uniform(0, 64) for _ in range(3)]} for i in range(count)}
+    return baking(1, {"type": "distance", "size": [64] * 3, "objects": list(spheres)}, spheres)
 
 
 # Each gives its scene and the number of variants, at a multiple of the usual size.
 WORKS: dict[str, Callable[[int], tuple[Scene, int]]] = {
     "frames and keyframes of ten objects, from 200": lambda n: (captured(200 * n), 1),
+    "frames and keyframes with `seed: $frame`, from 200": lambda n: (
+        captured(200 * n) | {"render": {"size": [4, 4], "samples": 4, "seed": "$frame"}}, 1),
     "frames and keyframes of an emitter, from 200": lambda n: (ticking(200 * n), 1),
     "frames under an 8K sky, from 1": lambda n: (
         shot(n, camera=MOVING_CAMERA, environment={"type": "image", "path": "sky.exr"}), 1),
     "frames of a still picture, from 1": lambda n: (
         shot(n, render={"size": [128, 128], "samples": 256}), 1),
     "variants, from 200": lambda n: (shot(1), 200 * n),
-    "variants of 200,000 triangles, from 2": lambda n: (
-        shot(1, objects={"ring": {"shape": "mesh", "path": "ring.obj"}}), 2 * n),
+    "variants of 200,000 triangles, from 2": lambda n: (shot(1, objects=RING), 2 * n),
+    "frames of curl round 200,000 triangles, from 1": lambda n: (baking(n, WIND, RING), 1),
+    "spheres of a distance field, from 100": lambda n: (distance_to_spheres(100 * n), 1),
 }
 
 

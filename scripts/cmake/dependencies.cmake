@@ -52,6 +52,7 @@ need_files(libboost-dev Boost::boost_headers boost/version.hpp)
 need_files(libdeflate-dev deflate::deflate libdeflate.h LIBRARY deflate)
 # Embree 3 and 4 keep the same header in folders of different names.
 need_files(libembree-dev embree::headers rtcore.h UNDER embree${embree_VERSION_MAJOR})
+need_files(libexif-dev exif::exif libexif/exif-data.h LIBRARY exif)
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need_files(libhwy-dev hwy::headers hwy/highway.h)
 need_files(libopenvdb-dev OpenVDB::openvdb openvdb/openvdb.h LIBRARY openvdb)

@@ -17,7 +17,7 @@ HOMES = {
     r"(oneapi/)?tbb\b|xxh": "core",
     r"embree|rtcore": "geometry",
     r"yaml-cpp/": "scene",
-    r"OpenEXR/|Imath|Imf|Iex|openvdb/|spng|stb|tiny|libdeflate|zlib": "formats",
+    r"OpenEXR/|Imath|Imf|Iex|openvdb/|spng|stb|tiny|libdeflate|libexif|zlib": "formats",
     r"hwy/": "simd",
 }
 # Compiling a kernel for each instruction set takes Highway's headers into the kernel's own source.

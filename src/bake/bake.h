@@ -11,6 +11,7 @@
 #include "core/callables.h"
 #include "core/grid.h"
 #include "core/progress.h"
+#include "formats/memory_limit.h"
 #include "geometry/solid.h"
 #include "schema/keys.h"
 
@@ -63,7 +64,7 @@ class BakeContext {
   virtual bool moves(const ObjectName& name) const = 0;
   /// `decode` of the file's bytes, kept for `run` and later frames while the `settings` stay the same.
   virtual GridPtr decoded(const InputPath& file, const Digest& settings,
-                          FunctionRef<Grid(std::string_view)> decode) const = 0;
+                          FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const = 0;
   /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
   /// Null while planning, and if there is no cache.

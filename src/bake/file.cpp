@@ -70,14 +70,16 @@ struct FileBake final : BakeType {
       import.size = layout_of(bake, 1).size;
       import.dimensions = bake.size->count;
     }
-    return context.decoded(path, bake.provenance.digest, [&](std::string_view bytes) {
-      Grid grid = import_grid(extension_of(path.path), bytes, import, [&](const std::string& text) {
-        context.warn(path.location, fmt::format("{}: {}", path.path.string(), text));
-      });
-      grid.layout.plane = bake.plane.value_or(Plane::kXz);
-      grid.layout.tiles = tile;
-      return grid;
-    });
+    return context.decoded(
+        path, bake.provenance.digest, [&](std::string_view bytes, const MemoryLimit& memory) {
+          import.memory = memory;
+          Grid grid = import_grid(extension_of(path.path), bytes, import, [&](const std::string& text) {
+            context.warn(path.location, fmt::format("{}: {}", path.path.string(), text));
+          });
+          grid.layout.plane = bake.plane.value_or(Plane::kXz);
+          grid.layout.tiles = tile;
+          return grid;
+        });
   }
 };
 

@@ -157,16 +157,16 @@ void compare_contents(const Contents& golden, const Contents& actual, const Comp
   if (gives_evidence) draw_sides(golden, actual, measurement.tally(), result.pictures);
 }
 
-Contents decode(const fs::path& path, std::string_view bytes) {
+Contents decode(const fs::path& path, std::string_view bytes, const MemoryLimit& memory) {
   try {
-    return decode_contents(extension_of(path), bytes);
+    return decode_contents(extension_of(path), bytes, memory);
   } catch (const Error& error) {
     throw error.at(SourceLocation::of_file(path));
   }
 }
 
 void compare_both(const fs::path& golden, const fs::path& actual, const CompareLimits& limits, Wanted wanted,
-                  Comparison& result) {
+                  const MemoryLimit& memory, Comparison& result) {
   const std::string expected = read_file(golden), got = read_file(actual);
   if (!is_decoded(golden) && !is_decoded(actual)) {
     const auto first = std::ranges::mismatch(expected, got).in1 - expected.begin();
@@ -176,9 +176,9 @@ void compare_both(const fs::path& golden, const fs::path& actual, const CompareL
                  result);
   } else {
     // Equal bytes still have to decode, and to be free of NaN; but once is enough.
-    const Contents first = decode(golden, expected);
+    const Contents first = decode(golden, expected, memory);
     if (expected == got) return compare_contents(first, first, limits, wanted, result);
-    compare_contents(first, decode(actual, got), limits, wanted, result);
+    compare_contents(first, decode(actual, got, memory), limits, wanted, result);
   }
 }
 
@@ -188,14 +188,14 @@ bool is_decoded(const fs::path& path) {
   return extension_of(path) == ".json" || holds_samples(extension_of(path));
 }
 
-Comparison compare_files(const FilePair& files, Wanted wanted) {
+Comparison compare_files(const FilePair& files, Wanted wanted, const MemoryLimit& memory) {
   Comparison result{files.name};
   if (!files.golden || !files.actual) {
     result.reason = files.golden ? "missing: there is only its golden" : "its golden is missing";
     return result;
   }
   try {
-    compare_both(*files.golden, *files.actual, files.limits, wanted, result);
+    compare_both(*files.golden, *files.actual, files.limits, wanted, memory, result);
   } catch (...) {
     result.error = current_error();
     result.reason = result.error->what();

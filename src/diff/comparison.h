@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "diff/limits.h"
+#include "formats/memory_limit.h"
 
 namespace fieldbake {
 
@@ -47,6 +48,9 @@ struct Comparison {
   bool is_outdated = false;  ///< it passes, but the golden is of another revision of the renderer
   std::string update;  ///< "written" or "removed", if that was done to the golden to settle the difference
 
+  std::string test_name;    ///< in JUnit, if `name` has folders that may change from run to run
+  bool is_skipped = false;  ///< it is a scene that was not run, because another failed
+
   bool ok() const { return reason.empty() || !update.empty(); }
 };
 
@@ -58,6 +62,6 @@ struct Wanted {
 /// Whether files of this name are compared by their values, and not byte for byte.
 bool is_decoded(const std::filesystem::path& path);
 
-Comparison compare_files(const FilePair& files, Wanted wanted = {});
+Comparison compare_files(const FilePair& files, Wanted wanted, const MemoryLimit& memory);
 
 }  // namespace fieldbake

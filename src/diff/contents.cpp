@@ -51,25 +51,26 @@ bool holds_samples(std::string_view extension) {
   return is_picture(extension) || std::ranges::count(grid_extensions(), extension) > 0;
 }
 
-Contents decode_contents(std::string_view extension, std::string_view bytes) {
+Contents decode_contents(std::string_view extension, std::string_view bytes, const MemoryLimit& memory) {
   Contents contents;
   if (is_exr(bytes)) {
     contents.kind = Contents::kRadiance;
-    for (ExrPart& part : decode_exr(bytes)) {
+    for (ExrPart& part : decode_exr(bytes, memory)) {
       contents.stamp = RenderStamp::take_from(part.texts);
       contents.parts.push_back({std::move(part)});
     }
     return contents;
   }
   if (is_picture(extension) || !holds_samples(extension)) {
-    auto [image, texts] = is_png(bytes) ? decode_png(bytes) : Png{decode_image(bytes)};
+    auto [image, texts] = is_png(bytes) ? decode_png(bytes, memory) : Png{decode_image(bytes, memory)};
+    memory.check_picture(image.width, image.height, image.channels * 2 * sizeof(float));
     contents.kind = image.is_linear() ? Contents::kRadiance : Contents::kDisplay;
     contents.parts.push_back({split_channels(image.to_grid())});
     contents.range = recorded_range(texts);
     contents.stamp = RenderStamp::take_from(texts);
     return contents;
   }
-  for (StoredGrid& stored : decode_stored_grids(extension, bytes)) {
+  for (StoredGrid& stored : decode_stored_grids(extension, bytes, {.memory = memory})) {
     contents.parts.push_back(part_of(std::exchange(stored, {})));
   }
   std::ranges::sort(contents.parts, {}, &Part::name);

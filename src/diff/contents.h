@@ -42,7 +42,7 @@ struct Contents {
 bool holds_samples(std::string_view extension);
 
 /// Throws bad_input if the file does not decode.
-Contents decode_contents(std::string_view extension, std::string_view bytes);
+Contents decode_contents(std::string_view extension, std::string_view bytes, const MemoryLimit& memory);
 
 /// A part's R, G and B, or its Y as grey.
 class ColorChannels {

@@ -18,6 +18,11 @@ std::string describe(const Box& box) {
                      box.max.z);
 }
 
+std::string describe(const Chromaticities& space) {
+  return fmt::format("red ({}, {}), green ({}, {}), blue ({}, {}) and white ({}, {})", space[0], space[1],
+                     space[2], space[3], space[4], space[5], space[6], space[7]);
+}
+
 std::string describe_size(const Part& part) {
   const std::string size = fmt::format("{} x {}", part.data.width, part.height());
   return part.slices ? fmt::format("{} x {}", size, *part.slices) : size;
@@ -67,6 +72,10 @@ void check_part(const Part& golden, const Part& actual, const CompareLimits& lim
   finding.check("other channels", describe_names(golden.channels), describe_names(actual.channels));
   finding.check("another number of channels", std::to_string(golden.channels.size()),
                 std::to_string(actual.channels.size()));
+  finding.check("another pixel aspect", fmt::format("{}", golden.pixel_aspect),
+                fmt::format("{}", actual.pixel_aspect));
+  if (!is_same_space(golden.chromaticities, actual.chromaticities))
+    finding.check("other chromaticities", describe(golden.chromaticities), describe(actual.chromaticities));
   for (const auto& [name, text] : golden.texts) {
     if (name.starts_with("fieldbake") && actual.texts.contains(name))
       finding.check("another " + name, text, actual.texts.at(name));

@@ -41,6 +41,10 @@ size_t count_errors(std::span<const Comparison> results) {
   return std::ranges::count_if(results, [](const Comparison& result) { return result.error.has_value(); });
 }
 
+size_t count_skipped(std::span<const Comparison> results) {
+  return std::ranges::count(results, true, &Comparison::is_skipped);
+}
+
 size_t count_differences(std::span<const Comparison> results) {
   return std::ranges::count(results, false, &Comparison::ok) - count_errors(results);
 }
@@ -50,8 +54,11 @@ std::string table_row(const Comparison& result, size_t index) {
   if (!result.reason.empty()) name = fmt::format("<a href=\"#file{}\">{}</a>", index, name);
   for (const std::string& warning : result.warnings)
     name += fmt::format("<br><span class=dim>Warning: {}</span>", escape(warning));
-  const std::string start =
-      fmt::format("<tr><td class={}>{}<td>{}", result.ok() ? "pass" : "fail", outcome_of(result), name);
+  const std::string start = fmt::format("<tr><td class={}>{}<td>{}",
+                                        result.is_skipped ? "dim"
+                                        : result.ok()     ? "pass"
+                                                          : "fail",
+                                        outcome_of(result), name);
   if (!result.measures) return start + "<td><td><td><td>\n";
   const Measures& measures = *result.measures;
   return fmt::format("{}<td>{}<td>{:.3g}<td>{:.3g}<td>{}\n", start, measures.failing, measures.max_abs,
@@ -87,29 +94,34 @@ void write_section(const Comparison& result, size_t index, Sink sink) {
 }  // namespace
 
 std::string outcome_of(const Comparison& result) {
+  if (result.is_skipped) return "skipped";
   if (!result.update.empty()) return result.update;
   return result.ok() ? "ok" : result.error ? "error" : "differs";
 }
 
 std::string summarize(std::span<const Comparison> results) {
   const size_t differences = count_differences(results), errors = count_errors(results);
-  const std::string files = fmt::format("{} file{}", results.size(), results.size() == 1 ? "" : "s");
+  const size_t count = results.size() - count_skipped(results);
+  const std::string files = fmt::format("{} file{}", count, count == 1 ? "" : "s");
   const size_t updates = results.size() - std::ranges::count(results, "", &Comparison::update);
   if (differences + errors == 0 && updates > 0) return fmt::format("{} of {} updated", updates, files);
-  if (differences + errors == 0) return fmt::format("{} match{}", files, results.size() == 1 ? "es" : "");
+  if (differences + errors == 0) return fmt::format("{} match{}", files, count == 1 ? "es" : "");
   if (differences == 0) return fmt::format("{} of {} could not be compared", errors, files);
   return fmt::format("{} of {} differ{}{}", differences, files, differences == 1 ? "s" : "",
                      errors > 0 ? fmt::format(", and {} could not be compared", errors) : "");
 }
 
 void write_junit(std::span<const Comparison> results, std::string_view suite, Sink sink) {
-  const std::string counts = fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")", escape(suite),
-                                         results.size(), count_differences(results), count_errors(results));
+  const std::string counts =
+      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}" skipped="{}")", escape(suite),
+                  results.size(), count_differences(results), count_errors(results), count_skipped(results));
   sink(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n",
                    counts));
   for (const Comparison& result : results) {
-    sink(fmt::format(R"(    <testcase classname="{}" name="{}")", escape(suite), escape(result.name)));
+    sink(fmt::format(R"(    <testcase classname="{}" name="{}")", escape(suite),
+                     escape(result.test_name.empty() ? result.name : result.test_name)));
     std::string body;
+    if (result.is_skipped) body = "      <skipped message=\"another scene failed first\"/>\n";
     if (!result.ok()) {
       body = fmt::format("      <{0} message=\"{1}\">{1}</{0}>\n", result.error ? "error" : "failure",
                          escape(result.reason));

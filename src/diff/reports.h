@@ -8,13 +8,13 @@
 
 namespace fieldbake {
 
-/// In a word: "ok", "differs", "error", or what was done to the golden.
+/// In a word: "ok", "differs", "error", "skipped", or what was done to the golden.
 std::string outcome_of(const Comparison& result);
 
 /// Such as "2 of 14 files differ".
 std::string summarize(std::span<const Comparison> results);
 
-/// `suite` says what was compared.
+/// CI servers follow a test by its suite and its name, so `suite` is the same in every run.
 void write_junit(std::span<const Comparison> results, std::string_view suite, Sink sink);
 
 /// The page refers to no other file.

@@ -155,7 +155,7 @@ class Feeder {
     if (!output.settings.flipbook) {
       return graph_.add(sources, [&run, &output, step, product, &file = run.written.emplace_back()] {
         const Forecast::Timer timer(run.job.forecast(), step);
-        if (!run.job.should_stop()) file = write_output(output, product(), run.job);
+        if (!run.job.should_stop()) file = write_output(output, product(), run.job, timer.progress());
       });
     }
     auto& pages =

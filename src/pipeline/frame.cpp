@@ -38,7 +38,7 @@ class Frame::Context final : public BakeContext {
     return find(frame_.snapshot().objects, name.text)->provenance.is_keyed;
   }
   GridPtr decoded(const InputPath& file, const Digest& settings,
-                  FunctionRef<Grid(std::string_view)> decode) const override {
+                  FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const override {
     return frame_.loaded_->inputs.grid(file, settings, decode);
   }
   std::shared_ptr<const BakeState> earlier_state() const override { return services_.earlier; }

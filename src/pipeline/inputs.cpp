@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "formats/image/image_reader.h"
+#include "formats/image/texture.h"
 #include "pipeline/model_files.h"
 
 namespace fieldbake {
@@ -33,6 +33,7 @@ bool is_model(const std::filesystem::path& path) {
 
 double memory_of(const Grid& grid) { return double(bytes_of(grid.values).size()); }
 double memory_of(const Image& image) { return double(image.bytes.size()); }
+double memory_of(const DecodedTexture& texture) { return memory_of(texture.image); }
 
 double memory_of(const Mesh& mesh) {
   constexpr double kBytesATriangle = 160;
@@ -64,34 +65,33 @@ auto Inputs::prepared(const InputPath& file, const std::string& use, const Diges
       const auto value = blaming(file, make);
       return InputStore::Item{value, memory_of(*value)};
     });
-    held_[key] = {item, 0};
+    held_[key] = {item};
     held_bytes_ += item.bytes;
   }
   just_hashed_.reset();
-  ++held_[key].second;
+  ++held_[key].uses;
   if (const auto [entry, is_new] = uses_.try_emplace(use + file.path.string(), key); !is_new) {
     const auto before = held_.find(std::exchange(entry->second, key));
-    if (--before->second.second == 0) held_bytes_ -= held_.extract(before).mapped().first.bytes;
+    if (--before->second.uses == 0) held_bytes_ -= held_.extract(before).mapped().item.bytes;
   }
-  return std::static_pointer_cast<const Value>(held_[key].first.value);
+  return std::static_pointer_cast<const Value>(held_[key].item.value);
 }
 
 std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
-  return prepared(file, "image ", digest_of("image"), [&] {
-    auto decoded = std::make_shared<const Image>(decode_image(bytes(file.path)));
-    if (!decoded->is_linear() ||
-        std::ranges::all_of(decoded->samples<float>(), [](float value) { return std::isfinite(value); }))
-      return decoded;
-    throw bad_input("this image holds NaN or infinite values");
+  const std::scoped_lock lock(mutex_);
+  const auto texture = prepared(file, "image ", digest_of("image"), [&] {
+    return std::make_shared<const DecodedTexture>(decode_texture(bytes(file.path), memory_left()));
   });
+  warnings_.try_emplace(file.path, texture->warnings);
+  return {texture, &texture->image};
 }
 
 GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
-                     FunctionRef<Grid(std::string_view)> decode) {
+                     FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) {
   const std::string use =
       fmt::format("{}:{}:{} ", file.location.file(), file.location.line, file.location.column);
   return prepared(file, use, settings,
-                  [&] { return std::make_shared<const Grid>(decode(bytes(file.path))); });
+                  [&] { return std::make_shared<const Grid>(decode(bytes(file.path), memory_left())); });
 }
 
 const Mesh& Inputs::mesh(const InputPath& file) { return model(file).mesh; }
@@ -102,9 +102,10 @@ const Inputs::LoadedModel& Inputs::model(const InputPath& file) {
   const Digest recipe = digest_of(file.path.parent_path().native()).then(extension_of(file.path));
   const LoadedModel& loaded = *prepared(file, "model ", recipe, [&] {
     ModelFiles files{digest_of_bytes(file)};
-    Model model = decode_model(file.path, [&](const std::filesystem::path& part) {
+    const auto read_part = [&](const std::filesystem::path& part) {
       return part == file.path ? bytes(part) : files.read_part(part, *store_);
-    });
+    };
+    Model model = decode_model(file.path, read_part, memory_left());
     if (files.failure) throw Error(*files.failure);
     return std::make_shared<const LoadedModel>(std::move(model), std::move(files));
   });

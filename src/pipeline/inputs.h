@@ -19,7 +19,8 @@ class Inputs final : public SceneFiles {
 
   std::shared_ptr<const Image> image(const InputPath& file);
   /// Holds the grid of the latest `settings`, for each place that names the file.
-  GridPtr grid(const InputPath& file, const Digest& settings, FunctionRef<Grid(std::string_view)> decode);
+  GridPtr grid(const InputPath& file, const Digest& settings,
+               FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode);
   const Mesh& mesh(const InputPath& file);
 
   /// Of the file's bytes, and of those of every file that it pulls in.
@@ -40,6 +41,10 @@ class Inputs final : public SceneFiles {
 
  private:
   struct LoadedModel;
+  struct Held {
+    InputStore::Item item;
+    int uses = 0;
+  };
 
   /// What `make` gives for this file, which is the same for all files of these bytes and this `recipe`.
   /// It is held for this `use`, in place of what was.
@@ -47,13 +52,14 @@ class Inputs final : public SceneFiles {
   auto prepared(const InputPath& file, const std::string& use, const Digest& recipe, const Make& make);
 
   const LoadedModel& model(const InputPath& file);
+  MemoryLimit memory_left() const { return {store_->most_memory(), held_bytes_}; }
   Digest digest_of_bytes(const InputPath& file);
   std::string bytes(const std::filesystem::path& path);
 
   std::shared_ptr<InputStore> store_;
   mutable std::recursive_mutex mutex_;
-  std::map<std::string, Digest> uses_;
-  std::map<Digest, std::pair<InputStore::Item, int>> held_;  ///< each with its number of uses
+  std::map<std::string, Digest> uses_;  ///< the key that each use holds
+  std::map<Digest, Held> held_;
   double held_bytes_ = 0;
   size_t text_bytes_ = 0;
   std::optional<std::pair<std::filesystem::path, std::string>> just_hashed_;  ///< and soon to be decoded

@@ -144,7 +144,9 @@ class Planner {
       add_memory(double(layout.values()) * sizeof(float), settings.path.location);
     }
     if (extension == ".png" || extension == ".exr" || extension == ".vdb") {
-      add_memory(double(layout.values()) * sizeof(float), settings.path.location);  // these cannot stream
+      // These cannot stream, and their encoders hold that many copies.
+      const double copies = extension == ".exr" ? 4 : 2;
+      add_memory(copies * double(layout.values()) * sizeof(float), settings.path.location);
     }
     if (!part.walls.empty() && (options.preview || options.colormap)) {
       output.walls = {{ref.bake() + "." + part.walls, ref.location}};

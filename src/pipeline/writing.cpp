@@ -57,7 +57,8 @@ Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& fra
   return packed;
 }
 
-WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job) {
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job,
+                         Progress progress) {
   const Stopwatch watch;
   Output settings = output.settings;
   if (product.uncropped) settings.options.range = default_range(*product.uncropped, settings.passes.front());
@@ -69,14 +70,14 @@ WrittenFile write_output(const PlannedOutput& output, const Product& product, co
       std::vector<NamedGrid> grids;
       for (const BakeRef& ref : settings.refs())
         grids.push_back({grid_name_of(ref), product.several[grids.size()]});
-      encode_grids(settings.extension(), grids, settings.file_options(), sink, warn);
+      encode_grids(settings.extension(), grids, settings.file_options(), sink, warn, progress);
     } else if (!product.grid) {
       sink(product.report);
     } else if (!settings.bake) {
       file.range = develop(*product.grid, settings, product.facts, sink, warn);
     } else {
       file.range = encode_grid(settings.extension(), *product.grid, settings.file_options(),
-                               {product.is_opacity, product.walls.get()}, sink, warn);
+                               {product.is_opacity, product.walls.get()}, sink, warn, progress);
     }
   };
   try {

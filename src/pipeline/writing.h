@@ -30,6 +30,7 @@ Product product_for(const PlannedOutput& output, const Frame& frame, const Films
 
 Product as_flipbook(const PlannedOutput& output, const std::vector<Product>& frames);
 
-WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job);
+WrittenFile write_output(const PlannedOutput& output, const Product& product, const JobContext& job,
+                         Progress progress = {});
 
 }  // namespace fieldbake

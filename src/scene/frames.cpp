@@ -53,6 +53,8 @@ std::vector<int> parse_range(std::string_view text) {
   return numbers;
 }
 
+int FrameSettings::frame_at(double time) const { return int(std::lround(time * fps)) + 1; }
+
 void FrameSettings::describe(Keys& keys) {
   keys.add("range", range, "Such as 1-48, 1-47x2 or 3,7; between braces, commas need quotes.");
   keys.add("fps", fps, "Frame f is at time (f - 1) / fps.").within(1e-6, 1e9);

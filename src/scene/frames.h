@@ -17,6 +17,7 @@ struct FrameSettings {
   double fps = 24;
 
   double time_of(int frame) const { return (frame - 1) / fps; }
+  int frame_at(double time) const;
   void describe(Keys& keys);
 };
 

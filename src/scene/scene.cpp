@@ -6,6 +6,7 @@
 
 #include "core/file_names.h"
 #include "core/text.h"
+#include "scene/load/frame_number.h"
 #include "scene/load/names.h"
 #include "scene/load/reader.h"
 
@@ -21,6 +22,14 @@ void check_version(const Node& root) {
   throw bad_input(version->location,
                   fmt::format("this scene is version {}, and this fieldbake reads up to version {}",
                               version->text, kSceneVersion));
+}
+
+/// Frame 1 alone, if the range is absent or wrong. Reading the scene reports the latter.
+std::vector<int> frames_in(const Node& root) {
+  std::vector<int> numbers{1};
+  const NodePtr frames = root.find("frames"), range = frames ? frames->find("range") : nullptr;
+  if (range) ErrorList().attempt({}, [&] { numbers = parse_range(range->text); });
+  return numbers;
 }
 
 std::vector<Diagnostic> missing_files(const SceneSnapshot& snapshot, SceneFiles& files) {
@@ -40,10 +49,13 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
   const bool is_usable = errors_.attempt({}, [&] {
     const Assembly assembly = assemble(path, overrides, files, slips);
     root_ = assembly.root;
-    check_version(*root_);
+    frames_ = frames_in(*root_);
+    const NodePtr first = in_frame(root_, frames_.front());
+    check_version(*first);
     auto snapshot = std::make_shared<SceneSnapshot>();
-    errors_.add(read_start(*root_, slot_for(*snapshot), assembly.is_whole, tracks_));
-    errors_.add(missing_files(*snapshot, files));
+    errors_.add(read_start(*first, slot_for(*snapshot), assembly.is_whole, tracks_));
+    // A run need not have the first frame's files; planning looks for those of its own frames.
+    if (!root_->uses_frame) errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
     errors_.add(link_bakes(*snapshot));
     errors_.add(check_names(*snapshot));
@@ -51,21 +63,26 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
   });
   errors_.add(slips);
   if (!is_usable) errors_.raise();
-  // A wrong range is among the errors already.
-  ErrorList().attempt({}, [&] { frames_ = parse_range(start_->frames.range); });
 }
 
 std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
-  if (time == 0 || !errors_.empty()) return start_;
+  if ((time == 0 && !root_->uses_frame) || !errors_.empty()) return start_;
   const bool is_keyed = start_->provenance.is_keyed;
   auto snapshot = is_keyed ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
   snapshot->time = time;
   if (!is_keyed) return snapshot;
+
+  const int frame = start_->frames.frame_at(time);
   ErrorList errors;
-  for (const auto& [location, message] : read_settings(*root_, slot_for(*snapshot), time, tracks_)) {
-    errors.add({{location, fmt::format("{} (at {:.6g} s)", message, time)}});
-  }
-  errors.add(link_bakes(*snapshot));
+  const auto add = [&](const std::vector<Diagnostic>& found) {
+    for (const auto& [location, message] : found) {
+      errors.add({{location, root_->uses_frame ? fmt::format("{} (in frame {})", message, frame)
+                                               : fmt::format("{} (at {:.6g} s)", message, time)}});
+    }
+  };
+  add(read_settings(*in_frame(root_, frame), slot_for(*snapshot), time, tracks_));
+  add(link_bakes(*snapshot));
+  if (root_->uses_frame) add(check_names(*snapshot));
   errors.raise();
   return snapshot;
 }

@@ -16,10 +16,10 @@ class Scene {
   /// If there are any, its snapshots are fit only for finding more.
   const ErrorList& errors() const { return errors_; }
 
-  /// Throws bad_input if keyed values are at odds with each other at this time.
+  /// Throws bad_input if keyed values, or those that use `$frame`, are wrong at this time.
   std::shared_ptr<const SceneSnapshot> at(double time) const;
 
-  /// The snapshot at time 0. Outputs, frames and names are the same in all.
+  /// The snapshot at time 0, where `$frame` is the first of its frames. Frames and names are the same in all.
   const SceneSnapshot& start() const { return *start_; }
   const std::vector<int>& frames() const { return frames_; }
   /// The value of `$scene`.

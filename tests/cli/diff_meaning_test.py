@@ -1,5 +1,7 @@
 """`diff` judges what the samples stand for: a PNG's range, alpha under FLIP, and light past a screen's."""
 
+import struct
+
 import numpy as np
 
 from support.grid_files import GridFileTest
@@ -40,6 +42,19 @@ class Ranges(MeaningTest):
 
     def test_a_picture_that_records_none_is_compared_by_its_pixels(self):
         self.diff(self.write("g.png", png(np.uint8([[[0], [255]]]))), self.picture("a.png", [3, 9]), code=0)
+
+
+class Records(MeaningTest):
+    def test_primaries_and_the_shape_of_pixels(self):
+        def picture(name, *primaries):
+            record = [("chromaticities", "chromaticities", struct.pack("<8f", *primaries))] if primaries else []
+            return self.write(name, exr(dict.fromkeys("RGB", np.ones((2, 2), np.float32)), attributes=record))
+        plain = picture("plain.exr")
+        self.diff(plain, picture("709.exr", 0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.31271, 0.32902), code=0)
+        wide = picture("2020.exr", 0.708, 0.292, 0.17, 0.797, 0.131, 0.046, 0.3127, 0.329)
+        self.assertIn("other chromaticities: red (0.708, 0.292)", self.diff(plain, wide, code=1)["reason"])
+        self.oiiotool(plain, "--attrib", "PixelAspectRatio", 2.0, "-o", "wide.exr")
+        self.assertIn("another pixel aspect: 2", self.diff(plain, "wide.exr", code=1)["reason"])
 
 
 class Flip(MeaningTest):

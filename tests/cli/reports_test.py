@@ -68,6 +68,28 @@ class ReportsTest(ProgramTest):
                          {NAME: ["failure"], "same.exr": [], "broken.png": ["error"],
                           "\ufffdé.exr": ["failure"]})
 
+    def junit_cases(self):
+        suite = xml.parse(self.folder / "j.xml").find("testsuite")
+        self.assertEqual(int(suite.get("skipped")), len(suite.findall("*/skipped")))
+        return {(suite.get("name"), case.get("classname"), case.get("name")): [child.tag for child in case]
+                for case in suite}
+
+    def test_junit_names_do_not_depend_on_where_the_files_are(self):
+        self.run_program("diff", self.folder / "g/same.exr", self.folder / "a/same.exr", "--junit", "j.xml")
+        alone = self.junit_cases()
+        self.assertEqual(list(alone), [("fieldbake.diff", "fieldbake.diff", "same.exr")])
+        self.run_program("diff", "./g", self.folder / "a", "--junit", "j.xml", code=1)
+        self.assertLess(alone.keys(), self.junit_cases().keys())
+
+    def test_a_scene_that_was_not_run_is_a_skipped_case(self):
+        self.write("scenes/broken.yaml", "bakes: {n: {type: noise}}")
+        self.write("scenes/sound.yaml", "bakes: {n: {type: noise, size: [2, 2]}}")
+        report = self.run_json("verify", "scenes", "--junit", "j.xml", "--html", "r.html", code=2)
+        self.assertEqual({key[1:]: tags for key, tags in self.junit_cases().items()},
+                         {("fieldbake.verify", "broken"): ["error"], ("fieldbake.verify", "sound"): ["skipped"]})
+        self.assertEqual((len(report["files"]), report["skipped"]), (1, ["scenes/sound.yaml"]))
+        self.assertIn("skipped<td>scenes/sound.yaml", self.read("r.html").decode())
+
     def test_the_page_shows_black_with_alpha_over_chequers(self):
         self.write("g.png", png(np.uint8([[[0, 0, 0, 255], [0, 0, 0, 0], [0, 0, 0, 0]]])))
         self.write("a.png", png(np.zeros((1, 4, 4), np.uint8)))

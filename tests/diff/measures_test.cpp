@@ -29,6 +29,8 @@ std::string exr_of(int width, int height, const Buffer<float>& values) {
   return bytes;
 }
 
+Image decoded(std::string_view bytes) { return decode_image(bytes, {}); }
+
 /// From the definition in IEEE 754.
 double value_of_half(int bits) {
   const int exponent = bits >> 10 & 31, fraction = bits & 1023;
@@ -59,7 +61,7 @@ TEST_CASE("a zipped EXR of any width reads back on every CPU") {
     const Buffer<float> values = noise(size_t{2} * width * 37, width);
     const std::string bytes = exr_of(width, 37, values);
     const auto read = [&] {
-      return decode_first_exr_part(bytes).interleave({"R", "G"}, {0, 0, width, 37}).values;
+      return decode_first_exr_part(bytes, {}).interleave({"R", "G"}, {0, 0, width, 37}, {}).values;
     };
     CHECK((read() == values));
     check_same_on_every_cpu(read);
@@ -72,28 +74,27 @@ TEST_CASE("no picture that is cut short decodes, and no PNG with a changed byte"
   std::ranges::copy(std::array{0, 51, 255, 102}, image.bytes.begin());
   encode_png(
       image, [&](std::string_view more) { png += more; }, Interval{0, 2});
-  CHECK((decode_image(png).to_grid().values == Buffer<float>{0, 0.2F, 1, 0.4F}));
-  CHECK(decode_image(png).to_grid().names == std::vector<std::string>{"Y", "A"});
+  CHECK((decoded(png).to_grid().values == Buffer<float>{0, 0.2F, 1, 0.4F}));
+  CHECK(decoded(png).to_grid().names == std::vector<std::string>{"Y", "A"});
   const std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n\x80\x40\x20\x81\x80\x80\x80\x83";
-  CHECK((decode_image(hdr).to_grid().values == Buffer<float>{4, 4, 4, 1, 0.5, 0.25}));
+  CHECK((decoded(hdr).to_grid().values == Buffer<float>{4, 4, 4, 1, 0.5, 0.25}));
 
   for (const std::string& whole : {png, hdr, exr_of(5, 20, noise(200, 1))}) {
-    for (size_t cut = 0; cut < whole.size(); ++cut)
-      CHECK_THROWS_AS(decode_image(whole.substr(0, cut)), Error);
+    for (size_t cut = 0; cut < whole.size(); ++cut) CHECK_THROWS_AS(decoded(whole.substr(0, cut)), Error);
   }
   for (char& byte : png) {
     byte ^= 4;
-    CHECK_THROWS_AS(decode_image(png), Error);
+    CHECK_THROWS_AS(decoded(png), Error);
     byte ^= 4;
   }
 }
 
 TEST_CASE("a picture's size is checked before memory is taken") {
-  CHECK_THROWS_WITH(decode_image("#?RGBE\n\n-Y 40000 +X 1\n"), ContainsSubstring("32768"));
-  CHECK_THROWS_WITH(decode_image("#?RGBE\n\n-Y 32768 +X 32768\n"), ContainsSubstring("cut short"));
+  CHECK_THROWS_WITH(decoded("#?RGBE\n\n-Y 40000 +X 1\n"), ContainsSubstring("32768"));
+  CHECK_THROWS_WITH(decoded("#?RGBE\n\n-Y 32768 +X 32768\n"), ContainsSubstring("cut short"));
   std::string exr = exr_of(1, 1, noise(2, 1));
   exr[exr.find("dataWindow") + 31] = 1;  // the third byte of its right edge
-  CHECK_THROWS_WITH(decode_image(exr), ContainsSubstring("32768"));
+  CHECK_THROWS_WITH(decoded(exr), ContainsSubstring("32768"));
 }
 
 TEST_CASE("sample errors are those of a plain loop, on every CPU") {

@@ -326,7 +326,7 @@ TEST_CASE("what a format or its engine cannot hold is said") {
 }
 
 std::vector<int> png_codes(const Grid& grid, const GridOptions& options = {}, const GridHints& hints = {}) {
-  const Image image = decode_image(encoded(".png", grid, options, hints));
+  const Image image = decode_image(encoded(".png", grid, options, hints), {});
   return {image.samples<uint8_t>().begin(), image.samples<uint8_t>().end()};
 }
 
@@ -362,7 +362,7 @@ TEST_CASE("a volume's preview is upright from the front, and not mirrored from a
   // The corner where the picture is brightest, as 0 or 1 from the left and from the top.
   const auto corner = [](const Grid& grid, GridOptions options) {
     options.preview = true;
-    const Grid picture = decode_image(encoded(".png", grid, options)).to_grid();
+    const Grid picture = decode_image(encoded(".png", grid, options), {}).to_grid();
     const auto [width, height, depth] = picture.layout.size;
     const int pixel = int(std::ranges::max_element(picture.values) - picture.values.begin()) / 3;
     return std::array{pixel % width * 2 / width, pixel / width * 2 / height};
@@ -379,7 +379,7 @@ TEST_CASE("a volume's preview is upright from the front, and not mirrored from a
 TEST_CASE("a preview's streaks run along the flow of the middle slice") {
   Grid wind({3, {16, 4, 3}, 3, {{0, 0, 0}, {16, 4, 3}}}, 0);
   for (int cell = 0; cell < 16 * 4 * 3; ++cell) wind.values[cell * 3 + (cell / 64 == 1 ? 0 : 1)] = 1;
-  const Grid picture = decode_image(encoded(".png", wind, {.preview = true})).to_grid();
+  const Grid picture = decode_image(encoded(".png", wind, {.preview = true}), {}).to_grid();
   REQUIRE(picture.layout.size == std::array{768, 192, 1});
   double along = 0, across = 0;
   for (int y = 1; y < 192; ++y) {

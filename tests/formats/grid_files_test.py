@@ -190,7 +190,7 @@ class Reading(GridFileTest):
         vdb.write(str(self.folder / "flat.vdb"), grids=[smoke])
         for name in *flat, "flat.vdb":
             self.convert(name)
-            done = self.run_program("bake", "scene.yaml", "--max-memory", "2M", code=2)
+            done = self.run_program("bake", "scene.yaml", "--max-memory", "4M", code=2)
             self.assertRegex(done.stderr, f"{name}: reading its .* needs about .* --max-memory")
 
     @unittest.skipUnless(SAMPLES, "FIELDBAKE_SAMPLES is not set")

@@ -18,11 +18,12 @@ using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 
 Model decode(const std::string& name, const Files& files) {
-  return decode_model(name, [&](const std::filesystem::path& path) {
+  const auto read = [&](const std::filesystem::path& path) {
     const auto found = files.find(path.lexically_normal());
     if (found == files.end()) throw bad_input(SourceLocation::of_file(path), "cannot read");
     return found->second;
-  });
+  };
+  return decode_model(name, read, {});
 }
 
 Model obj(const std::string& text) { return decode("m.obj", {{"m.obj", text}}); }

@@ -98,6 +98,40 @@ class InputsTest(ProgramTest):
                         one + 45_000)
 
 
+@measures_memory
+class PictureMemoryTest(ProgramTest):
+    SIDE = 2048
+    KILOBYTES = SIDE * SIDE * 3 // 1024  # at a byte a sample
+
+    def extra_memory(self, scene, *options, code=0):
+        """Beyond that of an empty scene."""
+        plain = "camera: {}\nrender: {size: [2, 2], samples: 1}\n"
+        return (self.peak_memory("render", self.write("s.yaml", plain + scene), *options, code=code)
+                - self.peak_memory("render", self.write("plain.yaml", plain)))
+
+    def textured(self, names):
+        return "objects:\n" + "".join(
+            f"  o{i}: {{shape: sphere, material: {{color: {{image: {name}}}}}}}\n"
+            for i, name in enumerate(names))
+
+    def test_a_texture_of_bytes_is_held_as_bytes(self):
+        self.assertLess(self.extra_memory(self.textured([self.write("t.png", flat(9, self.SIDE))])),
+                        1.5 * self.KILOBYTES)
+
+    def test_an_exr_sky_is_held_once_and_without_its_other_layers(self):
+        self.oiiotool("--pattern", "constant:color=0.5", f"{self.SIDE}x{self.SIDE}", 6,
+                      "--chnames", "R,G,B,AO.R,AO.G,AO.B", "-d", "half", "-o", "sky.exr")
+        self.assertLess(self.extra_memory("environment: {type: image, path: sky.exr}"), 7 * self.KILOBYTES)
+
+    def test_textures_over_the_limit_are_refused_before_they_pass_it(self):
+        names = [self.write(f"{i}.png", flat(i, self.SIDE)) for i in range(8)]
+        self.write("m.obj", TRIANGLE + "".join(f"usemtl m{i}\nf 1/1 2/1 3/1\n" for i in range(8)))
+        self.write("m.mtl", "".join(f"newmtl m{i}\nmap_Kd {name}\n" for i, name in enumerate(names)))
+        limit = 3 * self.KILOBYTES
+        for scene in self.textured(names), "objects: {o: {shape: mesh, path: m.obj}}":
+            self.assertLess(self.extra_memory(scene, "--max-memory", f"{limit}K", code=2), limit + 4000)
+
+
 class StillsTest(ProgramTest):
     def test_a_picture_is_rendered_again_only_when_it_changes(self):
         self.write("s.yaml", """

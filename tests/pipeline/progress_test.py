@@ -1,5 +1,6 @@
 """Progress from within long stages. `scripts/bench progress` measures how honest the time left is."""
 
+import os
 import re
 import subprocess
 
@@ -45,6 +46,15 @@ class ProgressTest(ProgramTest):
                 percent, seconds = self.first_report(process)
                 self.assertLessEqual(percent, 1)
                 self.assertGreater(seconds, 200)
+
+    def test_writing_counts_the_share_that_is_written(self):
+        os.mkfifo(self.folder / "slow.npy")
+        process = self.start("s", "bakes: {b: {type: noise, size: [128, 128, 128]}}\n"
+                             f"outputs: [{{path: {self.folder}/slow.npy, bake: b}}]")
+        with open(self.folder / "slow.npy", "rb") as pipe:
+            pipe.read(2 * 128 ** 3)  # of 4 bytes a cell
+            percent, _ = self.first_report(process)
+        self.assertTrue(40 < percent < 100, percent)
 
     def test_a_failure_stops_a_long_bake_of_another_scene(self):
         self.write("a.yaml", """

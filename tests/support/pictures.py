@@ -8,8 +8,9 @@ import numpy as np
 EXR_TYPES = {"uint32": 0, "float16": 1, "float32": 2}
 
 
-def exr(channels, display=None):
-    """An uncompressed EXR, from a 2D array for each channel's name. `display` is two corners."""
+def exr(channels, display=None, attributes=()):
+    """An uncompressed EXR, from a 2D array for each channel's name. `display` is two corners, and each
+    of the `attributes` a name, a type and bytes."""
     names = sorted(channels)
     height, width = channels[names[0]].shape
     window = struct.pack("<4i", 0, 0, width - 1, height - 1)
@@ -21,7 +22,8 @@ def exr(channels, display=None):
             ("dataWindow", "box2i", window),
             ("displayWindow", "box2i", struct.pack("<4i", *display) if display else window),
             ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", struct.pack("<f", 1)),
-            ("screenWindowCenter", "v2f", bytes(8)), ("screenWindowWidth", "float", struct.pack("<f", 1))]:
+            ("screenWindowCenter", "v2f", bytes(8)), ("screenWindowWidth", "float", struct.pack("<f", 1)),
+            *attributes]:
         header += f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
     rows = [b"".join(channels[name][y].tobytes() for name in names) for y in range(height)]
     offsets = len(header) + 1 + 8 * height + (8 + len(rows[0])) * np.arange(height, dtype="<i8")

@@ -75,13 +75,15 @@ class ProgramTest(unittest.TestCase):
     def run_json(self, *arguments, **options):
         return json.loads(self.run_program(*arguments, "--json", **options).stdout)
 
+    def oiiotool(self, *arguments):
+        subprocess.run(["oiiotool", *map(str, arguments)], cwd=self.folder, check=True)
+
     def read_image(self, name, channels):
         """The named channels, such as "R,G,B", as OpenImageIO reads them: an array of (y, x, channel)."""
         planes = []
         for channel in channels.split(","):
-            subprocess.run(["oiiotool", "--iconfig", "oiio:UnassociatedAlpha", "1", name, "--ch",
-                            f"Y={channel}", "-d", "float", "--scanline", "--compression", "none",
-                            "-o", "plane.exr"], cwd=self.folder, check=True)
+            self.oiiotool("--iconfig", "oiio:UnassociatedAlpha", 1, name, "--ch", f"Y={channel}",
+                          "-d", "float", "--scanline", "--compression", "none", "-o", "plane.exr")
             # A plain EXR ends with its rows, each after two words: its number and its size.
             data = self.read("plane.exr")
             window = np.frombuffer(data.split(b"dataWindow\0box2i\0")[1], "<i4", 4, offset=4)

@@ -114,8 +114,8 @@ ImageMask::ImageMask(const Region& region, const GridLayout& layout, const BakeC
                               .then(bytes_of(cells_))
                               .then(region.invert)
                               .then(bytes_of(std::array{region.color.value_or(Color(-1))}));
-  marks_ = context.decoded(*region.image, settings, [&](std::string_view bytes) {
-    Grid marks = marks_in(decode_image(bytes), region);
+  marks_ = context.decoded(*region.image, settings, [&](std::string_view bytes, const MemoryLimit& memory) {
+    Grid marks = marks_in(decode_image(bytes, memory), region);
     if (const auto lost = Sampling(marks, cells_).first_lost()) *marks.at((*lost)[0], (*lost)[1]) = kLost;
     return marks;
   });

@@ -9,6 +9,10 @@
 namespace fieldbake {
 namespace {
 
+/// What renderers call the finished picture. All but the first few may name other passes too.
+constexpr std::array kBeautyNames{"combined", "beauty", "rgba", "rgb", "image", "finalimage", "color", "c"};
+constexpr size_t kSureNames = 3;
+
 /// In place, from RY = R / Y - 1, Y and BY = B / Y - 1, where Y has the weights of Rec. 709.
 void rgb_from_chroma(Image& image) {
   for (size_t i = 0; i < image.sample_count(); i += image.channels) {
@@ -20,24 +24,31 @@ void rgb_from_chroma(Image& image) {
   }
 }
 
-/// The prefix, with its dot, of the layer that is the finished picture: one with a name that renderers give
-/// to that, or else the first.
-std::optional<std::string> beauty_layer(const ExrPart& part) {
-  constexpr std::array kNames{"combined", "beauty", "rgba", "rgb", "image", "finalimage", "color", "c"};
+/// Of a part or a layer, by the last word of its name: 0 for the surest sign of the finished picture.
+size_t rank_of(std::string_view name) {
+  const std::string word = lowercase(name.substr(name.rfind('.') + 1));
+  return std::ranges::find(kBeautyNames, word) - kBeautyNames.begin();
+}
+
+std::vector<std::string> color_layers(const ExrPart& part) {
   std::vector<std::string> layers;
   for (const Channel& channel : part.channels) {
-    if (channel.name.ends_with(".R")) layers.push_back(channel.name.substr(0, channel.name.size() - 1));
+    if (channel.name.ends_with(".R")) layers.push_back(channel.name.substr(0, channel.name.size() - 2));
   }
-  for (const std::string_view name : kNames) {
-    for (const std::string& layer : layers) {
-      if (("." + lowercase(layer)).ends_with(fmt::format(".{}.", name))) return layer;
-    }
-  }
-  return layers.empty() ? std::nullopt : std::optional(layers.front());
+  return layers;
+}
+
+/// The first, unless another is plainly the finished picture.
+size_t beauty_part(const std::vector<ExrPart>& parts) {
+  const auto is_beauty = [](std::string_view name) { return rank_of(name) < kSureNames; };
+  const auto found = std::ranges::find_if(parts, [&](const ExrPart& part) {
+    return is_beauty(part.name) || std::ranges::any_of(color_layers(part), is_beauty);
+  });
+  return found == parts.end() ? 0 : found - parts.begin();
 }
 
 /// The channels that hold the part's colour: plain ones if it has them, or else those of a layer.
-std::vector<std::string> color_channels(const ExrPart& part) {
+std::vector<std::string> color_channels(const ExrPart& part, std::vector<std::string>& warnings) {
   const auto with_alpha = [&](std::vector<std::string> names, const std::string& layer = "") {
     if (part.find(layer + "A")) names.push_back(layer + "A");
     return names;
@@ -47,8 +58,13 @@ std::vector<std::string> color_channels(const ExrPart& part) {
   if (part.find("Y") && part.find("RY") && part.find("BY")) return with_alpha({"RY", "Y", "BY"});
   if (part.find("X") && part.find("Y")) return {"X", "Y", "Z"};
   if (part.find("Y")) return with_alpha({"Y"});
-  if (const auto layer = beauty_layer(part)) {
-    return with_alpha({*layer + "R", *layer + "G", *layer + "B"}, *layer);
+  if (const std::vector<std::string> layers = color_layers(part); !layers.empty()) {
+    const std::string layer = *std::ranges::min_element(layers, {}, rank_of);
+    if (layers.size() > 1 && rank_of(layer) == kBeautyNames.size()) {
+      warnings.push_back(
+          fmt::format("none of its layers is named Combined, beauty or rgba, so '{}' is taken", layer));
+    }
+    return with_alpha({layer + ".R", layer + ".G", layer + ".B"}, layer + ".");
   }
   std::vector<std::string> names;
   names.reserve(part.channels.size());
@@ -58,14 +74,19 @@ std::vector<std::string> color_channels(const ExrPart& part) {
 
 }  // namespace
 
-Image color_of_exr(const ExrPart& part) {
-  const std::vector<std::string> names = color_channels(part);
-  check_picture_size(part.display.width, part.display.height);
-  check_picture_memory(part.display.width, part.display.height, names.size() * sizeof(float));
-  Image image(part.display.width, part.display.height, int(names.size()), SampleType::kFloat);
-  part.interleave(names, part.display, image.samples<float>());
+ExrColor decode_exr_color(std::string_view bytes, const MemoryLimit& memory) {
+  const std::vector<ExrPart> parts = describe_exr(bytes);
+  const size_t index = beauty_part(parts);
+  ExrColor color{.part = parts[index]};
+  const std::vector<std::string> names = color_channels(color.part, color.warnings);
+  const Window& display = color.part.display;
+  check_picture_size(display.width, display.height);
+  memory.check_picture(display.width, display.height, names.size() * sizeof(float));
+
+  Image& image = color.image = Image(display.width, display.height, int(names.size()), SampleType::kFloat);
+  decode_exr_channels(bytes, index, names, image.samples<float>(), memory.beside(double(image.bytes.size())));
   if (names.size() >= 3 && names[0] == "RY") rgb_from_chroma(image);
-  return image;
+  return color;
 }
 
 }  // namespace fieldbake

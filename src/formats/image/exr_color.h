@@ -1,4 +1,4 @@
-// The colour picture among an EXR's channels.
+// The colour picture among an EXR's parts and layers.
 #pragma once
 
 #include "formats/image/exr_reader.h"
@@ -6,7 +6,13 @@
 
 namespace fieldbake {
 
-/// Over the part's display window. Throws bad_input if it has no colour.
-Image color_of_exr(const ExrPart& part);
+struct ExrColor {
+  Image image;   ///< over the display window
+  ExrPart part;  ///< that it is from, without samples
+  std::vector<std::string> warnings;
+};
+
+/// Throws bad_input as `decode_exr` does, and if the file has no colour.
+ExrColor decode_exr_color(std::string_view bytes, const MemoryLimit& memory);
 
 }  // namespace fieldbake

@@ -8,6 +8,7 @@
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStringAttribute.h>
 #include <ImfTiledInputPart.h>
 #include <fmt/core.h>
@@ -51,9 +52,15 @@ Window window_of(const Imath::Box2i& box) {
   return {box.min.x, box.min.y, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1};
 }
 
-/// A part with room for the samples of `data`.
-ExrPart make_part(const Imf::Header& header, const Imath::Box2i& data) {
-  ExrPart part{header.hasName() ? header.name() : "", window_of(data), window_of(header.displayWindow())};
+ExrPart describe(const Imf::Header& header) {
+  ExrPart part{header.hasName() ? header.name() : "", window_of(header.dataWindow()),
+               window_of(header.displayWindow())};
+  part.pixel_aspect = header.pixelAspectRatio();
+  part.is_cube_map = Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE;
+  if (Imf::hasChromaticities(header)) {
+    const auto& [red, green, blue, white] = Imf::chromaticities(header);
+    part.chromaticities = {red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y};
+  }
   for (auto entry = header.begin(); entry != header.end(); ++entry) {
     const auto* text = dynamic_cast<const Imf::StringAttribute*>(&entry.attribute());
     if (text) part.texts[entry.name()] = text->value();
@@ -61,22 +68,28 @@ ExrPart make_part(const Imf::Header& header, const Imath::Box2i& data) {
   for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
     part.channels.push_back({entry.name()});
   }
+  return part;
+}
+
+/// For the samples of the part's data window.
+void make_room(const Imf::Header& header, ExrPart& part, const MemoryLimit& memory) {
   if (double(part.data.pixels()) * part.channels.size() > 4 * kMostCells) {
     throw bad_input(fmt::format("{} channels of {} x {} pixels are over the limit of 2^33 samples",
                                 part.channels.size(), part.data.width, part.data.height));
   }
-  check_picture_memory(part.data.width, part.data.height, part.channels.size() * sizeof(float));
+  memory.check_picture(part.data.width, part.data.height, part.channels.size() * sizeof(float));
   for (Channel& channel : part.channels) {
     channel.values.resize(part.data.pixels());
     if (header.channels()[channel.name].type == Imf::UINT) channel.integers.resize(part.data.pixels());
   }
-  return part;
 }
+
+bool has_every_sample(const Imf::Channel& stored) { return stored.xSampling == 1 && stored.ySampling == 1; }
 
 /// Spreads the samples at the start of each row, and in the first rows, over the pixels that they cover.
 template <class T>
 void widen(Buffer<T>& samples, const Window& data, const Imf::Channel& stored) {
-  if (samples.empty() || (stored.xSampling == 1 && stored.ySampling == 1)) return;
+  if (samples.empty() || has_every_sample(stored)) return;
   for (size_t y = data.height; y-- > 0;) {
     for (size_t x = data.width; x-- > 0;) {
       samples[y * data.width + x] = samples[y / stored.ySampling * data.width + x / stored.xSampling];
@@ -104,53 +117,59 @@ void read_samples(const Imf::Header& header, ExrPart& part, FunctionRef<void(con
   }
 }
 
-/// Whether the part is the usual kind, which `unzip_rows` takes in place of the library.
-bool is_plain_zip(const Imf::Header& header) {
+bool all_channels(const Imf::Header& header, bool (*test)(const Imf::Channel&)) {
   for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
-    const Imf::Channel& stored = entry.channel();
-    if (stored.type == Imf::UINT || stored.xSampling != 1 || stored.ySampling != 1) return false;
+    if (!test(entry.channel())) return false;
   }
-  return header.type() == Imf::SCANLINEIMAGE &&
-         (header.compression() == Imf::ZIP_COMPRESSION || header.compression() == Imf::ZIPS_COMPRESSION);
+  return true;
 }
 
-void read_plain_zip(Imf::InputPart& input, MemoryStream& stream, std::string_view bytes, ExrPart& part) {
-  const Window& data = part.data;
-  const int rows = input.header().compression() == Imf::ZIP_COMPRESSION ? 16 : 1;
-  std::vector<std::string_view> chunks;
-  for (int y = 0; y < data.height; y += rows) {
-    const char* copy = nullptr;
-    int size = 0;
-    input.rawPixelData(data.y + y, copy, size);
-    chunks.push_back(bytes.substr(stream.tellg() - size, size));
-  }
-  std::vector<ZippedChannel> channels;
-  channels.reserve(part.channels.size());
-  for (Channel& channel : part.channels) {
-    channels.push_back({channel.values.data(), input.header().channels()[channel.name].type == Imf::HALF});
-  }
-  unzip_rows(chunks, rows, data.width, data.height, channels);
+/// Whether the part is the usual kind, which `unzip_rows` takes in place of the library.
+bool is_plain_zip(const Imf::Header& header) {
+  return header.type() == Imf::SCANLINEIMAGE &&
+         (header.compression() == Imf::ZIP_COMPRESSION || header.compression() == Imf::ZIPS_COMPRESSION) &&
+         all_channels(header, [](const Imf::Channel& stored) {
+           return stored.type != Imf::UINT && has_every_sample(stored);
+         });
 }
 
 class ExrFile {
  public:
-  explicit ExrFile(std::string_view bytes) : bytes_(bytes), stream_(bytes), file_(stream_, 0, false) {}
+  ExrFile(std::string_view bytes, const MemoryLimit& memory)
+      : bytes_(bytes), memory_(memory), stream_(bytes), file_(stream_, 0, false) {}
 
   int parts() const { return file_.parts(); }
+  const Imf::Header& header(int index) const { return file_.header(index); }
 
   ExrPart read(int index) {
     const Imf::Header& header = checked_header(index);
-    ExrPart part = make_part(header, header.dataWindow());
+    ExrPart part = whole_part(header, header.dataWindow());
     Imf::InputPart input(file_, index);
-    if (is_plain_zip(header)) {
-      read_plain_zip(input, stream_, bytes_, part);
-      return part;
-    }
-    read_samples(header, part, [&](const Imf::FrameBuffer& frame) {
-      input.setFrameBuffer(frame);
-      input.readPixels(header.dataWindow().min.y, header.dataWindow().max.y);
-    });
+    read_rows(input, part);
     return part;
+  }
+
+  void read_channels(int index, const std::vector<std::string>& names, std::span<float> out) {
+    constexpr int kBandRows = 256;  // a whole number of chunks, in every compression
+    const Imf::Header& header = checked_header(index);
+    ExrPart band = describe(header);
+    std::erase_if(band.channels,
+                  [&](const Channel& one) { return std::ranges::count(names, one.name) == 0; });
+    const Window data = band.data, display = band.display;
+    if (data != display) std::ranges::fill(out, 0);
+
+    Imf::InputPart input(file_, index);
+    const int rows = all_channels(header, has_every_sample) ? kBandRows : data.height;
+    for (int row = 0; row < data.height; row += rows) {
+      band.data = {data.x, data.y + row, data.width, std::min(rows, data.height - row)};
+      make_room(header, band, memory_);
+      read_rows(input, band);
+      const int top = std::max(band.data.y, display.y),
+                bottom = std::min(band.data.y + band.data.height, display.y + display.height);
+      if (top >= bottom) continue;
+      band.interleave(names, {display.x, top, display.width, bottom - top},
+                      out.subspan(size_t(top - display.y) * display.width * names.size()));
+    }
   }
 
   void read_with_levels(int index, std::vector<ExrPart>& parts) {
@@ -160,7 +179,7 @@ class ExrFile {
     for (int y = 0; y < input.numYLevels(); ++y) {
       for (int x = 0; x < input.numXLevels(); ++x) {
         if (!input.isValidLevel(x, y)) continue;
-        ExrPart& part = parts.emplace_back(make_part(header, input.dataWindowForLevel(x, y)));
+        ExrPart& part = parts.emplace_back(whole_part(header, input.dataWindowForLevel(x, y)));
         if (x + y > 0) part.name += fmt::format("{}level {},{}", part.name.empty() ? "" : " ", x, y);
         read_samples(header, part, [&](const Imf::FrameBuffer& frame) {
           input.setFrameBuffer(frame);
@@ -179,13 +198,51 @@ class ExrFile {
     return header;
   }
 
+  /// With room for its samples, which count as held from now on.
+  ExrPart whole_part(const Imf::Header& header, const Imath::Box2i& data) {
+    ExrPart part = describe(header);
+    part.data = window_of(data);
+    make_room(header, part, memory_);
+    memory_.held += part.bytes();
+    return part;
+  }
+
+  /// The rows and channels that `part` has room for.
+  void read_rows(Imf::InputPart& input, ExrPart& part) {
+    if (is_plain_zip(input.header())) return read_plain_zip(input, part);
+    read_samples(input.header(), part, [&](const Imf::FrameBuffer& frame) {
+      input.setFrameBuffer(frame);
+      input.readPixels(part.data.y, part.data.y + part.data.height - 1);
+    });
+  }
+
+  void read_plain_zip(Imf::InputPart& input, ExrPart& part) {
+    const Imf::Header& header = input.header();
+    const int rows = header.compression() == Imf::ZIP_COMPRESSION ? 16 : 1;
+    std::vector<std::string_view> chunks;
+    for (int y = 0; y < part.data.height; y += rows) {
+      const char* copy = nullptr;
+      int size = 0;
+      input.rawPixelData(part.data.y + y, copy, size);
+      chunks.push_back(bytes_.substr(stream_.tellg() - size, size));
+    }
+    std::vector<ZippedChannel> channels;
+    for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
+      const auto wanted = std::ranges::find(part.channels, entry.name(), &Channel::name);
+      channels.push_back({wanted == part.channels.end() ? nullptr : wanted->values.data(),
+                          entry.channel().type == Imf::HALF});
+    }
+    unzip_rows(chunks, rows, part.data.width, part.data.height, channels);
+  }
+
   std::string_view bytes_;
+  MemoryLimit memory_;
   MemoryStream stream_;
   Imf::MultiPartInputFile file_;
 };
 
 /// Opens the file for `use`, and turns the library's exceptions into ours.
-void with_file(std::string_view bytes, FunctionRef<void(ExrFile&)> use) {
+void with_file(std::string_view bytes, const MemoryLimit& memory, FunctionRef<void(ExrFile&)> use) {
   [[maybe_unused]] static const bool kLimited = [] {
     Imf::Header::setMaxImageSize(kLongestPictureSide, kLongestPictureSide);
     Imf::Header::setMaxTileSize(kLongestPictureSide, kLongestPictureSide);
@@ -194,7 +251,7 @@ void with_file(std::string_view bytes, FunctionRef<void(ExrFile&)> use) {
   if (!is_exr(bytes)) throw bad_input("not an EXR file");
   check_exr_attributes_fit(bytes);
   try {
-    ExrFile file(bytes);
+    ExrFile file(bytes, memory);
     use(file);
   } catch (const Iex::BaseExc& error) {
     // The library's messages start with the stream's name in quotes, and ours has none.
@@ -232,9 +289,10 @@ void ExrPart::interleave(const std::vector<std::string>& names, const Window& wi
   });
 }
 
-Grid ExrPart::interleave(const std::vector<std::string>& names, const Window& window) const {
+Grid ExrPart::interleave(const std::vector<std::string>& names, const Window& window,
+                         const MemoryLimit& memory) const {
   check_picture_size(window.width, window.height);
-  check_picture_memory(window.width, window.height, names.size() * sizeof(float));
+  memory.beside(bytes()).check_picture(window.width, window.height, names.size() * sizeof(float));
   Grid grid(GridLayout::image(window.width, window.height, int(names.size())));
   grid.names = names;
   interleave(names, window, grid.values);
@@ -243,15 +301,28 @@ Grid ExrPart::interleave(const std::vector<std::string>& names, const Window& wi
 
 bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2f\x31\x01"); }
 
-ExrPart decode_first_exr_part(std::string_view bytes) {
+std::vector<ExrPart> describe_exr(std::string_view bytes) {
+  std::vector<ExrPart> parts;
+  with_file(bytes, {}, [&](ExrFile& file) {
+    for (int i = 0; i < file.parts(); ++i) parts.push_back(describe(file.header(i)));
+  });
+  return parts;
+}
+
+void decode_exr_channels(std::string_view bytes, size_t part, const std::vector<std::string>& names,
+                         std::span<float> out, const MemoryLimit& memory) {
+  with_file(bytes, memory, [&](ExrFile& file) { file.read_channels(int(part), names, out); });
+}
+
+ExrPart decode_first_exr_part(std::string_view bytes, const MemoryLimit& memory) {
   ExrPart part;
-  with_file(bytes, [&](ExrFile& file) { part = file.read(0); });
+  with_file(bytes, memory, [&](ExrFile& file) { part = file.read(0); });
   return part;
 }
 
-std::vector<ExrPart> decode_exr(std::string_view bytes) {
+std::vector<ExrPart> decode_exr(std::string_view bytes, const MemoryLimit& memory) {
   std::vector<ExrPart> parts;
-  with_file(bytes, [&](ExrFile& file) {
+  with_file(bytes, memory, [&](ExrFile& file) {
     for (int i = 0; i < file.parts(); ++i) file.read_with_levels(i, parts);
   });
   return parts;

@@ -8,6 +8,7 @@
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "formats/half.h"
 
 #define FIELDBAKE_KERNEL "formats/image/exr_unzip.cpp"
 #include "simd/dispatch.h"
@@ -43,25 +44,6 @@ void join_halves(const uint8_t* bytes, size_t pairs, uint16_t* joined) {
     const auto low = hn::PromoteTo(wide, hn::LoadU(narrow, bytes + i));
     const auto high = hn::PromoteTo(wide, hn::LoadU(narrow, bytes + pairs + i));
     hn::StoreU(hn::Or(low, hn::ShiftLeft<8>(high)), wide, joined + i);
-  }
-}
-
-/// Reads past `count` to a whole vector. Highway's own conversion loses infinities and NaN on some targets.
-void widen_halves(const uint16_t* halves, int count, float* floats) {
-  for (int i = 0; i < count; i += Floats::kCount) {
-    const Bits half = hn::PromoteTo(Bits::Tag(), hn::LoadU(hn::Rebind<uint16_t, Bits::Tag>(), halves + i));
-    const Bits exponent = half & 0x7C00, moved = shift_left<13>(half & 0x7FFF);
-    const Floats subnormal = to_floats(bit_cast<int32_t>(half & 0x3FF)) * 0x1p-24F;
-    Bits size = select(equal(exponent, 0x7C00), moved | 0x7F800000, moved + (112U << 23));
-    size = select(equal(exponent, 0), bit_cast<uint32_t>(subnormal), size);
-    const Floats value = bit_cast<float>(size | shift_left<16>(half & 0x8000));
-    if (i + Floats::kCount <= count) {
-      value.store(floats + i);
-    } else {
-      float last[Floats::kCount];
-      value.store(last);
-      std::copy_n(last, count - i, floats + i);
-    }
   }
 }
 
@@ -107,16 +89,16 @@ void unzip_rows(std::span<const std::string_view> chunks, int rows, int width, i
   size_t row_bytes = 0;
   for (const ZippedChannel& channel : channels) row_bytes += size_t(width) * (channel.is_half ? 2 : 4);
 
-  parallel_for(chunks.size(), 128 / rows, [&](size_t begin, size_t end) {
+  parallel_for(chunks.size(), 32 / rows, [&](size_t begin, size_t end) {
     Unzipper unzipper;
     for (size_t chunk = begin; chunk < end; ++chunk) {
       const size_t top = chunk * rows, bottom = std::min<size_t>(top + rows, height);
       const uint16_t* samples = unzipper.unzip(chunks[chunk], (bottom - top) * row_bytes);
       for (size_t y = top; y < bottom; ++y) {
         for (const ZippedChannel& channel : channels) {
-          if (channel.is_half) {
-            FIELDBAKE_DISPATCH(widen_halves)(samples, width, channel.values + y * width);
-          } else {
+          if (channel.values && channel.is_half) {
+            floats_from_halves({samples, size_t(width)}, channel.values + y * width);
+          } else if (channel.values) {
             std::memcpy(channel.values + y * width, samples, sizeof(float) * width);
           }
           samples += channel.is_half ? width : 2 * width;

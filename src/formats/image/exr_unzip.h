@@ -7,7 +7,7 @@
 namespace fieldbake {
 
 struct ZippedChannel {
-  float* values;  ///< room for the whole picture
+  float* values;  ///< room for all the rows, or null if it is not wanted
   bool is_half;   ///< or else float
 };
 

@@ -18,8 +18,9 @@ struct ExrChannel {
   Precision precision;
 };
 
-/// The channels may come in any order. `attributes` are stored as strings.
+/// The channels may come in any order. `texts` are stored as string attributes.
+/// It takes up to three times the memory of the samples as they are stored.
 void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compression compression, Sink sink,
-                const std::map<std::string, std::string>& attributes = {});
+                std::map<std::string, std::string> texts = {});
 
 }  // namespace fieldbake

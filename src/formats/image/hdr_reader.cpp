@@ -27,6 +27,24 @@ void read_packed_row(Cursor& file, std::vector<Rgbe>& row) {
   }
 }
 
+/// Pixel after pixel. In the older packing, (1, 1, 1, n) repeats the one before n times, and each such mark
+/// that follows gives the next byte of that count.
+void read_plain_row(Cursor& file, std::vector<Rgbe>& row) {
+  for (size_t x = 1, scale = 1; x < row.size();) {
+    const Rgbe pixel = file.number<Rgbe>();
+    if (pixel[0] != 1 || pixel[1] != 1 || pixel[2] != 1) {
+      row[x++] = pixel;
+      scale = 1;
+      continue;
+    }
+    const size_t count = pixel[3] * scale;
+    if (scale > row.size() || count > row.size() - x) throw damaged();
+    std::fill_n(&row[x], count, row[x - 1]);
+    x += count;
+    scale *= 256;
+  }
+}
+
 void read_row(Cursor& file, std::vector<Rgbe>& row) {
   row[0] = file.number<Rgbe>();
   // A packed row starts with 2, 2 and its width. Very short and very long rows are never packed.
@@ -34,12 +52,12 @@ void read_row(Cursor& file, std::vector<Rgbe>& row) {
     if (row[0][2] * size_t{256} + row[0][3] != row.size()) throw damaged();
     return read_packed_row(file, row);
   }
-  for (size_t x = 1; x < row.size(); ++x) row[x] = file.number<Rgbe>();
+  read_plain_row(file, row);
 }
 
 }  // namespace
 
-Image decode_hdr(std::string_view bytes) {
+Image decode_hdr(std::string_view bytes, const MemoryLimit& memory) {
   Cursor file{bytes, "the HDR file is cut short"};
   for (std::string_view line = take_line(file); !line.empty(); line = take_line(file)) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) {
@@ -53,9 +71,10 @@ Image decode_hdr(std::string_view bytes) {
   const auto width = by_rows ? parse_number(size[3]) : std::nullopt;
   if (!width || !height) throw bad_input("the HDR file's size is not of the form '-Y height +X width'");
   check_picture_size(int64_t(std::clamp(*width, 0.0, 1e15)), int64_t(std::clamp(*height, 0.0, 1e15)));
-  // A run packs at most 127 bytes into two, and a pixel has four.
-  if (*width * *height > 16.0 * file.rest.size()) throw bad_input(file.cut_short);
-  check_picture_memory(int64_t(*width), int64_t(*height), 3 * sizeof(float));
+  // However it is packed, a row takes a pixel and a mark to repeat it.
+  if (std::min(*width, 2.0) * *height * sizeof(Rgbe) > double(file.rest.size()))
+    throw bad_input(file.cut_short);
+  memory.check_picture(int64_t(*width), int64_t(*height), 3 * sizeof(float));
 
   const int columns = int(*width), rows = int(*height);
   Image image(columns, rows, 3, SampleType::kFloat);

@@ -1,6 +1,7 @@
 #include "formats/image/image_reader.h"
 
 #include "core/error.h"
+#include "formats/image/exif.h"
 #include "formats/image/exr_color.h"
 #include "formats/image/hdr_reader.h"
 #include "formats/image/jpeg_reader.h"
@@ -9,12 +10,12 @@
 
 namespace fieldbake {
 
-Image decode_image(std::string_view bytes) {
+Image decode_image(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
   require_content(bytes);
-  if (is_exr(bytes)) return color_of_exr(decode_first_exr_part(bytes));
-  if (is_hdr(bytes)) return decode_hdr(bytes);
-  if (is_png(bytes)) return decode_png(bytes).image;
-  if (is_jpeg(bytes)) return decode_jpeg(bytes);
+  if (is_exr(bytes)) return decode_exr_color(bytes, memory).image;
+  if (is_hdr(bytes)) return decode_hdr(bytes, memory);
+  if (is_png(bytes)) return decode_png(bytes, memory, exif).image;
+  if (is_jpeg(bytes)) return upright(decode_jpeg(bytes, memory), exif == Exif::kHeeded ? bytes : "");
   throw bad_input("not a PNG, JPEG, HDR or EXR file");
 }
 

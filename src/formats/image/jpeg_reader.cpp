@@ -23,7 +23,7 @@ namespace fieldbake {
 namespace {
 
 /// stb_image makes up whatever is missing from a JPEG.
-void check_jpeg(std::string_view bytes) {
+void check_jpeg(std::string_view bytes, const MemoryLimit& memory) {
   // The markers that follow a byte of 0xFF. Restarts and the start of the picture have no length after them.
   constexpr uint32_t kFirstFrame = 0xC0, kLastFrame = 0xC2, kFirstRestart = 0xD0, kStart = 0xD8, kEnd = 0xD9,
                      kFill = 0xFF;
@@ -37,7 +37,8 @@ void check_jpeg(std::string_view bytes) {
                     width = big_endian_at(bytes, at + kWidthAt, 2);
       check_picture_size(width, height);
       if (size_t(width * height) > bytes.size() * 64 * 8) break;  // a block of 64 takes at least a bit
-      check_picture_memory(width, height, big_endian_at(bytes, at + kChannelsAt, 1));
+      memory.check_picture(width, height,
+                           size_t{2} * big_endian_at(bytes, at + kChannelsAt, 1));  // stb's and ours
     }
     at += 1 + big_endian_at(bytes, at + 1, 2);
   }
@@ -46,9 +47,9 @@ void check_jpeg(std::string_view bytes) {
 
 }  // namespace
 
-Image decode_jpeg(std::string_view bytes) {
+Image decode_jpeg(std::string_view bytes, const MemoryLimit& memory) {
   if (bytes.size() > INT_MAX) throw bad_input("the file is over the limit of 2 GB for a JPEG");
-  check_jpeg(bytes);
+  check_jpeg(bytes, memory);
   int width = 0, height = 0, channels = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> samples(
       stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), int(bytes.size()), &width,

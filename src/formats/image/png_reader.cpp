@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/error.h"
+#include "formats/image/exif.h"
 #include "formats/limits.h"
 
 namespace fieldbake {
@@ -67,7 +68,7 @@ std::map<std::string, std::string> texts_in(spng_ctx* file) {
 
 }  // namespace
 
-Png decode_png(std::string_view bytes) {
+Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
   // The chunks' checksums cover the same bytes as zlib's own.
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> owner(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32),
                                                              spng_ctx_free);
@@ -86,12 +87,15 @@ Png decode_png(std::string_view bytes) {
   spng_trns transparency{};
   const auto [format, channels] = unpacking_for(header, spng_get_trns(file, &transparency) == SPNG_OK);
   const SampleType type = integers_of(header.bit_depth);
-  check_picture_memory(header.width, header.height, channels * size_of(type));
+  memory.check_picture(header.width, header.height, channels * size_of(type));
 
   Image image(int(header.width), int(header.height), channels, type);
   require(spng_decode_image(file, image.bytes.data(), image.sample_count() * size_of(type), format,
                             SPNG_DECODE_TRNS));
   require(spng_decode_chunks(file));  // and those after them
+  if (spng_exif record{}; exif == Exif::kHeeded && spng_get_exif(file, &record) == SPNG_OK) {
+    image = upright(std::move(image), std::string("Exif\0\0", 6).append(record.data, record.length));
+  }
   return {std::move(image), texts_in(file)};
 }
 

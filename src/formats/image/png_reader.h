@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/image/image.h"
+#include "formats/image/image_reader.h"
 
 namespace fieldbake {
 
@@ -17,6 +17,6 @@ struct Png {
 };
 
 /// Throws bad_input if the file is cut short or too large, or if any checksum is wrong.
-Png decode_png(std::string_view bytes);
+Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif = Exif::kHeeded);
 
 }  // namespace fieldbake

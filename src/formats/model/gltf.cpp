@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "formats/limits.h"
 #include "formats/model/gltf_materials.h"
 #include "formats/model/model_parts.h"
 
@@ -72,7 +71,7 @@ int attribute_of(const tinygltf::Primitive& primitive, const std::string& name) 
 }
 
 /// Every primitive with faces that the scene shows. Throws if together they would be too large.
-std::vector<Instance> find_instances(const GltfDocument& document) {
+std::vector<Instance> find_instances(const GltfDocument& document, const MemoryLimit& memory) {
   std::vector<Instance> instances;
   double vertices = 0, corners = 0;
   const auto add_mesh = [&](const tinygltf::Mesh& mesh, const Affine& model_from_mesh) {
@@ -103,15 +102,15 @@ std::vector<Instance> find_instances(const GltfDocument& document) {
   }
   constexpr double kVertexBytes = 8 * sizeof(float),
                    kTriangleBytes = 4 * sizeof(uint32_t);  // as Model has them
-  check_decoding_memory(vertices * kVertexBytes + corners / 3 * kTriangleBytes,
-                        fmt::format("{:.0f} vertices", vertices));
+  memory.check(vertices * kVertexBytes + corners / 3 * kTriangleBytes,
+               fmt::format("{:.0f} vertices", vertices));
   return instances;
 }
 
 class MeshBuilder {
  public:
-  MeshBuilder(const GltfDocument& document, Model& model)
-      : document_(document), model_(model), materials_(document, model) {}
+  MeshBuilder(const GltfDocument& document, MemoryLimit memory, Model& model)
+      : document_(document), model_(model), materials_(document, memory, model) {}
 
   void add(const Instance& instance) {
     const tinygltf::Primitive& primitive = *instance.primitive;
@@ -182,11 +181,11 @@ class MeshBuilder {
 
 }  // namespace
 
-Model decode_gltf(const std::filesystem::path& path, FileReader read) {
+Model decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
   const GltfDocument document = parse_gltf(path, read);
   Model model;
-  MeshBuilder builder(document, model);
-  for (const Instance& instance : find_instances(document)) builder.add(instance);
+  MeshBuilder builder(document, memory, model);
+  for (const Instance& instance : find_instances(document, memory)) builder.add(instance);
   if (!document.skins.empty())
     model.warnings.emplace_back("skins are not applied: the model is in its bind pose");
   if (std::ranges::count(document.extensionsUsed, "EXT_mesh_gpu_instancing") > 0) {

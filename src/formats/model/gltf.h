@@ -5,6 +5,6 @@
 
 namespace fieldbake {
 
-Model decode_gltf(const std::filesystem::path& path, FileReader read);
+Model decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
 
 }  // namespace fieldbake

@@ -61,8 +61,8 @@ std::shared_ptr<const Image> GltfMaterials::image_of(int texture) {
     if (image->image.empty()) throw bad_input("cannot read its file");
     return std::string(bytes_of(image->image));
   };
-  return images_[index] =
-             load_texture(image && !image->uri.empty() ? image->uri : std::to_string(texture), bytes, model_);
+  return images_[index] = load_texture(image && !image->uri.empty() ? image->uri : std::to_string(texture),
+                                       bytes, Exif::kIgnored, memory_, model_);
 }
 
 /// Only base colour varies over a surface. Any other texture counts as its mean: without that, the factor

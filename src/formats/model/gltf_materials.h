@@ -16,7 +16,8 @@ struct GltfMaterial {
 /// Adds a material to the model, and decodes its textures, only once a face uses it.
 class GltfMaterials {
  public:
-  GltfMaterials(const GltfDocument& document, Model& model) : document_(document), model_(model) {}
+  GltfMaterials(const GltfDocument& document, MemoryLimit memory, Model& model)
+      : document_(document), memory_(memory), model_(model) {}
 
   /// -1 for none.
   GltfMaterial use(int index);
@@ -27,6 +28,7 @@ class GltfMaterials {
   void set_texture(int texture, ModelMaterial& material);
 
   const GltfDocument& document_;
+  MemoryLimit memory_;
   Model& model_;
   std::map<int, GltfMaterial> used_{{-1, {}}};
   std::map<int, std::shared_ptr<const Image>> images_;

@@ -9,13 +9,13 @@
 
 namespace fieldbake {
 
-Model decode_model(const std::filesystem::path& path, FileReader read) {
+Model decode_model(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
   const std::string extension = extension_of(path);
   try {
     if (extension != ".obj" && extension != ".gltf" && extension != ".glb") {
       throw bad_input(fmt::format("a model must be .obj, .gltf or .glb, not '{}'", extension));
     }
-    Model model = extension == ".obj" ? decode_obj(path, read) : decode_gltf(path, read);
+    Model model = extension == ".obj" ? decode_obj(path, read, memory) : decode_gltf(path, read, memory);
     if (model.triangles.empty()) throw bad_input("the model has no faces; points and lines are not drawn");
     return model;
   } catch (const Error& error) {

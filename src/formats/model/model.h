@@ -9,6 +9,7 @@
 #include "core/callables.h"
 #include "core/color.h"
 #include "formats/image/image.h"
+#include "formats/memory_limit.h"
 
 namespace fieldbake {
 
@@ -53,6 +54,6 @@ using FileReader = FunctionRef<std::string(const std::filesystem::path&)>;
 
 /// The extension picks the format. The model and all that it pulls in are read through `read`, which is also
 /// asked for files that turn out to be missing. Throws bad_input, naming the file, if it cannot be used.
-Model decode_model(const std::filesystem::path& path, FileReader read);
+Model decode_model(const std::filesystem::path& path, FileReader read, MemoryLimit memory = {});
 
 }  // namespace fieldbake

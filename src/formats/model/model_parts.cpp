@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
-#include "formats/image/image_reader.h"
+#include "formats/image/texture.h"
 
 namespace fieldbake {
 namespace {
@@ -111,10 +111,16 @@ std::string read_beside(const std::filesystem::path& folder, std::string name, F
   }
 }
 
-std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes,
-                                          Model& model) {
+std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes, Exif exif,
+                                          MemoryLimit& memory, Model& model) {
   try {
-    return std::make_shared<const Image>(decode_image(bytes()));
+    DecodedTexture texture = decode_texture(bytes(), memory, exif);
+    memory.held += double(texture.image.bytes.size());
+    for (const std::string& warning : texture.warnings)
+      model.warnings.push_back(fmt::format("texture '{}': {}", name, warning));
+    return std::make_shared<const Image>(std::move(texture.image));
+  } catch (const OverMemoryLimit& error) {
+    throw bad_input(fmt::format("texture '{}': {}", name, error.diagnostics()[0].message));
   } catch (const Error& error) {
     model.warnings.push_back(
         fmt::format("texture '{}' is left out: {}", name, error.diagnostics()[0].message));

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "formats/image/image_reader.h"
 #include "formats/model/model.h"
 
 namespace fieldbake {
@@ -29,8 +30,9 @@ void triangulate(std::span<const Vec3> outline, FunctionRef<void(Corners)> emit)
 /// they ran on, so a file that is not at its path is looked for in `folder` itself.
 std::string read_beside(const std::filesystem::path& folder, std::string name, FileReader read);
 
-/// The image in `bytes()`; or null, with a warning, if it cannot be read.
-std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes,
-                                          Model& model);
+/// The image in `bytes()`; or null, with a warning, if it cannot be read. `memory` then holds it, and
+/// it is an error if that has no room.
+std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes, Exif exif,
+                                          MemoryLimit& memory, Model& model);
 
 }  // namespace fieldbake

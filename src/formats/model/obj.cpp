@@ -38,8 +38,8 @@ struct Numbering {
 /// Vertices and libraries are read in a first pass, since faces may come before what they refer to.
 class ObjReader {
  public:
-  ObjReader(const std::filesystem::path& path, FileReader read, Model& model)
-      : model_(model), materials_(path.parent_path(), read, model) {}
+  ObjReader(const std::filesystem::path& path, FileReader read, MemoryLimit memory, Model& model)
+      : model_(model), materials_(path.parent_path(), read, memory, model) {}
 
   void read_definition(Statement statement) {
     const std::string_view keyword = statement.keyword;
@@ -121,10 +121,10 @@ class ObjReader {
 
 }  // namespace
 
-Model decode_obj(const std::filesystem::path& path, FileReader read) {
+Model decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
   const std::string bytes = read(path);
   Model model;
-  ObjReader reader(path, read, model);
+  ObjReader reader(path, read, memory, model);
   for_each_statement(path, bytes, [&](Statement statement) { reader.read_definition(statement); });
   for_each_statement(path, bytes, [&](Statement statement) { reader.read_use(statement); });
   return model;

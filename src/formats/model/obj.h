@@ -6,6 +6,6 @@
 
 namespace fieldbake {
 
-Model decode_obj(const std::filesystem::path& path, FileReader read);
+Model decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
 
 }  // namespace fieldbake

@@ -100,7 +100,7 @@ ObjMaterial ObjMaterials::use(const std::string& name) {
   Definition& definition = found->second;
   if (const std::string& file = definition.texture; !file.empty()) {
     const auto read = [&] { return read_beside(folder_, file, read_); };
-    if (!textures_.contains(file)) textures_[file] = load_texture(file, read, model_);
+    if (!textures_.contains(file)) textures_[file] = load_texture(file, read, Exif::kHeeded, memory_, model_);
     definition.material.texture = textures_[file];
     // Maya writes a black Kd beside a texture, and Blender none: both mean the texture as it is.
     if (!definition.has_color) definition.material.color = textures_[file] ? Color(1) : ModelMaterial{}.color;

@@ -17,8 +17,8 @@ struct ObjMaterial {
 /// Adds a material to the model, and reads its texture, only once a face uses it.
 class ObjMaterials {
  public:
-  ObjMaterials(std::filesystem::path folder, FileReader read, Model& model)
-      : folder_(std::move(folder)), read_(read), model_(model) {}
+  ObjMaterials(std::filesystem::path folder, FileReader read, MemoryLimit memory, Model& model)
+      : folder_(std::move(folder)), read_(read), memory_(memory), model_(model) {}
 
   /// Reads the files that a `mtllib` names.
   void add_libraries(const std::string& names);
@@ -37,6 +37,7 @@ class ObjMaterials {
 
   std::filesystem::path folder_;
   FileReader read_;
+  MemoryLimit memory_;
   Model& model_;
   std::set<std::string> libraries_;
   bool lacks_library_ = false;

@@ -72,8 +72,11 @@ bool holds_vectors(const GridLayout& layout) {
   return !layout.is_packed && (layout.channels == 3 || layout.channels == layout.dimensions);
 }
 
-OrientedGrid::OrientedGrid(const Grid& grid, const Orientation& orientation)
-    : orientation_(orientation), layout_(orientation(grid.layout)), origin_(grid.values.data()) {
+OrientedGrid::OrientedGrid(const Grid& grid, const Orientation& orientation, Progress progress)
+    : orientation_(orientation),
+      layout_(orientation(grid.layout)),
+      progress_(progress),
+      origin_(grid.values.data()) {
   const GridLayout& old = grid.layout;
   const std::array<size_t, 3> cell_steps{1, old.index(0, 1, 0), old.index(0, 0, 1)};
   for (int axis = 0; axis < 3; ++axis) {
@@ -125,6 +128,7 @@ void OrientedGrid::move_cells(size_t begin, size_t end, int channels, float* out
 }
 
 void OrientedGrid::read_rows(size_t begin, size_t end, int channels, float* out) const {
+  progress_.advance(double(end - begin) / double(rows()));
   switch (layout_.channels) {
     case 1: move_cells<1>(begin, end, channels, out); break;
     case 2: move_cells<2>(begin, end, channels, out); break;

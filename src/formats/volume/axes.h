@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/grid.h"
+#include "core/progress.h"
 #include "formats/options.h"
 
 namespace fieldbake {
@@ -31,7 +32,8 @@ bool holds_vectors(const GridLayout& layout);
 /// does not take a second one.
 class OrientedGrid {
  public:
-  OrientedGrid(const Grid& grid, const Orientation& orientation);
+  /// Reading every row once is the whole of `progress`.
+  OrientedGrid(const Grid& grid, const Orientation& orientation, Progress progress = {});
 
   const GridLayout& layout() const { return layout_; }
   /// Rows along x, counted through y and then z.
@@ -49,6 +51,7 @@ class OrientedGrid {
 
   Orientation orientation_;
   GridLayout layout_;
+  Progress progress_;
   const float* origin_;                       ///< the new cell (0, 0, 0)
   std::array<ptrdiff_t, 3> steps_;            ///< in floats, along each new axis
   std::array<float, 4> factors_{1, 1, 1, 1};  ///< for each new channel

@@ -78,21 +78,29 @@ std::optional<GridLayout> recorded_layout(const ExrPart& part) {
   return layout;
 }
 
+StoredGrid decode_color(std::string_view bytes, const MemoryLimit& memory) {
+  const auto [image, part, warnings] = decode_exr_color(bytes, memory);
+  memory.check_picture(image.width, image.height, 2 * sizeof(float) * image.channels);
+  return {.grid = image.to_grid(), .warnings = warnings};
+}
+
 StoredGrid decode(std::string_view bytes, const GridQuery& query) {
-  const ExrPart part = decode_first_exr_part(bytes);
-  if (const std::optional<GridLayout> layout = recorded_layout(part)) {
-    Grid grid = unpack_atlas(part.interleave(channel_names(layout->channels), part.data), layout->size, {});
+  const std::optional<GridLayout> layout = recorded_layout(describe_exr(bytes).front());
+  if (!layout && query.color_only) return decode_color(bytes, query.memory);
+  const ExrPart part = decode_first_exr_part(bytes, query.memory);
+  if (layout) {
+    Grid grid = unpack_atlas(part.interleave(channel_names(layout->channels), part.data, query.memory),
+                             layout->size, {});
     grid.layout = *layout;
     return {.grid = std::move(grid), .has_bounds = true};
   }
-  if (query.color_only) return {color_of_exr(part).to_grid()};
   // The file sorts its channels by name, which puts the colours backwards.
   std::vector<std::string> names = channel_names(4);
   std::erase_if(names, [&](const std::string& name) { return !part.find(name); });
   for (const Channel& channel : part.channels) {
     if (std::ranges::find(names, channel.name) == names.end()) names.push_back(channel.name);
   }
-  return {part.interleave(names, query.whole_frame ? part.display : part.data)};
+  return {part.interleave(names, query.whole_frame ? part.display : part.data, query.memory)};
 }
 
 }  // namespace

@@ -109,11 +109,11 @@ std::vector<std::string> check_grid_output(std::string_view extension, const Gri
 
 std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid, const GridOptions& options,
                                     const GridHints& hints, Sink sink,
-                                    FunctionRef<void(const std::string&)> warn) {
+                                    FunctionRef<void(const std::string&)> warn, Progress progress) {
   check_grid_output(extension, grid.layout, options);
   const GridFormat& format = format_for(extension, Use::kWrite);
   const Orientation orientation = orientation_for(format, grid.layout, options);
-  GridOutput output{{grid, orientation}, options, hints, orientation};
+  GridOutput output{{grid, orientation, progress}, options, hints, orientation};
   check_halves(format, grid, output);
   format.encode(output, sink);
   for (const std::string& warning : output.warnings) warn(warning);
@@ -121,7 +121,7 @@ std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid
 }
 
 void encode_grids(std::string_view extension, std::span<const NamedGrid> grids, const GridOptions& options,
-                  Sink sink, FunctionRef<void(const std::string&)> warn) {
+                  Sink sink, FunctionRef<void(const std::string&)> warn, Progress progress) {
   const GridFormat& format = format_for(extension, Use::kWrite);
   if (!format.encode_several) throw bad_input(fmt::format("a {} file holds only one grid", extension));
   const GridHints hints;
@@ -133,7 +133,8 @@ void encode_grids(std::string_view extension, std::span<const NamedGrid> grids, 
     check_grid_output(extension, grid->layout, named.back());
     const Orientation& orientation =
         orientations.emplace_back(orientation_for(format, grid->layout, options));
-    outputs.push_back({{*grid, orientation}, named.back(), hints, orientation});
+    outputs.push_back(
+        {{*grid, orientation, progress.part(1 / double(grids.size()))}, named.back(), hints, orientation});
     check_halves(format, *grid, outputs.back());
     for (const std::string& warning : outputs.back().warnings)
       warn(fmt::format("in '{}', {}", name, warning));

@@ -4,6 +4,8 @@
 
 #include "core/file.h"
 #include "core/grid.h"
+#include "core/progress.h"
+#include "formats/memory_limit.h"
 #include "formats/options.h"
 
 namespace fieldbake {
@@ -26,7 +28,7 @@ struct GridHints {
 /// given, for the caller to print.
 std::optional<Interval> encode_grid(std::string_view extension, const Grid& grid, const GridOptions& options,
                                     const GridHints& hints, Sink sink,
-                                    FunctionRef<void(const std::string&)> warn);
+                                    FunctionRef<void(const std::string&)> warn, Progress progress = {});
 
 struct NamedGrid {
   std::string name;
@@ -35,13 +37,12 @@ struct NamedGrid {
 
 /// Several grids in one file, of a format that can hold them.
 void encode_grids(std::string_view extension, std::span<const NamedGrid> grids, const GridOptions& options,
-                  Sink sink, FunctionRef<void(const std::string&)> warn);
+                  Sink sink, FunctionRef<void(const std::string&)> warn, Progress progress);
 
 /// What a .vdb says about each of its grids.
 struct GridLabel {
   std::string name;          ///< with an index, as in "density[1]", if the file has several of that name
   std::string grid_class;    ///< OpenVDB's word for it; empty if it has none
-  bool is_color = false;     ///< its three channels are no vector
   bool records_box = false;  ///< as fieldbake writes it; if not, its size is that of its active voxels
 };
 
@@ -62,6 +63,7 @@ struct GridQuery {
   std::optional<std::string> name;  ///< of one of the grids in a .vdb
   bool whole_frame = false;         ///< of an EXR: its display window, in place of the part that is stored
   bool color_only = false;          ///< of a picture with other passes too
+  MemoryLimit memory;
 };
 
 /// Also reads .jpg and .hdr pictures. Throws bad_input, with the cause, for a damaged or mislabelled file.

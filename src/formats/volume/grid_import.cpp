@@ -23,6 +23,7 @@ bool all_cells(const Grid& grid, Test test) {
 
 void keep_channels(Grid& grid, const std::vector<int>& kept) {
   Grid fewer(grid.layout.with_channels(int(kept.size())));
+  fewer.layout.is_packed = grid.layout.is_packed && kept.size() > 1;
   for (size_t c = 0; c < kept.size() && grid.layout.channels <= 4; ++c) {
     fewer.layout.background[c] = grid.layout.background[kept[c]];
   }
@@ -112,9 +113,12 @@ void require_agreement(const GridLayout& layout, const GridImport& import) {
 Grid import_grid(std::string_view extension, std::string_view bytes, const GridImport& import,
                  FunctionRef<void(const std::string&)> warn) {
   const bool is_chosen = !import.channels.empty();
-  StoredGrid stored = decode_stored_grid(
-      extension, bytes,
-      {.dimensions = import.dimensions, .name = import.name, .whole_frame = true, .color_only = !is_chosen});
+  StoredGrid stored = decode_stored_grid(extension, bytes,
+                                         {.dimensions = import.dimensions,
+                                          .name = import.name,
+                                          .whole_frame = true,
+                                          .color_only = !is_chosen,
+                                          .memory = import.memory});
   for (const std::string& warning : stored.warnings) warn(warning);
   Grid& grid = stored.grid;
   const bool is_picture = !grid.names.empty();

@@ -16,6 +16,7 @@ struct GridImport {
   std::optional<Interval> range;      ///< what 0 and 1 in the file stand for
   std::optional<std::string> name;    ///< of one of the grids in a .vdb
   std::vector<std::string> channels;  ///< by default all that are not filling
+  MemoryLimit memory;
 };
 
 /// A grid of one to four channels, all finite. Throws bad_input, with the cause, if the file has none such.

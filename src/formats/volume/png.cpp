@@ -137,10 +137,12 @@ void encode(GridOutput& output, Sink sink) {
   encode_data(picture, range, type, is_opacity, sink);
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery&) {
-  if (!is_png(bytes)) return {decode_image(bytes).to_grid()};
-  const Png png = decode_png(bytes);
-  return {.grid = png.image.to_grid(), .range = recorded_range(png.texts)};
+StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+  const auto [image, texts] =
+      is_png(bytes) ? decode_png(bytes, query.memory) : Png{decode_image(bytes, query.memory)};
+  query.memory.check_picture(image.width, image.height,
+                             image.channels * (size_of(image.type) + sizeof(float)));
+  return {.grid = image.to_grid(), .range = recorded_range(texts)};
 }
 
 }  // namespace

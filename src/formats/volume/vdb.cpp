@@ -7,7 +7,6 @@
 #include "core/text.h"
 #include "formats/cursor.h"
 #include "formats/half.h"
-#include "formats/limits.h"
 #include "formats/volume/grid_format.h"
 #include "formats/volume/statistics.h"
 #include "formats/volume/vdb_voxels.h"
@@ -64,9 +63,7 @@ double widest_distance(const OrientedGrid& grid) {
 VdbOutput describe(const GridOutput& output) {
   const OrientedGrid& grid = output.grid;
   const bool as_halves = output.options.precision == Precision::kHalf;
-  const auto storable = [as_halves](float value) {
-    return as_halves && !std::isinf(value) ? std::clamp(value, -kLargestHalf, kLargestHalf) : value;
-  };
+  const auto storable = [as_halves](float value) { return as_halves ? within_halves(value) : value; };
   GridLayout layout = grid.layout();
   const bool is_scalar = layout.channels == 1, is_level_set = is_scalar && layout.is_signed_distance;
   if (!is_scalar) layout.channels = 3;
@@ -146,7 +143,7 @@ void require_dense_enough(const GridLayout& layout, size_t file_size) {
 
 class VdbFile {
  public:
-  explicit VdbFile(std::string_view bytes) : file_size_(bytes.size()) {
+  VdbFile(std::string_view bytes, const MemoryLimit& memory) : file_size_(bytes.size()), memory_(memory) {
     require_names_fit(bytes);
     try {
       grids_ = vdb_module().read(bytes);
@@ -168,16 +165,14 @@ class VdbFile {
     const VdbInput& input = grids_[index];
     const VdbVoxels voxels(input);
     if (!input.records_box) require_dense_enough(voxels.layout(), file_size_);
-    bytes_taken_ += double(voxels.layout().values() * sizeof(float));
-    check_decoding_memory(bytes_taken_, format_size(voxels.layout()) + " cells");
-    // Velocities are often left invariant too, which is the default.
-    constexpr std::array kColorNames{"cd", "color", "colour"};
-    const bool is_color = input.is_invariant && std::ranges::count(kColorNames, lowercase(input.name)) > 0;
+    const auto bytes = double(voxels.layout().values() * sizeof(float));
+    memory_.check(bytes, format_size(voxels.layout()) + " cells");
+    memory_.held += bytes;
     return {.grid = voxels.dense(),
             .has_bounds = true,
             .pads_depth = true,
             .pads_vector = true,
-            .label = GridLabel{names_[index], input.grid_class == kNoClass ? "" : input.grid_class, is_color,
+            .label = GridLabel{names_[index], input.grid_class == kNoClass ? "" : input.grid_class,
                                input.records_box}};
   }
 
@@ -208,19 +203,19 @@ class VdbFile {
 
  private:
   size_t file_size_;
-  double bytes_taken_ = 0;
+  MemoryLimit memory_;
   std::vector<VdbInput> grids_;
   std::map<std::string, int> counts_;
   std::vector<std::string> names_;  ///< with an index after those that several grids share
 };
 
 StoredGrid decode(std::string_view bytes, const GridQuery& query) {
-  VdbFile file(bytes);
+  VdbFile file(bytes, query.memory);
   return query.name.value_or("").empty() ? file.read_only_grid() : file.read_named(*query.name);
 }
 
-std::vector<StoredGrid> decode_all(std::string_view bytes, const GridQuery&) {
-  VdbFile file(bytes);
+std::vector<StoredGrid> decode_all(std::string_view bytes, const GridQuery& query) {
+  VdbFile file(bytes, query.memory);
   std::vector<StoredGrid> grids;
   for (size_t i = 0; i < file.size(); ++i) grids.push_back(file.read(i));
   return grids;

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/text.h"
+#include "formats/matrix.h"
 #include "formats/volume/grid_format.h"
 
 namespace fieldbake {
@@ -11,11 +13,12 @@ namespace {
 
 constexpr Mat3 kAxes;
 
-/// Of the matrix that has these rows as its columns.
-Mat3 inverse_of_columns(const Mat3& columns) {
-  const auto& [a, b, c] = columns.rows;
-  const double volume = dot(a, cross(b, c));
-  return {{cross(b, c) / volume, cross(c, a) / volume, cross(a, b) / volume}};
+/// Velocities are often left invariant too, which is the default, so the name must say it as well. Only in
+/// fieldbake's own files is that enough.
+bool is_packed(const VdbInput& input) {
+  constexpr std::array kNames{"cd", "color", "colour"};
+  return input.channels == 3 && input.is_invariant &&
+         (input.records_box || std::ranges::count(kNames, lowercase(input.name)) > 0);
 }
 
 /// Corner 0 is the box's lowest and 7 its highest.
@@ -43,6 +46,7 @@ VdbVoxels::VdbVoxels(const VdbInput& input) : input_(input) {
   const Box indices = input.indices == Box{} ? Box{{}, {}} : input.indices;
   is_aligned_ ? place_along_axes(indices) : place_around(indices);
   layout_.background = {input.background.x, input.background.y, input.background.z};
+  layout_.is_packed = is_packed(input);
   layout_.is_signed_distance = input.grid_class == kLevelSet && input.channels == 1;
 }
 
@@ -67,7 +71,7 @@ void VdbVoxels::place_around(const Box& indices) {
     reach = merge(reach, input_.world_from_index(corner_of(indices.grown(1), corner)));
   }
   // A step from cell to cell is one voxel long, so that none is passed over.
-  const Mat3 index_from_world = inverse_of_columns(steps_);
+  const Mat3 index_from_world = inverse(transpose(steps_));
   Vec3 cell, counts;
   for (int axis = 0; axis < 3; ++axis) {
     cell[axis] = 1 / length(index_from_world.column(axis));

@@ -7,6 +7,7 @@
 
 #include "core/file_names.h"
 #include "core/text.h"
+#include "scene/load/frame_number.h"
 #include "scene/load/scalars.h"
 #include "scene/load/variables.h"
 #include "scene/load/yaml.h"
@@ -43,8 +44,10 @@ class Assembler {
     for (const auto& [keys, value] : settings) root = with_value(root, keys, value);
     if (is_whole_) check_defined(*vars_of(*root));
     std::vector<Diagnostic> doubtful;  // what is missing may declare the variables
-    return {Variables(with_defined(vars_of(*root)), stem_, is_whole_ ? errors_ : doubtful).expand(root),
-            is_whole_};
+    root = Variables(with_defined(vars_of(*root)), stem_, is_whole_ ? errors_ : doubtful).expand(root);
+    if (const NodePtr frames = root->find("frames"))
+      root = with_value(root, std::array{Name{"frames"}}, without_frame(frames, "frames", errors_));
+    return {with_numbered_outputs(root), is_whole_};
   }
 
  private:
@@ -145,8 +148,8 @@ class Assembler {
 
     const NodePtr vars = merge(vars_of(*own), outer_vars);
     trail_.push_back(path);
-    const std::vector<fs::path> paths =
-        included_paths(Variables(with_defined(vars), stem_, errors_).expand(includes));
+    const NodePtr names = Variables(with_defined(vars), stem_, errors_).expand(includes);
+    const std::vector<fs::path> paths = included_paths(without_frame(names, "include", errors_));
     read_ahead(paths);
     NodePtr under = no_vars();
     for (const fs::path& included : paths) under = merge(under, load(included, vars));

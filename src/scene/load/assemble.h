@@ -23,7 +23,7 @@ class SceneFiles {
 };
 
 struct Assembly {
-  NodePtr root;
+  NodePtr root;          ///< with gaps for the frame's number
   bool is_whole = true;  ///< false if an include had to be left out
 };
 

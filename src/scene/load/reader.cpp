@@ -57,6 +57,7 @@ class Reader {
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
+    provenance_->is_keyed |= node.uses_frame;
     const bool is_sound =
         attempt(node, [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
     const auto* group = std::get_if<slot::Group>(&slot.type);

@@ -29,10 +29,13 @@ NodePtr seal(Node node) {
   node.values = 1;
   node.depth = node.kind == Node::kList || node.kind == Node::kMapping ? 1 : 0;
   node.has_dollar = node.text.find('$') != std::string::npos;
+  if (node.kind != Node::kScalar) node.uses_frame = false;
+  node.uses_frame |= !node.frame_gaps.empty();
   const auto count = [&](const Node& child) {
     node.values += child.values;
     node.depth = std::max(node.depth, child.depth + 1);
     node.has_dollar |= child.has_dollar;
+    node.uses_frame |= child.uses_frame;
   };
   for (const NodePtr& item : node.items) count(*item);
   for (const Member& member : node.members) count(*member.value);

@@ -23,6 +23,12 @@ struct Member {
   NodePtr value;
 };
 
+/// Where in a text the frame's number goes, and to how many digits it is padded.
+struct FrameGap {
+  size_t offset = 0;
+  int width = 1;
+};
+
 struct Node {
   /// A broken node has had its error reported, and causes no more.
   enum Kind { kEmpty, kScalar, kList, kMapping, kBroken };
@@ -36,6 +42,8 @@ struct Node {
   size_t values = 1;        ///< in and under it, counting shared nodes each time
   int depth = 0;            ///< of lists and mappings in and under it
   bool has_dollar = false;  ///< in or under it
+  bool uses_frame = false;  ///< in or under it, even once the gaps are filled
+  std::vector<FrameGap> frame_gaps;
 
   /// The value of a mapping's key, or null.
   NodePtr find(std::string_view key) const;

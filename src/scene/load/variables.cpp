@@ -37,12 +37,21 @@ std::optional<int64_t> whole_number_in(std::string_view text) {
 }
 
 /// The scalar as part of a text; nothing if it cannot be padded. `padding` is empty, or a colon and a width.
-std::optional<std::string> spelt(const Node& value, std::string_view padding) {
+std::optional<Node> spelt(const Node& value, std::string_view padding) {
   const std::optional<int64_t> number = whole_number_in(value.text);
-  if (padding.empty()) return number && value.is_unquoted ? std::to_string(*number) : value.text;
+  const bool is_number = number && !value.uses_frame;
+  if (padding.empty()) return is_number && value.is_unquoted ? Node{.text = std::to_string(*number)} : value;
   const int64_t width = whole_number_in(padding.substr(1)).value_or(0);
-  if (!number || width < 1 || width > 32) return std::nullopt;
-  return fmt::format("{:0{}}", *number, width);
+  if (width < 1 || width > 32) return std::nullopt;
+  if (is_number) return Node{.text = fmt::format("{:0{}}", *number, width)};
+  const bool is_frame = value.text.empty() && value.frame_gaps.size() == 1;
+  return is_frame ? std::optional(Node{.frame_gaps = {{0, int(width)}}}) : std::nullopt;
+}
+
+void append(Node& text, const Node& part) {
+  for (const auto& [offset, width] : part.frame_gaps)
+    text.frame_gaps.push_back({text.text.size() + offset, width});
+  text.text += part.text;
 }
 
 }  // namespace
@@ -50,9 +59,11 @@ std::optional<std::string> spelt(const Node& value, std::string_view padding) {
 Variables::Variables(const NodePtr& declared, const std::string& scene_stem, std::vector<Diagnostic>& errors)
     : errors_(errors) {
   for (const Member& member : declared->members) declared_[member.key.text] = member.value;
-  if (!declared_.contains("scene")) {
-    declared_["scene"] = expanded_["scene"] = seal({.kind = Node::kScalar, .text = scene_stem});
-  }
+  const auto provide = [&](const std::string& name, Node value) {
+    if (!declared_.contains(name)) declared_[name] = expanded_[name] = seal(std::move(value));
+  };
+  provide("scene", {.kind = Node::kScalar, .text = scene_stem});
+  provide("frame", {.kind = Node::kScalar, .is_unquoted = true, .frame_gaps = {FrameGap{}}});
 }
 
 NodePtr Variables::expand(const NodePtr& node) {
@@ -66,18 +77,19 @@ NodePtr Variables::expand(const NodePtr& node) {
 }
 
 NodePtr Variables::expand_text(const Node& scalar) {
-  std::string result;
+  Node result{.kind = Node::kScalar, .location = scalar.location};
   for (std::string_view rest = scalar.text; !rest.empty();) {
     const Use use = rest.starts_with('$') ? read_use(rest) : Use{};
     if (use.length == 0) {
-      result += rest.front();
+      result.text += rest.front();
       rest.remove_prefix(rest.starts_with("$$") ? 2 : 1);
       continue;
     }
     rest.remove_prefix(use.length);
     NodePtr value = value_of(use.name, scalar.location);
     if (value->kind == Node::kBroken) return value;
-    expanded_bytes_ += value->text.size() + value->items.size() + value->members.size();
+    expanded_bytes_ += value->text.size() + value->items.size() + value->members.size() +
+                       value->frame_gaps.size() * sizeof(FrameGap);
     if (expanded_bytes_ > kMostSceneBytes) {
       throw bad_input(scalar.location, "variables expand to more than the limit of 64 MB of scene text");
     }
@@ -91,14 +103,14 @@ NodePtr Variables::expand_text(const Node& scalar) {
       return broken(scalar.location,
                     fmt::format("'{}' is not a word or a number, so it cannot be part of a text", use.name));
     }
-    const std::optional<std::string> text = spelt(*value, use.padding);
-    if (!text) {
+    const std::optional<Node> part = spelt(*value, use.padding);
+    if (!part) {
       return broken(scalar.location,
                     fmt::format("padding needs a whole number and a width, as in ${{{}:02}}", use.name));
     }
-    result += *text;
+    append(result, *part);
   }
-  return seal({.kind = Node::kScalar, .location = scalar.location, .text = std::move(result)});
+  return seal(std::move(result));
 }
 
 NodePtr Variables::value_of(const std::string& name, const SourceLocation& use) {

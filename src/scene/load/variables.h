@@ -14,6 +14,7 @@ class Variables {
   Variables(const NodePtr& declared, const std::string& scene_stem, std::vector<Diagnostic>& errors);
 
   /// The tree with every variable replaced. A value that is only a variable takes the variable's type.
+  /// `$frame` leaves a gap, for `in_frame` to fill.
   NodePtr expand(const NodePtr& node);
 
  private:
