@@ -8,14 +8,13 @@
 #include "core/text.h"
 #include "json.h"
 #include "query.h"
-#include "trace/tracer.h"
+#include "trace/ray_query.h"
 #include "values.h"
 
 namespace fieldbake {
 namespace {
 
-/// Finer than the fog needs, so that a saved path looks smooth.
-constexpr double kPathFlatness = 2e-4;
+using Path = std::vector<PathPoint>;
 
 Vec3 vector_option(std::string_view option, const std::optional<std::string>& text) {
   if (!text) throw bad_input(fmt::format("trace needs {} X,Y,Z", option));
@@ -71,27 +70,27 @@ class TraceCommand final : public Command {
     query.bake_for_fields();
     const SceneSnapshot& scene = query.frame().snapshot();
     const FieldSet fields(scene.fields, query.frame());
-    const Geometry geometry(scene.objects, query.frame());
+    const Geometry geometry(scene.objects, query.frame(), ray.origin);
 
-    const Flight flight{
-        ray, length_ ? number_option("--length", *length_, 0, kFarthest) : scene.render.max_distance};
-    Arrival end;
-    Path path;
+    const double reach =
+        length_ ? number_option("--length", *length_, 0, kFarthest) : scene.render.max_distance;
     const Camera camera(scene.camera.value_or(CameraSettings{}), scene.render);
-    Tracer(fields, geometry, {camera.tolerance(), scene.render.max_steps, kPathFlatness})
-        .trace({&flight, 1}, {&end, 1}, {&path, 1});
+    TraceResult end =
+        trace_rays(fields, geometry, {camera.tolerance(), scene.render.max_steps, reach, 0.0}, {&ray, 1})
+            .front();
     const bool ran_its_length = length_ && end.status == RayStatus::kEscaped;
+    if (ran_its_length && end.length < reach * (1 - 1e-6)) end.path.push_back({end.position, end.length});
     if (ran_its_length) {
-      end.position += end.direction * (flight.reach - end.length);
-      end.length = flight.reach;
+      end.position += end.direction * (reach - end.length);
+      end.length = reach;
     }
-    if (path_) save(path, end, query);
+    if (path_) save(end, query);
     report(end, ran_its_length ? "length" : words(end.status)[int(end.status)], scene);
     return 0;
   }
 
  private:
-  void save(Path path, const Arrival& end, const Query& query) const {
+  void save(const TraceResult& end, const Query& query) const {
     const std::filesystem::path target = query.output_folder() / *path_;
     std::vector<std::filesystem::path> inputs = query.frame().loaded().inputs.paths();
     for (const InputPath& file : query.frame().snapshot().provenance.files) inputs.push_back(file.path);
@@ -99,13 +98,13 @@ class TraceCommand final : public Command {
       if (resolved(input) == resolved(target))
         throw bad_input(fmt::format("--path {} would overwrite an input", *path_));
     }
-    std::erase_if(path, [&](const PathPoint& point) { return point.length >= end.length * (1 - 1e-6); });
+    Path path = end.path;
     path.push_back({end.position, end.length});
     write_bytes(target, extension_of(*path_) == ".csv" ? as_csv(path) : as_obj(path));
   }
 
-  static void report(const Arrival& end, const std::string& status, const SceneSnapshot& scene) {
-    const std::string object = end.hit ? scene.objects[end.hit.object].name.text : "";
+  static void report(const TraceResult& end, const std::string& status, const SceneSnapshot& scene) {
+    const std::string object = end.object ? scene.objects[*end.object].name.text : "";
     if (end.status == RayStatus::kOutOfSteps)
       print_message({{}, "the ray ran out of steps; raise 'render.max_steps'"}, "warning");
     if (console_mode().json) {
@@ -114,10 +113,10 @@ class TraceCommand final : public Command {
                          {"direction", json_of(end.direction)},
                          {"length", end.length},
                          {"steps", end.steps},
-                         {"object", end.hit ? Json(object) : Json()}});
+                         {"object", end.object ? Json(object) : Json()}});
     }
     print(fmt::format("status     {}{}{}\nposition   {}\ndirection  {}\nlength     {:.9g}\nsteps      {}\n",
-                      status, end.hit ? " " : "", object, as_text(end.position, ' '),
+                      status, end.object ? " " : "", object, as_text(end.position, ' '),
                       as_text(end.direction, ' '), end.length, end.steps));
   }
 

@@ -7,6 +7,7 @@ stop_if_packages_are_missing()
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(fieldbake_tests ${test_sources})
 target_include_directories(fieldbake_tests PRIVATE .)
+target_compile_definitions(fieldbake_tests PRIVATE FIELDBAKE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fieldbake_tests PRIVATE fieldbake_library rapidcheck Catch2::Catch2)
 add_dependencies(fieldbake_tests fieldbake_vdb)
 target_link_options(fieldbake_tests PRIVATE LINKER:--build-id)
@@ -16,7 +17,8 @@ endif()
 # Tests spend their time in the library, so their own code is compiled quickly rather than well.
 target_compile_options(fieldbake_tests PRIVATE -O0)
 target_precompile_headers(fieldbake_tests PRIVATE <filesystem> <functional> <map> <random> <fmt/core.h>)
-set_source_files_properties(support/reference_rays.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/reference_rays.cpp render/sampling_test.cpp
+                            PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 set(hung_after 900)
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from linters.tree import Tree
 
-ROWS = ["cli", "pipeline", "render", "scene trace", "fog light", "field camera bake", "geometry solve",
+ROWS = ["cli", "pipeline", "render", "scene trace", "light", "fog", "field camera bake", "geometry solve",
         "material diff", "schema", "formats", "core", "simd"]
 DEPTH = {folder: depth for depth, row in enumerate(ROWS) for folder in row.split()}
 

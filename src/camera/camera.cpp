@@ -1,62 +1,69 @@
 #include "camera/camera.h"
 
-#include "core/directions.h"
+#include "simd/maths.h"
+#include "simd/one_lane.h"
 
 namespace fieldbake {
+namespace one_lane {
+#include "camera/projection.inl"
+}
 
-Camera::Camera(const CameraSettings& settings, const RenderSettings& render)
-    : width_(render.width()), height_(render.height()) {
-  type_ = settings.type;
-  position_ = settings.position;
-  forward_ = normalize(settings.look_at - position_);
-  const Vec3 up = normalize(settings.up);
-  right_ = cross(forward_, up);
-  if (length(right_) < 1e-9) {
-    // Looking along `up`: as though the camera had tilted there from facing -Z, or else +Y.
-    const Vec3 ahead = std::abs(up.z) < 0.9 ? Vec3{0, 0, -1} : Vec3{0, 1, 0};
-    right_ = cross(forward_, ahead * -dot(forward_, up));
-  }
-  right_ = normalize(right_);
-  up_ = cross(right_, forward_);
+namespace {
 
+Vec3 right_of(Vec3 forward, Vec3 up) {
+  const Vec3 right = cross(forward, up);
+  if (length(right) >= 1e-9) return normalize(right);
+  // Looking along `up`: as though the camera had tilted there from facing -Z, or else +Y.
+  const Vec3 ahead = std::abs(up.z) < 0.9 ? Vec3{0, 0, -1} : Vec3{0, 1, 0};
+  return normalize(cross(forward, ahead * -dot(forward, up)));
+}
+
+}  // namespace
+
+Camera::Camera(const CameraSettings& settings, const RenderSettings& render) {
+  const bool is_parallel = settings.type == Projection::kOrthographic;
+  const Vec3 view = settings.look_at - settings.position, forward = normalize(view);
+  const Vec3 right = right_of(forward, normalize(settings.up));
   const auto [sin, cos] = maths::sin_cos_degrees(settings.fov / 2);
-  pixel_size_ = (type_ == Projection::kOrthographic ? settings.height : 2 * sin / cos) / height_;
-  aperture_ = settings.aperture;
-  focus_distance_ = settings.focus_distance.value_or(length(settings.look_at - position_));
+  record_ = {.type = settings.type,
+             .position = settings.position,
+             .right = right,
+             .up = cross(right, forward),
+             .forward = forward,
+             .width = double(render.width()),
+             .height = double(render.height()),
+             .pixel_size = (is_parallel ? settings.height : 2 * sin / cos) / render.height(),
+             .aperture = settings.aperture,
+             .focus_distance = settings.focus_distance.value_or(length(view))};
 
-  const double pixel_angle =
-      type_ == Projection::kOrthographic ? 1 : radians(wraps() ? 180 : settings.fov) / height_;
+  const double pixel_angle = is_parallel ? 1 : radians(wraps() ? 180 : settings.fov) / render.height();
   tolerance_ = render.tolerance.value_or(std::clamp(pixel_angle / 4, 1e-6, 1e-4));
+  long_ray_ = is_parallel ? float(1e4 * record_.pixel_size) : pixel_angle < 1e-4 ? 0 : kEndless;
 }
 
-Ray Camera::ray(PixelPoint pixel, Sample2 lens) const {
-  const double x = pixel.x - width_ / 2, y = height_ / 2 - pixel.y;
-  Vec3 origin = position_, heading = forward_;
-  if (type_ == Projection::kEquirect) {
-    const auto around = maths::sin_cos_turns(x / width_), above = maths::sin_cos_turns(y / height_ / 2);
-    heading = (forward_ * around.cos + right_ * around.sin) * above.cos + up_ * above.sin;
-  } else {
-    (type_ == Projection::kPerspective ? heading : origin) += (right_ * x + up_ * y) * pixel_size_;
-  }
-  if (aperture_ == 0) return {origin, normalize(heading)};
-  const Vec3 shift = Basis(wraps() ? heading : forward_).to_world(on_disk(lens)) * aperture_;
-  return {origin + shift, normalize(heading * focus_distance_ - shift)};
+Ray Camera::ray(PixelPoint pixel, Vec3 lens) const {
+  const auto [origin, direction] = one_lane::project_ray(record_, pixel.x, pixel.y, lens.x, lens.y);
+  const auto plain = [](const one_lane::Doubles3& v) { return Vec3{v.x.raw.raw, v.y.raw.raw, v.z.raw.raw}; };
+  return {plain(origin), plain(direction)};
 }
 
-PixelPoint Camera::project(Vec3 point) const { return project_offset(point - position_); }
+PixelPoint Camera::project(Vec3 point) const { return project_offset(point - record_.position); }
 
 PixelPoint Camera::project_end(const Ray& ray, double distance) const {
-  return type_ == Projection::kOrthographic ? project(ray.at(distance)) : project_offset(ray.direction);
+  return record_.type == Projection::kOrthographic ? project(ray.at(distance))
+                                                   : project_offset(ray.direction);
 }
 
 PixelPoint Camera::project_offset(Vec3 offset) const {
-  const double x = dot(offset, right_), y = dot(offset, up_), z = dot(offset, forward_);
-  if (type_ == Projection::kEquirect) {
-    return {width_ * (0.5 + maths::atan2(x, z) / (2 * kPi)),
-            height_ * maths::atan2(std::sqrt(x * x + z * z), y) / kPi};
+  const auto& [type, position, right, up, forward, width, height, pixel_size, aperture, focus_distance] =
+      record_;
+  const double x = dot(offset, right), y = dot(offset, up), z = dot(offset, forward);
+  if (type == Projection::kEquirect) {
+    return {width * (0.5 + maths::atan2(x, z) / (2 * kPi)),
+            height * maths::atan2(std::sqrt(x * x + z * z), y) / kPi};
   }
-  const double depth = type_ == Projection::kOrthographic ? 1 : std::max(z, 1e-4 * length(offset) + 1e-100);
-  return {width_ / 2 + x / (depth * pixel_size_), height_ / 2 - y / (depth * pixel_size_)};
+  const double depth = type == Projection::kOrthographic ? 1 : std::max(z, 1e-4 * length(offset) + 1e-100);
+  return {width / 2 + x / (depth * pixel_size), height / 2 - y / (depth * pixel_size)};
 }
 
 }  // namespace fieldbake

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "camera/settings.h"
-#include "core/random.h"
+#include "core/narrow.h"
 
 namespace fieldbake {
 
@@ -11,12 +11,23 @@ struct PixelPoint {
   double x, y;
 };
 
+/// What camera/camera.inl makes rays from.
+struct CameraRecord {
+  Projection type;
+  Vec3 position, right, up, forward;
+  double width, height;
+  double pixel_size;  ///< on the plane one metre ahead
+  double aperture, focus_distance;
+};
+
 class Camera {
  public:
   Camera(const CameraSettings& settings, const RenderSettings& render);
 
-  /// The middle of `lens` is the middle of the aperture.
-  Ray ray(PixelPoint pixel, Sample2 lens = {}) const;
+  const CameraRecord& record() const { return record_; }
+
+  /// `lens` is a point of the unit disk in z = 0.
+  Ray ray(PixelPoint pixel, Vec3 lens = {}) const;
 
   /// Where a point appears along straight rays. One behind a perspective camera lands far outside.
   PixelPoint project(Vec3 point) const;
@@ -24,21 +35,22 @@ class Camera {
   PixelPoint project_end(const Ray& ray, double distance) const;
 
   /// Whether one ray leaves each point of the picture, and nearby points have nearby rays.
-  bool has_frustum() const { return type_ != Projection::kEquirect && aperture_ == 0; }
+  bool has_frustum() const { return !wraps() && record_.aperture == 0; }
   /// Whether the left and right edges meet.
-  bool wraps() const { return type_ == Projection::kEquirect; }
+  bool wraps() const { return record_.type == Projection::kEquirect; }
 
   /// `render.tolerance`, or its default for this camera.
   double tolerance() const { return tolerance_; }
+  /// The distance beyond which a pixel is under a ten-thousandth of it across, so that a float's rounding
+  /// shows.
+  float long_ray() const { return long_ray_; }
 
  private:
   PixelPoint project_offset(Vec3 offset) const;
 
-  Projection type_;
-  Vec3 position_, right_, up_, forward_;
-  double width_, height_;
-  double pixel_size_;  ///< on the plane one metre ahead
-  double aperture_, focus_distance_, tolerance_;
+  CameraRecord record_;
+  double tolerance_;
+  float long_ray_;
 };
 
 }  // namespace fieldbake

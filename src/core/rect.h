@@ -8,7 +8,13 @@ namespace fieldbake {
 /// From the top left.
 struct Rect {
   int x = 0, y = 0, width = 0, height = 0;
+
+  bool operator==(const Rect&) const = default;
 };
+
+constexpr Rect grown(const Rect& r, int margin) {
+  return {r.x - margin, r.y - margin, r.width + 2 * margin, r.height + 2 * margin};
+}
 
 constexpr Rect overlap(const Rect& a, const Rect& b) {
   const int x = std::max(a.x, b.x), y = std::max(a.y, b.y);

@@ -1,7 +1,6 @@
 #include "field/accel_at.h"
 
 #include "core/buffer.h"
-#include "core/bvh.h"
 #include "field/types.h"
 
 #define FIELDBAKE_KERNEL "field/accel_at.cpp"
@@ -9,6 +8,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
+#include "core/ray_kernel.inl"
 #include "field/fields.inl"
 
 void accel_at(const FieldTable& table, const Float3& high, const Float3& rest, void* scratch,

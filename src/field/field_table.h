@@ -1,14 +1,12 @@
 // Fields as the lane kernels read them: flat records of floats.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
-namespace fieldbake {
+#include "core/narrow.h"
 
-using Float3 = std::array<float, 3>;
-using Float3x3 = std::array<Float3, 3>;  ///< by rows
+namespace fieldbake {
 
 /// A number at each local point, which grows outward. Where it passes certain values, a field has an edge.
 enum class Level : uint8_t {
@@ -27,8 +25,6 @@ struct Band {
   float offset, gain;  ///< for the field's law to read
 };
 
-inline constexpr float kEndless = 1e37F;
-
 /// Holds a field, or a branch of the tree of fields.
 struct Ball {
   Float3 centre;
@@ -43,6 +39,8 @@ struct FieldRecord {
   bool is_round;
   Float3x3 local_from_world;
   Float3x3 world_from_local_force;
+  /// Takes the field into the unit ball if it is a sphere, and otherwise into the cube from -1 to 1.
+  Float3x3 unit_from_world;
 
   Level outline;
   float outer;      ///< the level at which the field ends

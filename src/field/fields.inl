@@ -1,30 +1,11 @@
 // The fields around a vector of points, and their summed acceleration.
 
-// The second builds on the first.
+// Each builds on those before it.
 // clang-format off
 #include "field/types.inl"
 #include "field/laws.inl"
+#include "field/tree.inl"
 // clang-format on
-
-/// Calls `visit(field's index)` for each field whose ball `touches` some lane, nearer branches first.
-template <class Touches, class Visit>
-HWY_INLINE void walk_fields(const FieldTable& table, const Floats3& heading, const Touches& touches,
-                            const Visit& visit) {
-  std::array<uint32_t, Bvh::kDeepest> stack;
-  int depth = 0;
-  for (stack[depth++] = 0; depth > 0;) {
-    const FieldNode& node = table.nodes[stack[--depth]];
-    if (&node != table.nodes && none(touches(node.ball))) continue;
-    if (node.count == 0) {
-      const uint32_t nearer = hn::GetLane(heading[node.axis].raw) < 0 ? 1 : 0;
-      stack[depth++] = node.first + 1 - nearer;
-      stack[depth++] = node.first + nearer;
-    }
-    for (uint32_t i = node.first; i < node.first + node.count; ++i) {
-      if (any(touches(table.fields[table.items[i]].ball))) visit(table.items[i]);
-    }
-  }
-}
 
 /// The fields that some lane is in, in file order, so that every lane adds its own in that order.
 class Surroundings {

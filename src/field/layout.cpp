@@ -1,14 +1,11 @@
 #include "field/layout.h"
 
-#include "field/narrow.h"
-
 namespace fieldbake {
 namespace {
 
 /// About ten float roundings.
 constexpr double kSlack = 6e-7;
 
-Float3x3 narrow_rows(const Mat3& m) { return {narrow(m.rows[0]), narrow(m.rows[1]), narrow(m.rows[2])}; }
 Mat3 magnitudes(const Mat3& m) { return {{abs(m.rows[0]), abs(m.rows[1]), abs(m.rows[2])}}; }
 
 /// How much more a local coordinate may lose to rounding than its own size would: 1 if nothing is turned.
@@ -20,15 +17,15 @@ Vec3 rounding_gain(const Placement& placement, Vec3 half) {
 FieldLayout place(const Placement& placement, Level outline, const Box& local, Vec3 unit) {
   const Vec3 half = max(local.size() / 2, Vec3::all(kShortest)), reach = abs(half * placement.scale);
   FieldLayout field{.bounds = placement.world_bounds(local),
-                    .unit_from_world = Mat3::diagonal(Vec3::all(1) / half) * placement.local_from_world(),
                     .centre = placement.position + placement.world_from_local() * local.centre()};
   const Mat3 local_from_world = Mat3::diagonal(Vec3::all(1) / unit) * placement.local_from_world();
   const double radius = outline == Level::kSphere ? largest(reach) : length(reach);
   FieldRecord& record = field.record;
   record.ball = {narrow(field.centre), float(radius * (1 + 1e-5) + 3e-7 * length(field.centre))};
   record.centre_rest = narrow_rest(field.centre);
-  record.local_from_world = narrow_rows(local_from_world);
-  record.world_from_local_force = narrow_rows(transpose(local_from_world));
+  record.local_from_world = narrow(local_from_world);
+  record.world_from_local_force = narrow(transpose(local_from_world));
+  record.unit_from_world = narrow(Mat3::diagonal(Vec3::all(1) / half) * placement.local_from_world());
   record.outline = record.banding = outline;
   record.outer = record.ease = record.strictness = 1;
   record.absorbing = -kEndless;
@@ -40,7 +37,7 @@ FieldLayout place(const Placement& placement, Level outline, const Box& local, V
 }  // namespace
 
 void FieldLayout::push_by(const Placement& placement) {
-  record.world_from_local_force = narrow_rows(placement.world_from_local());
+  record.world_from_local_force = narrow(placement.world_from_local());
 }
 
 FieldLayout sphere_layout(const Placement& placement, double radius) {

@@ -13,8 +13,6 @@ struct FieldLayout {
   FieldRecord record;
   std::vector<Band> bands;  ///< none if the field takes up no room
   Box bounds;
-  /// Takes the field into the unit ball if it is a sphere, and otherwise into the cube from -1 to 1.
-  Mat3 unit_from_world;
   Vec3 centre;
   double stretch = 1;  ///< the record's lengths for each local one
 

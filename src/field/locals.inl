@@ -1,13 +1,5 @@
 // Where lanes stand in a field: local coordinates, levels and bands.
 
-#include "simd/two_float.inl"
-
-using Where = Mask<float>;
-
-HWY_INLINE Floats3 operator*(const Float3x3& m, const Floats3& v) {
-  return {dot(Floats3::splat(m[0]), v), dot(Floats3::splat(m[1]), v), dot(Floats3::splat(m[2]), v)};
-}
-
 HWY_INLINE Floats3 to_local(const FieldRecord& field, const Floats3& vector) {
   return field.is_round ? vector : field.local_from_world * vector;
 }

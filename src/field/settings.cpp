@@ -5,8 +5,9 @@
 
 namespace fieldbake {
 namespace one_lane {
+#include "core/ray_kernel.inl"
 #include "field/types.inl"
-}
+}  // namespace one_lane
 
 namespace {
 

@@ -6,8 +6,9 @@
 
 #include <optional>
 
+#include "core/bvh.h"
+#include "core/ray_kernel.h"
 #include "field/layout.h"
-#include "field/narrow.h"
 #include "schema/assets.h"
 #include "schema/keys.h"
 #include "simd/maths.h"

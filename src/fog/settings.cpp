@@ -1,5 +1,6 @@
 #include "fog/settings.h"
 
+#include "core/black_body.h"
 #include "core/grid.h"
 #include "schema/keys.h"
 
@@ -8,6 +9,21 @@ namespace fieldbake {
 void BakedColor::describe(Keys& keys) {
   keys.add("bake", bake, "Looked up in the volume's local coordinates.").required();
   keys.add("ramp", ramp, "Colours by the bake's value; without it, its channels are the colour.").at_least(0);
+}
+
+void BakedEmission::describe(Keys& keys) {
+  BakedColor::describe(keys);
+  keys.add("kelvin", kelvin, "Makes it a black body, with these temperatures at the values 0 and 1.")
+      .count(2, 2)
+      .within(0, kHottestKelvin)
+      .by_default("none");
+  keys.add("intensity", intensity, "A black body's luminance at the value 1; it multiplies other colours.")
+      .at_least(0);
+  keys.add_rule([this](Review& review) {
+    if (kelvin && review.has("ramp")) review.reject("ramp", "an emission takes 'ramp' or 'kelvin', not both");
+    if (kelvin && (*kelvin)[1] < kCoolestKelvin)
+      review.reject("kelvin", "the temperature at the value 1 must be at least 100 kelvin");
+  });
 }
 
 void VolumeSettings::describe(Keys& keys) {
@@ -38,6 +54,9 @@ void FogSettings::describe(Keys& keys) {
       .above(-1)
       .below(1);
   keys.add("ambient", ambient, "Even radiance that lights the fog, as suns and lamps do.").at_least(0);
+  keys.add("bounces", bounces,
+           "How often a path may scatter in fog and go on; from 1, the sky and flames light it.")
+      .within(0, 1024);
   keys.add("dims_sun", dims_sun, "Whether the endless fog dims sunlight on its way in.");
   keys.add("distance", distance, "The length of a path after which there is no more fog.")
       .within(0, kFarthest)

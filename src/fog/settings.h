@@ -17,7 +17,12 @@ struct BakedColor {
   void describe(Keys& keys);
 };
 
-using VolumeColor = std::variant<Color, BakedColor>;
+struct BakedEmission : BakedColor {
+  std::optional<Tuple> kelvin;
+  double intensity = 1;
+
+  void describe(Keys& keys);
+};
 
 enum class VolumeShape { kSphere, kBox };
 constexpr auto words(VolumeShape) { return std::array{"sphere", "box"}; }
@@ -29,8 +34,8 @@ struct VolumeSettings {
   Vec3 size{1, 1, 1};
   std::optional<BakeRef> bake;
   double density = 1;
-  VolumeColor albedo = Color(1.0);
-  VolumeColor emission = Color();
+  std::variant<Color, BakedColor> albedo = Color(1.0);
+  std::variant<Color, BakedEmission> emission = Color();
   double edge_fade = 0;
 
   void describe(Keys& keys);
@@ -47,6 +52,7 @@ struct FogSettings {
   Color albedo{1.0};
   double anisotropy = 0;
   Color ambient;
+  int bounces = 0;
   bool dims_sun = false;
   std::optional<double> distance;
   Table<VolumeSettings> volumes;

@@ -1,52 +1,50 @@
-// One local cloud: a shape, or a baked grid.
+// One local cloud, a shape or a baked grid, as a flat record.
 #pragma once
 
-#include "core/bvh.h"
+#include "fog/empty_space.h"
 #include "fog/settings.h"
+#include "material/baked_color.h"
 #include "schema/assets.h"
 
 namespace fieldbake {
 
-class Volume {
- public:
-  /// The most points that `densities` takes at once.
-  static constexpr int kBatch = 64;
-  using Densities = std::array<float, kBatch>;
+/// Takes a volume's own coordinates to a grid's cells.
+struct CellMap {
+  Float3x3 matrix{};
+  Float3 offset{};
+};
 
-  /// The settings and the assets must outlive this.
+struct VolumeTint {
+  Float3 factor{};  ///< multiplies the bake's colours, or is the colour if there is none
+  std::optional<BakedColors> baked;
+  CellMap cells;
+};
+
+/// Its own coordinates are the local ones, counted from the middle of the part that is not empty.
+struct Volume {
+  SplitPoint centre;
+  float radius = -1;  ///< of a ball in the world that holds that part; negative if there is none
+  Float3x3 own_from_world{};
+  Mat3 world_from_own;
+  Float3 half{};  ///< of that part
+  bool is_sphere;
+
+  float density;
+  float peak;     ///< the most extinction anywhere in it
+  GridView grid;  ///< scales the density, if it has values
+  CellMap cells;
+  EmptySpace empty_space;
+  Float3 low{}, high{};  ///< the faces that the density fades in from
+  float fade_rate;       ///< 0 if it does not
+  bool has_hard_edge;    ///< whether a ray may meet some density as soon as it enters
+
+  VolumeTint albedo, emission;
+  Float3 steps_a_unit{};  ///< along each axis, to follow its changes; 0 if it is even
+
+  /// The assets must outlive this.
   Volume(const VolumeSettings& settings, const Assets& assets);
 
-  /// The part of `within` in which the ray may meet any density.
-  Span span(const Ray& ray, Span within) const;
-  /// How many steps a metre along `direction` follow the density's changes; 0 if it is even.
-  double step_rate(Vec3 direction) const;
-
-  /// Extinction a metre, at `count` distances `step` apart, all within the span.
-  void densities(const Ray& ray, double first, double step, int count, Densities& values) const;
-  Vec3 albedo(Vec3 p) const { return min(color_at(albedo_, p), Vec3::all(1)); }
-  Vec3 emission(Vec3 p) const { return color_at(emission_, p); }
-
- private:
-  struct Tint {
-    Vec3 color;
-    const Grid* grid = nullptr;
-    const Ramp<Color>* ramp = nullptr;
-  };
-
-  Vec3 to_local(Vec3 p) const { return local_from_world_ * (p - position_); }
-  Vec3 color_at(const Tint& tint, Vec3 p) const;
-  double fade_at(Vec3 local) const;
-
-  const VolumeSettings& settings_;
-  Vec3 position_;
-  Mat3 local_from_world_;
-  const Grid* grid_;
-  bool is_sphere_;
-  Box bounds_, filled_;  ///< local; the second holds all that is not empty
-  Vec3 centre_;          ///< of a ball in the world that holds `filled_`
-  double radius2_ = -1;  ///< negative if nothing is filled
-  Tint albedo_, emission_;
-  Vec3 steps_a_unit_;  ///< along each local axis
+  bool glows() const { return emission.factor != Float3{}; }
 };
 
 }  // namespace fieldbake

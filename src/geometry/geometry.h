@@ -1,43 +1,56 @@
-// All of a scene's objects, and straight rays among them.
+// All of a scene's objects, as the flat records that rays are tested against.
 #pragma once
 
-#include "core/bvh.h"
-#include "geometry/body.h"
+#include "geometry/mesh.h"
+#include "geometry/settings.h"
+#include "schema/assets.h"
 
 namespace fieldbake {
 
+/// Each is a unit shape, which an object's placement stretches: see geometry/shapes.inl.
+enum class ShapeKind : uint8_t { kSphere, kCube, kCylinder, kSquare, kRing, kPlane, kMesh };
+
+/// Which rays an object stops.
+enum Role : uint8_t { kVisible = 1, kCastsShadow = 2 };
+
+struct ObjectRecord {
+  ShapeKind kind = ShapeKind::kSphere;
+  uint8_t roles = 0;
+  bool is_diagonal = false;  ///< neither matrix turns anything
+  bool is_aligned = false;   ///< they turn only by right angles, so that no axis takes another's rounding
+  /// So much larger than its distance from the eye that float rounding would show. It is tested in double.
+  bool is_vast = false;
+  float hole = 0;  ///< a ring's inner radius
+  float tie = 0;   ///< how far rounding may move its surface, in metres
+  int rank = 0;    ///< of surfaces that coincide, the lowest shows
+  SplitPoint centre;
+  Float3x3 unit_from_world{}, world_from_unit{};
+  std::array<std::array<double, 3>, 3> precise_unit_from_world{};
+  const Mesh* mesh = nullptr;
+};
+
+struct GeometryTable {
+  const ObjectRecord* objects;  ///< in file order
+  std::span<const int32_t> endless;
+  const WideTree* tree;  ///< of all the others; a leaf's number is its object's
+
+  bool empty() const { return endless.empty() && tree->nodes.empty(); }
+};
+
 class Geometry {
  public:
-  Geometry(const Table<ObjectSettings>& objects, const Assets& assets);
+  /// The assets must outlive this. Rounding is kept too small to see from `eye`.
+  Geometry(const Table<ObjectSettings>& objects, const Assets& assets, Vec3 eye);
 
-  bool empty() const { return bounded_.empty() && endless_.empty(); }
-  /// Of a visible object.
-  const Body& body(uint32_t object) const { return *bodies_[object]; }
-
-  /// The first surface nearer than `reach`. Where surfaces coincide, the earlier object wins.
-  Hit intersect(const Ray& ray, double reach) const;
-  /// Whether an object that casts shadows lies nearer than `reach`.
-  bool occludes(const Ray& ray, double reach) const;
-
-  /// No more than the distance from `p` to any surface.
-  double clearance(Vec3 p) const;
-  /// False only if every surface is further than `margin` from all of the segment.
-  bool is_near(Vec3 from, Vec3 to, double margin) const;
+  GeometryTable table() const { return {records_.data(), endless_, &tree_}; }
+  /// Infinite for an endless plane.
+  const Box& bounds(size_t object) const { return bounds_[object]; }
 
  private:
-  struct Member {
-    Box bounds;
-    const Body* body;
-    uint32_t object;
-    bool visible, casts_shadow;
-  };
-
-  template <class Enters, class Visit>
-  bool walk(Vec3 heading, const Enters& enters, const Visit& visit) const;
-
-  std::vector<std::unique_ptr<const Body>> bodies_;
-  std::vector<Member> bounded_, endless_;
-  Bvh tree_;  ///< of `bounded_`
+  std::vector<ObjectRecord> records_;
+  std::vector<Box> bounds_;
+  std::vector<int32_t> endless_;
+  WideTree tree_;
 };
 
 }  // namespace fieldbake

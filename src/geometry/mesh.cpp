@@ -1,15 +1,18 @@
 #include "geometry/mesh.h"
 
-#include "geometry/clearance_map.h"
-#include "geometry/triangle_tree.h"
-
 namespace fieldbake {
 namespace {
 
-Vec3 widen(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+Box bounds_of(const Model& model) {
+  Box bounds;
+  for (const Corners& corners : model.triangles) {
+    for (const uint32_t corner : corners) bounds = merge(bounds, widen(model.positions[corner]));
+  }
+  return bounds;
+}
 
-/// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), in double precision throughout.
-/// Neighbours compute a shared edge from the same numbers, so no ray slips between them.
+/// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), in double, since a bake counts
+/// every crossing of a line and takes the sign of a distance from that.
 class ShearedRay {
  public:
   explicit ShearedRay(const Ray& ray)
@@ -47,45 +50,24 @@ class ShearedRay {
 
 }  // namespace
 
-Mesh::Mesh(Model model) : model_(std::move(model)) {
+Mesh::Mesh(Model model) : model_(std::move(model)), bounds_(bounds_of(model_)), tree_(model_, bounds_) {
   Vec3 net_area;
-  double gross_area = 0;
+  double gross_area = 0, volume = 0;
   for (uint32_t i = 0; i < model_.triangles.size(); ++i) {
     const auto [a, b, c] = corners(i);
-    bounds_ = merge(merge(merge(bounds_, a), b), c);
-    net_area += cross(b - a, c - a);
-    gross_area += largest(abs(cross(b - a, c - a)));
+    const Vec3 area = cross(b - a, c - a);
+    net_area += area;
+    gross_area += largest(abs(area));
+    volume += dot(area, a - bounds_.centre());
   }
   is_oriented_ = largest(abs(net_area)) < 1e-9 * gross_area;
-  tree_ = std::make_unique<TriangleTree>(model_.triangles.size(), bounds_, [&](uint32_t triangle) {
-    const auto [a, b, c] = corners(triangle);
-    return merge(merge(Box{a, a}, b), c);
-  });
+  is_inside_out_ = is_oriented_ && volume < -1e-9 * gross_area * largest(bounds_.size());
 }
-
-Mesh::~Mesh() = default;
 
 std::array<Vec3, 3> Mesh::corners(uint32_t triangle) const {
   const auto [a, b, c] = model_.triangles[triangle];
   return {widen(model_.positions[a]), widen(model_.positions[b]), widen(model_.positions[c])};
 }
-
-bool Mesh::intersect(const Ray& ray, Hit& hit, bool any) const {
-  const ShearedRay sheared(ray);
-  bool found = false;
-  tree_->visit_along(ray, hit.distance, [&](uint32_t triangle) {
-    const double t = sheared.cross(model_, triangle).distance;
-    if (t > 0 && (t < hit.distance || (found && t == hit.distance && triangle < hit.triangle))) {
-      hit.distance = t;
-      hit.triangle = triangle;
-      found = true;
-    }
-    return found && any ? -1 : hit.distance;
-  });
-  return found;
-}
-
-void Mesh::visit_near(Vec3 p, FunctionRef<double(uint32_t)> visit) const { tree_->visit_near(p, visit); }
 
 bool Mesh::encloses(Vec3 p) const {
   if (!bounds_.contains(p)) return false;
@@ -96,7 +78,7 @@ bool Mesh::encloses(Vec3 p) const {
   for (const Vec3 direction : kDirections) {
     const ShearedRay sheared({p, direction});
     int winding = 0;
-    tree_->visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
+    tree_.visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
       const auto crossing = sheared.cross(model_, triangle);
       if (crossing.distance > 0) winding += crossing.side;
       return kInfinity;
@@ -104,11 +86,6 @@ bool Mesh::encloses(Vec3 p) const {
     if (is_oriented_ ? winding != 0 : winding % 2 != 0) ++votes;
   }
   return votes >= 2;
-}
-
-const ClearanceMap& Mesh::clearances() const {
-  std::call_once(mapped_, [&] { clearances_ = std::make_unique<ClearanceMap>(*this); });
-  return *clearances_;
 }
 
 }  // namespace fieldbake

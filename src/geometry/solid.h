@@ -1,6 +1,7 @@
 // An object's shape in its place, as bakes see it.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/vec.h"
@@ -13,7 +14,9 @@ struct Nearest {
   Vec3 normal;      ///< the unit direction in which that distance grows
 };
 
+class Assets;
 struct Model;
+struct ObjectSettings;
 
 /// A mesh's triangles, and where they stand.
 struct PlacedModel {
@@ -44,5 +47,8 @@ class Solid {
   /// Whether `nearest` is a search, whose answers are worth keeping.
   virtual bool is_mesh() const { return false; }
 };
+
+/// The assets must outlive it.
+std::unique_ptr<const Solid> make_solid(const ObjectSettings& object, const Assets& assets);
 
 }  // namespace fieldbake

@@ -1,115 +1,85 @@
 #include "geometry/triangle_tree.h"
 
-#include <rtcore.h>
-
 #include "core/bvh.h"
-#include "core/error.h"
 
 namespace fieldbake {
 namespace {
 
-/// Covers float rounding in Embree's box tests, as a share of the mesh's size or of a distance.
-constexpr double kPadding = 1e-5;
-
-RTCDevice device() {
-  static RTCDeviceTy* const kDevice = rtcNewDevice("hugepages=0");
-  if (!kDevice) throw failure("Embree cannot start on this CPU");
-  return kDevice;
+/// Along an axis on which the mesh lies further from 0 than it is wide, subtracting a float within it is
+/// exact.
+Vec3 exact_centre(const Box& bounds) {
+  Vec3 centre = rounded_to_float(bounds.centre());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(centre[axis]) < 2 * bounds.size()[axis]) centre[axis] = 0;
+  }
+  return centre;
 }
 
-float padded(double reach) { return float(std::min(reach, 1e18) * (1 + kPadding) + kPadding); }
-
-struct RaySearch {
-#if RTC_VERSION_MAJOR >= 4
-  RTCRayQueryContext context;  // first, since callbacks are handed its address
-#else
-  RTCIntersectContext context;
-#endif
-  TriangleTree::Visit visit;
-  double skipped;  ///< of the caller's distance, on the way to the bounds
-  double speed;    ///< unit lengths for each of the caller's
-};
-
-void meet(const RTCIntersectFunctionNArguments* arguments) {
-  const auto& search = *reinterpret_cast<const RaySearch*>(arguments->context);
-  const double reach = search.visit(arguments->primID);
-  float& far = reinterpret_cast<RTCRayHit*>(arguments->rayhit)->ray.tfar;
-  far = reach < 0 ? -1 : std::min(far, padded((reach - search.skipped) * search.speed));
+double power_of_two_near(double x) {
+  int exponent = 0;
+  std::frexp(x, &exponent);
+  return std::ldexp(1.0, exponent);
 }
 
 }  // namespace
 
-TriangleTree::TriangleTree(size_t triangles, const Box& bounds, FunctionRef<Box(uint32_t)> bounds_of)
-    : centre_(bounds.centre()),
-      scale_(1 / largest(bounds.size())),
-      unit_bounds_(Box{to_unit(bounds.min), to_unit(bounds.max)}.grown(2 * kPadding)),
-      scene_(rtcNewScene(device())) {
-  auto describe = [&](const RTCBoundsFunctionArguments* arguments) {
-    const Box box = bounds_of(arguments->primID);
-    const auto [low, high] = Box{to_unit(box.min), to_unit(box.max)}.grown(kPadding);
-    *arguments->bounds_o = {float(low.x),  float(low.y),  float(low.z),  0,
-                            float(high.x), float(high.y), float(high.z), 0};
+TriangleTree::TriangleTree(const Model& model, const Box& bounds)
+    : centre_(exact_centre(bounds)), scale_(1 / power_of_two_near(largest(bounds.size()))) {
+  const auto corner = [&](uint32_t triangle, int k) {
+    return to_unit(widen(model.positions[model.triangles[triangle][k]]));
   };
-  RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_USER);
-  rtcSetGeometryUserPrimitiveCount(geometry, triangles);
-  rtcSetGeometryUserData(geometry, &describe);
-  rtcSetGeometryBoundsFunction(
-      geometry,
-      [](const auto* arguments) {
-        (*static_cast<decltype(describe)*>(arguments->geometryUserPtr))(arguments);
-      },
-      nullptr);
-  rtcSetGeometryIntersectFunction(geometry, meet);
-  rtcCommitGeometry(geometry);
-  rtcAttachGeometry(scene_, geometry);
-  rtcReleaseGeometry(geometry);
-  rtcCommitScene(scene_);
-  if (rtcGetDeviceError(device()) == RTC_ERROR_NONE) return;
-  rtcReleaseScene(scene_);
-  throw failure("out of memory while indexing a mesh");
+  const auto bounds_of = [&](uint32_t triangle) {
+    return padded(merge(merge(merge(Box{}, corner(triangle, 0)), corner(triangle, 1)), corner(triangle, 2)));
+  };
+  leaves_.reserve(model.triangles.size() / 5 + 1);
+  tree_ = WideTree(model.triangles.size(), bounds_of, kTreeWidth, [&](std::span<const uint32_t> triangles) {
+    TriangleLeaf& leaf = leaves_.emplace_back();
+    leaf.count = int(triangles.size());
+    for (size_t slot = 0; slot < kTreeWidth; ++slot) {
+      leaf.triangles[slot] = int32_t(triangles[slot < triangles.size() ? slot : 0]);
+      for (int k = 0; k < 3; ++k) {
+        const Float3 p = narrow(corner(leaf.triangles[slot], k));
+        for (int axis = 0; axis < 3; ++axis) leaf.corners[k][axis][slot] = p[axis];
+      }
+    }
+    return int32_t(leaves_.size() - 1);
+  });
 }
 
-TriangleTree::~TriangleTree() { rtcReleaseScene(scene_); }
+template <class DistanceTo>
+void TriangleTree::search(int32_t node, const DistanceTo& distance_to, double& reach, Visit visit) const {
+  if (node < 0) {
+    const TriangleLeaf& leaf = leaves_[~node];
+    for (int i = 0; i < leaf.count && reach >= 0; ++i) reach = visit(leaf.triangles[i]);
+    return;
+  }
+  const auto& [low, high, children, order, count] = tree_.nodes[node];
+  std::array<double, kTreeWidth> distances{};
+  for (int i = 0; i < count; ++i)
+    distances[i] = distance_to(Box{{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
+  while (true) {
+    const auto nearest = std::min_element(distances.begin(), distances.begin() + count);
+    if (*nearest == kInfinity || *nearest > reach) return;
+    *nearest = kInfinity;
+    search(children[nearest - distances.begin()], distance_to, reach, visit);
+  }
+}
 
 void TriangleTree::visit_along(const Ray& ray, double reach, Visit visit) const {
-  const double speed = length(ray.direction) * scale_;
-  const Ray unit{to_unit(ray.origin), ray.direction * (scale_ / speed)};
-  const Span inside = SlabRay(unit).clip(unit_bounds_, {0, reach * speed});
-  if (inside.empty()) return;
-
-  // Starting at the bounds keeps a far origin from costing the float ray its digits.
-  const Vec3 start = unit.at(inside.first), heading = unit.direction;
-  RaySearch search{{}, visit, inside.first / speed, speed};
-  RTCRayHit query{.ray = {float(start.x), float(start.y), float(start.z), 0, float(heading.x),
-                          float(heading.y), float(heading.z), 0, padded(inside.last - inside.first), ~0U}};
-  query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if RTC_VERSION_MAJOR >= 4
-  RTCIntersectArguments arguments;
-  rtcInitIntersectArguments(&arguments);
-  rtcInitRayQueryContext(&search.context);
-  arguments.context = &search.context;
-  rtcIntersect1(scene_, &query, &arguments);
-#else
-  rtcInitIntersectContext(&search.context);
-  rtcIntersect1(scene_, &search.context, &query);
-#endif
+  const SlabRay slabs({to_unit(ray.origin), ray.direction * scale_});
+  const auto entry = [&](const Box& box) {
+    const Span inside = slabs.clip(box, {0, kInfinity});
+    return inside.empty() ? kInfinity : inside.first;
+  };
+  search(0, entry, reach, visit);
 }
 
 void TriangleTree::visit_near(Vec3 p, Visit visit) const {
-  const Vec3 unit = min(max(to_unit(p), Vec3::all(-1e17)), Vec3::all(1e17));
-  auto narrow = [&](RTCPointQueryFunctionArguments* arguments) {
-    const float radius = padded(visit(arguments->primID) * scale_);
-    if (radius >= arguments->query->radius) return false;
-    arguments->query->radius = radius;
-    return true;
+  double reach = kInfinity;
+  const auto gap = [this, unit = to_unit(p)](const Box& box) {
+    return distance(box, unit) * (1 - 1e-9) / scale_;
   };
-  RTCPointQuery query{float(unit.x), float(unit.y), float(unit.z), 0, padded(kInfinity)};
-  RTCPointQueryContext context;
-  rtcInitPointQueryContext(&context);
-  rtcPointQuery(
-      scene_, &query, &context,
-      [](auto* arguments) { return (*static_cast<decltype(narrow)*>(arguments->userPtr))(arguments); },
-      &narrow);
+  search(0, gap, reach, visit);
 }
 
 }  // namespace fieldbake

@@ -1,36 +1,48 @@
-// Embree's tree over a mesh's triangles, used only to find candidates.
+// A mesh's triangles in a wide tree, eight to a leaf.
 #pragma once
 
-#include <cstdint>
-
-#include "core/callables.h"
-#include "core/vec.h"
-
-struct RTCSceneTy;
+#include "formats/model/model.h"
+#include "geometry/wide_tree.h"
 
 namespace fieldbake {
 
+struct alignas(32) TriangleLeaf {
+  /// By corner, and then by axis. Spare places repeat the first triangle.
+  std::array<std::array<WideNode::Octet, 3>, 3> corners;
+  std::array<int32_t, kTreeWidth> triangles;
+  int count;
+};
+
+/// It holds the mesh near the origin and at about unit size, where floats neither run out of digits nor
+/// underflow. Moving the vertices there rounds none of them.
 class TriangleTree {
  public:
   /// Takes a triangle, and returns how far the search must still reach; a negative reach ends it.
   using Visit = FunctionRef<double(uint32_t triangle)>;
 
-  TriangleTree(size_t triangles, const Box& bounds, FunctionRef<Box(uint32_t)> bounds_of);
-  TriangleTree(const TriangleTree&) = delete;
-  ~TriangleTree();
+  TriangleTree(const Model& model, const Box& bounds);
 
-  /// Both visit every triangle within reach once, and some others, in an order that depends on the CPU.
+  const WideTree& tree() const { return tree_; }
+  const TriangleLeaf* leaves() const { return leaves_.data(); }
+  /// A point p of the model lies at (p - centre) x scale.
+  Vec3 centre() const { return centre_; }
+  double scale() const { return scale_; }
+  Vec3 to_unit(Vec3 p) const { return (p - centre_) * scale_; }
+
+  /// In the model's coordinates. Both visit every triangle within reach once, and some others, in an order
+  /// that depends on the CPU.
   void visit_along(const Ray& ray, double reach, Visit visit) const;
   void visit_near(Vec3 p, Visit visit) const;
 
  private:
-  /// Embree works in float, so it is given the mesh centred and at unit size.
-  Vec3 to_unit(Vec3 p) const { return (p - centre_) * scale_; }
+  /// Nearest first, by `distance_to(box)`, which is in the model's units.
+  template <class DistanceTo>
+  void search(int32_t node, const DistanceTo& distance_to, double& reach, Visit visit) const;
 
   Vec3 centre_;
   double scale_;
-  Box unit_bounds_;
-  RTCSceneTy* scene_;
+  Buffer<TriangleLeaf> leaves_;
+  WideTree tree_;
 };
 
 }  // namespace fieldbake

@@ -7,22 +7,17 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-struct Doubles3 {
-  Doubles x, y, z;
-};
-
 HWY_INLINE Doubles3 toward(Vec3 target, const Doubles3& p) {
   return {target.x - p.x, target.y - p.y, target.z - p.z};
 }
-HWY_INLINE Doubles inner(const Doubles3& a, const Doubles3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 /// Van Oosterom and Strackee, "The Solid Angle of a Plane Triangle" (1983).
 HWY_INLINE Doubles solid_angle(const std::array<Vec3, 3>& corners, const Doubles3& p) {
   const Doubles3 a = toward(corners[0], p), b = toward(corners[1], p), c = toward(corners[2], p);
-  const Doubles la = sqrt(inner(a, a)), lb = sqrt(inner(b, b)), lc = sqrt(inner(c, c));
+  const Doubles la = sqrt(dot(a, a)), lb = sqrt(dot(b, b)), lc = sqrt(dot(c, c));
   const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  return 2 * atan2(inner(a, {normal.x, normal.y, normal.z}),
-                   la * lb * lc + inner(a, b) * lc + inner(b, c) * la + inner(c, a) * lb);
+  return 2 * atan2(dot(a, {normal.x, normal.y, normal.z}),
+                   la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
 }
 
 /// Each lane opens the nodes that are near to it alone, so its sum does not depend on the others.
@@ -38,11 +33,11 @@ HWY_INLINE Doubles total_angle(const WindingTree& tree, const Doubles3& p, doubl
     const Visit visit = stack[--depth];
     const WindingTree::Node& node = tree.nodes[visit.node];
     const Doubles3 to = toward(node.centre, p);
-    const Doubles distance2 = inner(to, to);
+    const Doubles distance2 = dot(to, to);
     const Mask<double> near = visit.lanes & (distance2 <= node.radius2 * nearness2), far = visit.lanes ^ near;
     if (any(far)) {
-      sum += zero_unless(far,
-                         inner(to, {node.area.x, node.area.y, node.area.z}) / (distance2 * sqrt(distance2)));
+      sum +=
+          zero_unless(far, dot(to, {node.area.x, node.area.y, node.area.z}) / (distance2 * sqrt(distance2)));
     }
     if (none(near)) continue;
     if (node.count == 0) {

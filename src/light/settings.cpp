@@ -57,10 +57,25 @@ void SpotLight::describe(Keys& keys) {
   keys.add("softness", softness, "The share of the cone, from its rim inward, that fades.").within(0, 1);
 }
 
+void AreaLight::describe(Keys& keys) {
+  keys.add("position", position, "Of the panel's centre, in metres.")
+      .required()
+      .within(-kFarthest, kFarthest);
+  add_direction(keys, direction);
+  keys.add("size", size, "Width and height; the width is level.").count(2, 2).spreads().length();
+  keys.add("radius", radius, "Makes it a disk.").length().by_default("none");
+  keys.add_rule([this](Review& review) {
+    if (radius && review.has("size"))
+      review.reject("radius", "an area light takes 'size' or 'radius', not both");
+  });
+}
+
 void LightSettings::describe(Keys& keys) {
   keys.add_kind("type", type, "The kind of light.").required();
   keys.add("color", color, "Tints the light.").at_least(0);
-  keys.add("intensity", intensity, "A sun's irradiance; a lamp's power for each steradian.").at_least(0);
+  keys.add("intensity", intensity,
+           "A sun's irradiance; a lamp's power for each steradian; an area light's radiance.")
+      .at_least(0);
 }
 
 }  // namespace fieldbake

@@ -1,6 +1,7 @@
 // Where light comes from: the environment, suns and lamps.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "core/color.h"
@@ -75,9 +76,19 @@ struct SpotLight : PointLight {
   void describe(Keys& keys);
 };
 
+struct AreaLight {
+  static constexpr const char* kName = "area";
+  Vec3 position;
+  Vec3 direction;
+  Tuple size{{1, 1}, 2};
+  std::optional<double> radius;
+
+  void describe(Keys& keys);
+};
+
 struct LightSettings {
   Provenance provenance;
-  std::variant<SunLight, PointLight, SpotLight> type;
+  std::variant<SunLight, PointLight, SpotLight, AreaLight> type;
   Color color{1.0};
   double intensity = 1;
 

@@ -46,6 +46,7 @@ void PbrMaterial::describe(Keys& keys) {
 void GlassMaterial::describe(Keys& keys) {
   keys.add("color", color, "Tints light at each surface that it passes through.").at_least(0);
   keys.add("ior", ior, "The refractive index inside.").within(0.01, 100);
+  keys.add("roughness", roughness, "Above 0, it is frosted.").within(0, 1);
 }
 
 void MaterialSettings::describe(Keys& keys) { keys.add_kind("type", type, "How it treats light."); }

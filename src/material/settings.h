@@ -58,6 +58,7 @@ struct GlassMaterial {
   static constexpr const char* kName = "glass";
   Paint color = Color(1.0);
   double ior = 1.5;
+  double roughness = 0;
 
   void describe(Keys& keys);
 };

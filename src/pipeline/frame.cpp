@@ -33,7 +33,7 @@ class Frame::Context final : public BakeContext {
   }
   GridLayout layout(const BakeRef& ref) const override { return frame_.layout(ref); }
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
-  const Solid& solid(const ObjectName& name) const override { return *frame_.bodies_.at(name.text); }
+  const Solid& solid(const ObjectName& name) const override { return *frame_.solids_.at(name.text); }
   bool moves(const ObjectName& name) const override {
     return find(frame_.snapshot().objects, name.text)->provenance.is_keyed;
   }
@@ -112,8 +112,8 @@ Digest Frame::key_of(const Provenance& provenance) {
 Digest Frame::prepare(const Provenance& provenance) {
   const Digest key = key_of(provenance);
   for (const ObjectName& object : provenance.objects) {
-    std::unique_ptr<const Body>& body = bodies_[object.text];
-    if (!body) body = make_body(*find(snapshot_->objects, object.text), *this);
+    std::unique_ptr<const Solid>& solid = solids_[object.text];
+    if (!solid) solid = make_solid(*find(snapshot_->objects, object.text), *this);
   }
   return key;
 }
@@ -199,6 +199,8 @@ GridLayout Frame::layout(const BakeRef& ref) const {
 const Grid& Frame::grid(const BakeRef& ref) const { return *bake(ref.bake()).result->grids.at(ref.part()); }
 
 std::shared_ptr<const Image> Frame::image(const InputPath& file) const { return loaded_->inputs.image(file); }
+
+std::shared_ptr<const SkyMap> Frame::sky(const InputPath& file) const { return loaded_->inputs.sky(file); }
 
 const Mesh& Frame::mesh(const InputPath& file) const { return loaded_->inputs.mesh(file); }
 

@@ -79,6 +79,7 @@ class Frame final : public Assets {
   GridLayout layout(const BakeRef& ref) const override;
   const Grid& grid(const BakeRef& ref) const override;
   std::shared_ptr<const Image> image(const InputPath& file) const override;
+  std::shared_ptr<const SkyMap> sky(const InputPath& file) const override;
   const Mesh& mesh(const InputPath& file) const override;
 
  private:
@@ -94,7 +95,7 @@ class Frame final : public Assets {
   std::map<std::string_view, const Bake*> untried_;
   std::deque<PlannedBake> bakes_;
   std::map<std::string, PlannedBake*> by_name_;
-  std::map<std::string, std::unique_ptr<const Body>> bodies_;  ///< of the objects that bakes name
+  std::map<std::string, std::unique_ptr<const Solid>> solids_;  ///< of the objects that bakes name
   std::vector<Diagnostic> warnings_;
 };
 

@@ -34,6 +34,7 @@ bool is_model(const std::filesystem::path& path) {
 double memory_of(const Grid& grid) { return double(bytes_of(grid.values).size()); }
 double memory_of(const Image& image) { return double(image.bytes.size()); }
 double memory_of(const DecodedTexture& texture) { return memory_of(texture.image); }
+double memory_of(const SkyMap& map) { return 8.0 * map.columns() * map.rows(); }
 
 double memory_of(const Mesh& mesh) {
   constexpr double kBytesATriangle = 160;
@@ -84,6 +85,11 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
   });
   warnings_.try_emplace(file.path, texture->warnings);
   return {texture, &texture->image};
+}
+
+std::shared_ptr<const SkyMap> Inputs::sky(const InputPath& file) {
+  const std::shared_ptr<const Image> picture = image(file);
+  return prepared(file, "sky ", digest_of("sky"), [&] { return std::make_shared<const SkyMap>(*picture); });
 }
 
 GridPtr Inputs::grid(const InputPath& file, const Digest& settings,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "geometry/mesh.h"
+#include "light/sky_map.h"
 #include "pipeline/input_store.h"
 #include "scene/scene.h"
 
@@ -18,6 +19,7 @@ class Inputs final : public SceneFiles {
   std::string read(const std::filesystem::path& path, size_t most) override;
 
   std::shared_ptr<const Image> image(const InputPath& file);
+  std::shared_ptr<const SkyMap> sky(const InputPath& file);
   /// Holds the grid of the latest `settings`, for each place that names the file.
   GridPtr grid(const InputPath& file, const Digest& settings,
                FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode);

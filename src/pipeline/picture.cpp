@@ -7,6 +7,7 @@
 
 #include "core/parallel.h"
 #include "pipeline/steps.h"
+#include "pipeline/warnings.h"
 #include "render/tile.h"
 
 namespace fieldbake {
@@ -103,19 +104,16 @@ class Tiling {
     const Stopwatch watch;
     std::optional<Forecast::Timer> timer(std::in_place, job_.forecast(), preparing_step(frame_, picture_));
     World world(frame_.snapshot(), frame_);
-    const Rect& area = picture_.area;
-    if (picture_.passes.front() == Pass::kColor ||
-        std::ranges::count(picture_.passes, Pass::kInscatter) > 0) {
-      world.prepare_froxels(overlap(
-          {area.x - kTileSide, area.y - kTileSide, area.width + 2 * kTileSide, area.height + 2 * kTileSide},
-          whole_));
-    }
+    for (const Diagnostic& warning : warnings_about(frame_.snapshot(), world)) job_.warn(warning);
+    if (picture_.passes.front() == Pass::kColor || std::ranges::count(picture_.passes, Pass::kInscatter) > 0)
+      world.prepare_froxels(overlap(grown(picture_.area, kTileSide), whole_));
     job_.time("prepare the world", watch);
 
     timer.emplace(job_.forecast(), step);
-    parallel_for(tiles.size(), 1, timer->progress(), [&](size_t i, size_t) {
+    parallel_for(tiles.size(), 1, [&](size_t i, size_t) {
       if (job_.should_stop()) return;
-      Tile tile = render_tile(world, picture_.passes, pixels_of(tiles[i]));
+      Tile tile = render_tile(world, picture_.passes, pixels_of(tiles[i]),
+                              timer->progress().part(1 / double(tiles.size())));
       if (job_.cache()) {
         tile.grid.values.resize(tile.grid.values.size() + 1, tile.lost_rays > 0 ? 1 : 0);
         job_.store(key_.then(tiles[i]), bytes_of(tile.grid.values));
@@ -149,7 +147,8 @@ class Tiling {
 
 double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture) {
   constexpr double kEncodingBytesAPixel = 12;
-  const double film = double(channels_of(picture.passes).size()) * sizeof(float);
+  const size_t sprite_channels = snapshot.render.transparent ? 4 : 0;
+  const double film = double(channels_of(picture.passes).size() + sprite_channels) * sizeof(float);
   return double(picture.area.width) * picture.area.height * (film + kEncodingBytesAPixel) +
          FroxelGrid::bytes(snapshot.fog);
 }

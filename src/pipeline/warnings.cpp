@@ -2,6 +2,7 @@
 
 #include "core/callables.h"
 #include "core/text.h"
+#include "render/world.h"
 
 namespace fieldbake {
 namespace {
@@ -23,6 +24,28 @@ bool maps_the_void(const SceneSnapshot& scene, const Output& output) {
          std::ranges::none_of(scene.objects, [](const auto& object) { return object.value.visible; });
 }
 
+/// Fog right beside a lamp of no size is endlessly bright, and every ray starts there.
+bool glares_at_the_eye(const SceneSnapshot& scene, const LightSettings& light) {
+  const PointLight* lamp = std::get_if<PointLight>(&light.type);
+  if (!lamp) lamp = std::get_if<SpotLight>(&light.type);
+  if (!lamp || lamp->radius > 0 || !scene.camera || (scene.fog.density == 0 && scene.fog.volumes.empty()))
+    return false;
+  const CameraSettings& camera = *scene.camera;
+  return length(lamp->position - camera.position) <= 1e-3 * length(camera.look_at - camera.position);
+}
+
+/// From where the camera's rays start.
+double distance_to(const Box& box, const CameraRecord& camera) {
+  if (camera.type != Projection::kOrthographic)
+    return length(max(max(box.min - camera.position, camera.position - box.max), {}));
+  double depth = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double forward = camera.forward[axis];
+    if (forward != 0) depth += forward * ((forward > 0 ? box.min : box.max)[axis] - camera.position[axis]);
+  }
+  return depth;
+}
+
 }  // namespace
 
 std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
@@ -42,6 +65,13 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
       look_at(*own);
   }
 
+  for (const auto& [name, light] : scene.lights) {
+    if (!glares_at_the_eye(scene, light)) continue;
+    warnings.push_back({name.location, fmt::format("'{}' is at the eye and has no size, so the fog round it "
+                                                   "glares; give it a 'radius', or move it aside",
+                                                   name.text)});
+  }
+
   for (size_t i = 0; scene.outputs && i < scene.outputs->size(); ++i) {
     const Output& output = (*scene.outputs)[i];
     if (!maps_the_void(scene, output)) continue;
@@ -50,6 +80,20 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
                         "add a plane where the background stands"});
   }
   return warnings;
+}
+
+std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene, const World& world) {
+  for (size_t i = 0; i < scene.objects.size(); ++i) {
+    const auto& [name, object] = scene.objects[i];
+    if (!object.visible ||
+        distance_to(world.geometry.bounds(i), world.camera.record()) <= scene.render.max_distance)
+      continue;
+    return {{name.location,
+             fmt::format(
+                 "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",
+                 name.text, scene.render.max_distance)}};
+  }
+  return {};
 }
 
 }  // namespace fieldbake

@@ -8,6 +8,7 @@
 #include "formats/volume/grid_file.h"
 #include "pipeline/picture.h"
 #include "render/develop.h"
+#include "render/sprite.h"
 #include "render/world.h"
 
 namespace fieldbake {
@@ -167,6 +168,7 @@ class Planner {
   void plan_picture_output(const Output& output) {
     if (options_.goal == Goal::kBakes && !options_.cache) return;
     passes_.insert(output.passes.begin(), output.passes.end());
+    if (is_sprite(output, snapshot_.render.transparent)) margin_ = kBleed;
     if (options_.crop && fits_its_range(output)) uncropped_passes_.insert(output.passes.front());
     if (output.passes.front() == Pass::kShift) require_range(output);
     file_layout(output, GridLayout::image(picture_area().width, picture_area().height, 4));
@@ -183,15 +185,18 @@ class Planner {
     for (const BakeRef& ref : provenance.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;
 
-    const auto planned = [&, key = frame_.key_of(provenance)](const std::set<Pass>& passes, Rect area) {
-      PlannedPicture picture{key, {passes.begin(), passes.end()}, area};
+    const Rect whole{0, 0, snapshot_.render.width(), snapshot_.render.height()};
+    const auto planned = [&, key = frame_.key_of(provenance)](const std::set<Pass>& passes, Rect shown) {
+      const Rect area = overlap(grown(shown, margin_), whole);
+      PlannedPicture picture{key,
+                             {passes.begin(), passes.end()},
+                             area,
+                             {shown.x - area.x, shown.y - area.y, shown.width, shown.height}};
       add_memory(picture_bytes(snapshot_, picture), snapshot_.render.provenance.location);
       return picture;
     };
     order_.picture = planned(passes_, picture_area());
-    if (!uncropped_passes_.empty())
-      order_.uncropped =
-          planned(uncropped_passes_, {0, 0, snapshot_.render.width(), snapshot_.render.height()});
+    if (!uncropped_passes_.empty()) order_.uncropped = planned(uncropped_passes_, whole);
   }
 
   void read_for_picture(const std::vector<InputPath>& files) {
@@ -219,6 +224,7 @@ class Planner {
   size_t frame_count_;
   bool is_sequence_;
   std::set<Pass> passes_, uncropped_passes_;
+  int margin_ = 0;
   std::pair<double, SourceLocation> largest_use_;
 };
 

@@ -17,6 +17,7 @@ struct PlannedPicture {
   Digest key;
   std::vector<Pass> passes;  ///< of all picture outputs together, in order
   Rect area;
+  Rect shown;  ///< of the area, from its corner; the rest is a margin that sprites take colour from
 
   /// Within one scene, where the area follows from the key.
   bool operator==(const PlannedPicture& other) const { return key == other.key && passes == other.passes; }

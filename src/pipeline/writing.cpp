@@ -4,6 +4,7 @@
 
 #include "formats/volume/atlas.h"
 #include "formats/volume/grid_file.h"
+#include "render/sprite.h"
 
 namespace fieldbake {
 namespace {
@@ -18,12 +19,24 @@ GridPtr in_units(const GridPtr& grid, Units units) {
   return scaled;
 }
 
+GridPtr cropped(const GridPtr& film, Rect area) {
+  if (area == Rect{0, 0, film->layout.size[0], film->layout.size[1]}) return film;
+  auto part = std::make_shared<Grid>(GridLayout::image(area.width, area.height, film->layout.channels));
+  part->names = film->names;
+  for (int y = 0; y < area.height; ++y)
+    std::copy_n(film->at(area.x, area.y + y), size_t(area.width) * film->layout.channels, part->at(0, y));
+  return part;
+}
+
 }  // namespace
 
 Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films) {
   const std::span<const BakeRef> refs = output.settings.refs();
   if (refs.empty()) {
-    return {.grid = films.film,
+    const GridPtr film = is_sprite(output.settings, frame.snapshot().render.transparent)
+                             ? std::make_shared<const Grid>(sprite_of(*films.film, output.settings))
+                             : films.film;
+    return {.grid = cropped(film, films.shown),
             .uncropped = fits_its_range(output.settings) ? films.uncropped : nullptr,
             .facts = FilmFacts::of(frame.snapshot())};
   }

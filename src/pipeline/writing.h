@@ -10,6 +10,7 @@ namespace fieldbake {
 /// A frame's picture, with all passes.
 struct Films {
   GridPtr film;
+  Rect shown;         ///< as in PlannedPicture
   GridPtr uncropped;  ///< as in WorkOrder
 };
 

@@ -7,7 +7,7 @@
 #include "formats/image/png_writer.h"
 #include "formats/image/render_stamp.h"
 #include "formats/volume/statistics.h"
-#include "simd/maths.h"
+#include "render/sprite.h"
 
 namespace fieldbake {
 namespace {
@@ -74,22 +74,23 @@ void encode_pixels(const Grid& film, int channels, SampleType type, std::optiona
   encode_png(image, sink, range, stamp.texts());
 }
 
-void encode_light(const Grid& film, const Output& output, bool has_alpha, const RenderStamp& stamp,
-                  Sink sink) {
+void encode_light(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink) {
   const Pass pass = output.passes.front();
   const PassView view(film, pass);
-  const double whole_stops = std::floor(output.exposure);
-  const double gain = std::ldexp(maths::pow(2, output.exposure - whole_stops), int(whole_stops));
+  const double gain = output.gain();
   const ToneMap map = pass == Pass::kAlbedo ? ToneMap::kNone : output.tonemap;
-  encode_pixels(film, has_alpha ? 4 : 3, integers_of(output.options.bits), {}, stamp, sink,
+  encode_pixels(film, 3, integers_of(output.options.bits), {}, stamp, sink, [&](size_t pixel, Image& image) {
+    const float* value = view[pixel];
+    const Color shown = tone_map(Vec3{value[0], value[1], value[2]} * gain, map);
+    for (int c = 0; c < 3; ++c) image.set_srgb_code(pixel * 3 + c, shown[c]);
+  });
+}
+
+void encode_sprite(const Grid& sprite, const Output& output, const RenderStamp& stamp, Sink sink) {
+  encode_pixels(sprite, 4, integers_of(output.options.bits), {}, stamp, sink,
                 [&](size_t pixel, Image& image) {
-                  const float* value = view[pixel];
-                  const double alpha =
-                      has_alpha ? value[3] : 1;  // the film is premultiplied, and a PNG is not
-                  const Color shown =
-                      tone_map(Vec3{value[0], value[1], value[2]} * (alpha > 0 ? gain / alpha : 0), map);
-                  for (int c = 0; c < 3; ++c) image.set_srgb_code(pixel * image.channels + c, shown[c]);
-                  if (has_alpha) image.set_code(pixel * 4 + 3, alpha);
+                  for (size_t i = pixel * 4; i < pixel * 4 + 3; ++i) image.set_srgb_code(i, sprite.values[i]);
+                  image.set_code(pixel * 4 + 3, sprite.values[pixel * 4 + 3]);
                 });
 }
 
@@ -150,7 +151,7 @@ std::optional<Interval> develop(const Grid& film, const Output& output, const Fi
   if (output.extension() == ".png") {
     stamp.pass = words(Pass{})[size_t(output.passes.front())];
     if (!is_filtered(output.passes.front())) return encode_data(film, output, stamp, sink, warn);
-    encode_light(film, output, facts.is_transparent && output.passes.front() == Pass::kColor, stamp, sink);
+    (is_sprite(output, facts.is_transparent) ? encode_sprite : encode_light)(film, output, stamp, sink);
     return std::nullopt;
   }
   const GridOptions options = output.file_options();

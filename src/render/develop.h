@@ -27,7 +27,7 @@ Interval default_range(const Grid& film, Pass pass);
 bool is_black(const Grid& film, const Output& output);
 
 /// Encodes the output's passes as EXR or PNG, and warns if a range cuts data off. Returns the range that a
-/// PNG of data was given.
+/// PNG of data was given. For a sprite, `film` is what `sprite_of` gives.
 std::optional<Interval> develop(const Grid& film, const Output& output, const FilmFacts& facts, Sink sink,
                                 FunctionRef<void(const std::string&)> warn);
 

@@ -1,7 +1,9 @@
 #include "render/tile.h"
 
+#include <numeric>
+
 #include "core/callables.h"
-#include "render/paths.h"
+#include "render/path_tracer.h"
 
 namespace fieldbake {
 namespace {
@@ -36,117 +38,131 @@ float* put(float* out, Vec3 v) { return put(put(put(out, v.x), v.y), v.z); }
 class TileRenderer {
  public:
   TileRenderer(const World& world, std::span<const Pass> passes, Rect area, Grid& grid)
-      : world_(world), passes_(passes), area_(area), grid_(grid), pixels_(in_blocks(area)), tracer_(world) {
+      : world_(world), area_(area), grid_(grid), pixels_(in_blocks(area)), paths_(PathTracer::make(world)) {
+    const SampleRows& samples = paths_->samples;
     for (const Pass pass : passes) {
-      if (is_filtered(pass)) filtered_channels_ += channels_of(pass).size();
+      if (!is_filtered(pass)) {
+        centred_.push_back(pass);
+        continue;
+      }
+      for (const Row<float>& row : pass == Pass::kColor    ? samples.radiance
+                                   : pass == Pass::kAlbedo ? samples.albedo
+                                                           : samples.inscatter)
+        filtered_.push_back({&row});
+      if (pass == Pass::kColor) filtered_.push_back({&samples.alpha});
     }
-    samples_.reserve(PathTracer::kWave);
   }
 
-  size_t render() {
-    const bool is_jittered = world_.settings.samples > 1;
-    const bool has_centred = !is_filtered(passes_.back());
-    if (has_centred || !is_jittered) {
-      in_waves(1, [&](size_t first) {
-        tracer_.look(samples_, true);
-        for (size_t i = 0; has_centred && i < samples_.size(); ++i) write_centred(pixels_[first + i], i);
-        if (!is_jittered && filtered_channels_ > 0) accumulate(first);
+  size_t render(Progress progress) {
+    const int samples = world_.settings.samples;
+    const bool has_jittered = samples > 1 && !filtered_.empty();
+    if (!centred_.empty() || samples == 1) {
+      in_waves(1, has_jittered ? Progress() : progress, [&](size_t first, int count) {
+        paths_->look(count, true);
+        write_centred(first, count);
+        if (samples == 1 && !filtered_.empty()) accumulate(first, count);
       });
     }
-    if (is_jittered && filtered_channels_ > 0) {
-      in_waves(world_.settings.samples, [&](size_t first) {
-        tracer_.look(samples_, false);
-        accumulate(first);
+    if (has_jittered) {
+      in_waves(samples, progress, [&](size_t first, int count) {
+        paths_->look(count, false);
+        accumulate(first, count);
       });
     }
-    return tracer_.lost_rays();
+    return paths_->lost_rays;
   }
 
  private:
-  /// Goes through `count` samples of each pixel, calling `use(number of the first)` on each wave of them.
-  void in_waves(int count, FunctionRef<void(size_t)> use) {
-    const uint64_t seed = scramble(world_.settings.seed);
-    size_t first = 0;
-    const auto flush = [&] {
-      use(first);
-      first += samples_.size();
-      samples_.clear();
-    };
-    for (const auto [x, y] : pixels_) {
-      const uint64_t pixel_seed = scramble(seed + (uint64_t(y) << 32 | uint64_t(x)));
-      for (int i = 0; i < count; ++i) {
-        const Sampler sampler(pixel_seed, i, count);
-        const Sample2 within = count > 1 ? sampler.square(PathTracer::kPixelDimension) : Sample2{};
-        samples_.push_back({{x + within.u, y + within.v}, sampler});
-        if (samples_.size() == PathTracer::kWave) flush();
-      }
+  /// A channel that is averaged over the pixel.
+  struct Mean {
+    const Row<float>* row;
+    double sum = 0;  ///< of the pixel that the last wave ended in
+  };
+
+  /// Calls `visit(pixel, its first sample, slot, count)` for each pixel's part of a wave.
+  template <class Visit>
+  void for_each_run(size_t first, int count, int samples, const Visit& visit) const {
+    size_t pixel = first / samples;
+    for (int slot = 0, sample = int(first % samples); slot < count; sample = 0) {
+      const int run = std::min(samples - sample, count - slot);
+      visit(pixels_[pixel++], sample, slot, run);
+      slot += run;
     }
-    if (!samples_.empty()) flush();
+  }
+
+  /// Goes through that many samples of each pixel, calling `use(number of the first, count)` on each wave of
+  /// them.
+  void in_waves(int samples, Progress progress, FunctionRef<void(size_t, int)> use) {
+    SampleRows& rows = paths_->samples;
+    const size_t total = pixels_.size() * samples;
+    for (size_t first = 0; first < total; first += kWave) {
+      const int count = int(std::min<size_t>(total - first, kWave));
+      for_each_run(first, count, samples, [&](Pixel pixel, int sample, int slot, int run) {
+        for (int i = 0; i < run; ++i) {
+          rows.column[slot + i] = pixel.x;
+          rows.row[slot + i] = pixel.y;
+          rows.sample[slot + i] = sample + i;
+        }
+      });
+      use(first, count);
+      progress.advance(double(count) / double(total));
+    }
   }
 
   float* values_of(Pixel pixel) { return grid_.at(pixel.x - area_.x, pixel.y - area_.y); }
 
-  void accumulate(size_t first) {
-    tracer_.gather(samples_);
-    const int count = world_.settings.samples;
-    size_t pixel = first / count;
-    int summed = int(first % count);
-    for (const CameraSample& sample : samples_) {
-      sum_.radiance += sample.radiance;
-      sum_.albedo += sample.albedo;
-      sum_.inscatter += sample.inscatter;
-      sum_.alpha += sample.alpha;
-      if (++summed < count) continue;
-      float* out = values_of(pixels_[pixel++]);
-      for (const Pass pass : passes_) {
-        if (pass == Pass::kColor) out = put(put(out, sum_.radiance / count), sum_.alpha / count);
-        if (pass == Pass::kAlbedo) out = put(out, sum_.albedo / count);
-        if (pass == Pass::kInscatter) out = put(out, sum_.inscatter / count);
+  /// In the samples' order, so that it does not matter where waves begin.
+  void accumulate(size_t first, int count) {
+    paths_->gather(count);
+    const int samples = world_.settings.samples;
+    for_each_run(first, count, samples, [&](Pixel pixel, int sample, int slot, int run) {
+      float* out = values_of(pixel);
+      for (Mean& mean : filtered_) {
+        mean.sum = std::accumulate(&(*mean.row)[slot], &(*mean.row)[slot] + run, sample == 0 ? 0 : mean.sum);
+        out = put(out, mean.sum / samples);
       }
-      sum_ = {.alpha = 0};
-      summed = 0;
+    });
+  }
+
+  void write_centred(size_t first, int count) {
+    size_t channel = filtered_.size();
+    for (const Pass pass : centred_) {
+      paths_->inspect(count, pass);
+      for (int slot = 0; slot < count; ++slot) write(pass, slot, values_of(pixels_[first + slot]) + channel);
+      channel += channels_of(pass).size();
     }
   }
 
-  void write_centred(Pixel pixel, size_t sample) {
-    float* out = values_of(pixel) + filtered_channels_;
-    const Arrival& end = tracer_.arrival(sample);
-    for (const Pass pass : passes_) {
-      switch (pass) {
-        case Pass::kDepth: out = put(out, end.hit ? end.length : world_.settings.max_distance); break;
-        case Pass::kPosition: out = put(out, end.hit ? end.position : Vec3{}); break;
-        case Pass::kNormal: out = put(out, normal_at(end)); break;
-        case Pass::kId: out = put(out, end.hit ? end.hit.object + 1 : 0); break;
-        case Pass::kDirection: out = put(out, end.direction); break;
-        case Pass::kDeflection:
-          out = put(out, angle_between(tracer_.flight(sample).ray.direction, end.direction));
-          break;
-        case Pass::kStmap:
-        case Pass::kShift: out = put_apparent_place(out, pixel, end, pass == Pass::kShift); break;
-        case Pass::kTransmittance: out = put(out, tracer_.transmittance(sample)); break;
-        case Pass::kSteps: out = put(out, end.steps); break;
-        case Pass::kStatus: out = put(out, int(end.status)); break;
-        default: break;
-      }
+  float* write(Pass pass, int slot, float* out) const {
+    const SampleRows& samples = paths_->samples;
+    const EndRows& ends = paths_->tracer.ends;
+    const bool is_hit = ends.object[slot] >= 0;
+    switch (pass) {
+      case Pass::kDepth: return put(out, is_hit ? ends.length[slot] : world_.settings.max_distance);
+      case Pass::kPosition: return put(out, is_hit ? ends.position.at(slot) : Vec3{});
+      case Pass::kNormal: return put(out, samples.normal.at(slot));
+      case Pass::kId: return put(out, ends.object[slot] + 1);
+      case Pass::kDirection: return put(out, ends.direction.at(slot));
+      case Pass::kDeflection: return put(out, samples.deflection[slot]);
+      case Pass::kStmap:
+      case Pass::kShift: return put_apparent_place(out, slot, pass == Pass::kShift);
+      case Pass::kTransmittance: return put(out, samples.transmittance[slot]);
+      case Pass::kSteps: return put(out, ends.steps[slot]);
+      case Pass::kStatus: return put(out, ends.status[slot]);
+      default: return out;
     }
   }
 
-  static double angle_between(Vec3 a, Vec3 b) { return maths::atan2(length(cross(a, b)), dot(a, b)); }
-
-  Vec3 normal_at(const Arrival& end) const {
-    return end.hit ? world_.geometry.body(end.hit.object).surface(end.position, end.hit).shading_normal
-                   : Vec3{};
-  }
-
-  float* put_apparent_place(float* out, Pixel pixel, const Arrival& end, bool as_shift) const {
+  float* put_apparent_place(float* out, int slot, bool as_shift) const {
     const Camera& camera = world_.camera;
+    const EndRows& ends = paths_->tracer.ends;
     const double width = world_.settings.width(), height = world_.settings.height();
-    const PixelPoint own{pixel.x + 0.5, pixel.y + 0.5};
-    const PixelPoint seen =
-        end.steps == 0 ? own
-        : end.status == RayStatus::kEscaped
-            ? camera.project_end({end.position, end.direction}, world_.settings.max_distance - end.length)
-            : camera.project(end.position);
+    const PixelPoint own{paths_->samples.column[slot] + 0.5, paths_->samples.row[slot] + 0.5};
+    const PixelPoint seen = ends.steps[slot] == 0 ? own
+                            : ends.status[slot] == float(RayStatus::kEscaped)
+                                ? camera.project_end({ends.position.at(slot), ends.direction.at(slot)},
+                                                     world_.settings.max_distance - ends.length[slot])
+                                : camera.project(ends.position.at(slot));
     if (!as_shift) return put(put(out, seen.x / width), 1 - seen.y / height);
     const double across = (seen.x - own.x) / width;
     return put(put(out, camera.wraps() ? across - std::floor(across + 0.5) : across),
@@ -154,14 +170,12 @@ class TileRenderer {
   }
 
   const World& world_;
-  std::span<const Pass> passes_;
   Rect area_;
   Grid& grid_;
   std::vector<Pixel> pixels_;
-  size_t filtered_channels_ = 0;
-  PathTracer tracer_;
-  std::vector<CameraSample> samples_;
-  CameraSample sum_{.alpha = 0};  ///< of the pixel that the last wave ended in
+  std::unique_ptr<PathTracer> paths_;
+  std::vector<Mean> filtered_;
+  std::vector<Pass> centred_;
 };
 
 }  // namespace
@@ -173,9 +187,9 @@ std::vector<std::string> channels_of(std::span<const Pass> passes) {
   return names;
 }
 
-Tile render_tile(const World& world, std::span<const Pass> passes, Rect pixels) {
+Tile render_tile(const World& world, std::span<const Pass> passes, Rect pixels, Progress progress) {
   Tile tile{Grid(GridLayout::image(pixels.width, pixels.height, int(channels_of(passes).size())))};
-  tile.lost_rays = TileRenderer(world, passes, pixels, tile.grid).render();
+  tile.lost_rays = TileRenderer(world, passes, pixels, tile.grid).render(progress);
   return tile;
 }
 

@@ -1,6 +1,7 @@
 // Pixels: every pass of a block of the picture.
 #pragma once
 
+#include "core/progress.h"
 #include "core/rect.h"
 #include "render/world.h"
 
@@ -15,6 +16,6 @@ struct Tile {
 };
 
 /// A pixel's values do not depend on the block that it is rendered in.
-Tile render_tile(const World& world, std::span<const Pass> passes, Rect pixels);
+Tile render_tile(const World& world, std::span<const Pass> passes, Rect pixels, Progress progress = {});
 
 }  // namespace fieldbake

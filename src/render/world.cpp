@@ -3,12 +3,28 @@
 namespace fieldbake {
 namespace {
 
-std::vector<Light> lights_of(const SceneSnapshot& scene) {
-  std::vector<Light> lights;
-  for (const auto& [name, light] : scene.lights) {
-    if (light.intensity * largest(light.color) > 0) lights.emplace_back(light);
+/// How far the straight legs that fog is summed along may stray from a bent ray, over the distance to the
+/// subject.
+constexpr double kPathStray = 4e-4;
+
+Materials materials_of(const SceneSnapshot& scene, const Assets& assets, Vec3 eye) {
+  std::map<std::string_view, const MaterialSettings*> named;
+  for (const auto& [name, material] : scene.materials) named[name.text] = &material;
+
+  Materials materials(assets, eye);
+  for (const auto& entry : scene.objects) {
+    const ObjectSettings& object = entry.value;
+    if (object.material) {
+      const auto* name = std::get_if<MaterialName>(&*object.material);
+      materials.bind(name ? *named.at(name->text) : std::get<MaterialSettings>(*object.material),
+                     object.placement);
+    } else if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) {
+      materials.bind(assets.mesh(mesh->path).model());
+    } else {
+      materials.bind({}, object.placement);
+    }
   }
-  return lights;
+  return materials;
 }
 
 }  // namespace
@@ -25,16 +41,22 @@ void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& er
 
 World::World(const SceneSnapshot& scene, const Assets& assets)
     : settings(scene.render),
-      camera(scene.camera.value_or(CameraSettings{}), scene.render),
+      fog(scene.fog),
+      camera(scene.camera.value_or(CameraSettings{}), settings),
       fields(scene.fields, assets),
-      geometry(scene.objects, assets),
-      materials(scene, assets),
-      environment(scene.environment, assets),
-      lights(lights_of(scene)),
-      fog(scene.fog, scene.render.max_distance, assets, lights, geometry) {}
+      geometry(scene.objects, assets, camera.record().position),
+      materials(materials_of(scene, assets, camera.record().position)),
+      medium(fog, settings.max_distance, assets),
+      lights(scene.lights),
+      sky(scene.environment, assets),
+      trace_settings{camera.tolerance(), settings.max_steps, settings.max_distance} {
+  if (settings.bounces + fog.bounces > 0)
+    emitters = Emitters(geometry, materials, scene.objects.size(), medium.volumes);
+  if (!medium.empty()) trace_settings.path_stray = kPathStray * camera.record().focus_distance;
+}
 
 void World::prepare_froxels(Rect pixels) {
-  if (FroxelGrid::serves(fog, camera)) froxels.emplace(fog, camera, settings, pixels);
+  if (FroxelGrid::serves(*this)) froxels.emplace(*this, pixels);
 }
 
 }  // namespace fieldbake

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "camera/camera.h"
-#include "field/field_set.h"
-#include "fog/froxels.h"
-#include "light/environment.h"
-#include "render/materials.h"
+#include "fog/medium.h"
+#include "light/emitters.h"
+#include "light/lights.h"
+#include "light/sky.h"
+#include "render/froxels.h"
 #include "scene/snapshot.h"
 #include "trace/tracer.h"
 
@@ -16,13 +17,16 @@ void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& er
 
 struct World {
   const RenderSettings& settings;
+  const FogSettings& fog;
   Camera camera;
   FieldSet fields;
   Geometry geometry;
   Materials materials;
-  Environment environment;
-  std::vector<Light> lights;
-  Fog fog;
+  Medium medium;
+  Lights lights;
+  SkyRecord sky;
+  Emitters emitters;  ///< none if no path can bounce
+  TraceSettings trace_settings;
   std::optional<FroxelGrid> froxels;
 
   /// The scene and the assets must outlive this. Throws bad_input.
@@ -31,8 +35,6 @@ struct World {
 
   /// Fills the froxels behind these pixels, if they would be of use. Without them, fog is marched.
   void prepare_froxels(Rect pixels);
-
-  TraceSettings trace_settings() const { return {camera.tolerance(), settings.max_steps}; }
 };
 
 }  // namespace fieldbake

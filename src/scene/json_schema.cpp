@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/black_body.h"
 #include "core/text.h"
 #include "scene/snapshot.h"
 #include "schema/wording.h"
@@ -146,7 +147,8 @@ class SchemaWriter {
     }
     if (!form.whole) {
       schema["type"].push_back("object");
-      schema["allOf"] = Schema::array({keyed_by_time()});
+      schema[form.color ? "anyOf" : "allOf"] = Schema::array({keyed_by_time()});
+      if (form.color) schema["anyOf"].push_back(temperature());
       schema["properties"]["keys"] = by_number(reference_to(name));
     }
     definitions[name] = schema;
@@ -162,6 +164,17 @@ class SchemaWriter {
     Schema schema{{"properties", {{"<<", true}}}, {"additionalProperties", false}};
     add_keys(schema, keys);
     return shared("keyed_by_time", schema);
+  }
+
+  Schema temperature() {
+    double kelvin = 0;
+    Keys keys;
+    keys.add("kelvin", kelvin, "The colour of a black body, of luminance 1.")
+        .required()
+        .within(kCoolestKelvin, kHottestKelvin);
+    Schema schema{{"properties", {{"<<", true}}}, {"additionalProperties", false}};
+    add_keys(schema, keys);
+    return shared("temperature", schema);
   }
 
   static Schema by_name(const Schema& value) {

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "formats/volume/grid_file.h"
 #include "schema/keys.h"
+#include "simd/maths.h"
 
 namespace fieldbake {
 namespace {
@@ -103,6 +104,11 @@ const std::vector<std::string>& channels_of(Pass pass) {
 }
 
 std::string Output::extension() const { return extension_of(path.text); }
+
+double Output::gain() const {
+  const double whole_stops = std::floor(exposure);
+  return std::ldexp(maths::pow(2, exposure - whole_stops), int(whole_stops));
+}
 
 std::span<const BakeRef> Output::refs() const {
   if (!bake) return {};

@@ -67,6 +67,8 @@ struct Output {
   CompareLimits compare;
 
   std::string extension() const;
+  /// What `exposure` multiplies light by.
+  double gain() const;
   /// What `bake` names: none for a picture, and several only for a .vdb.
   std::span<const BakeRef> refs() const;
   /// Whether `bake` is a list, whose grids are named after their refs.

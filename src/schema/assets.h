@@ -8,6 +8,7 @@ namespace fieldbake {
 
 struct Image;
 class Mesh;
+class SkyMap;
 
 /// Everything lives as long as this does. Errors are bad_input, at the path or ref.
 class Assets {
@@ -15,6 +16,7 @@ class Assets {
   virtual GridLayout layout(const BakeRef& ref) const = 0;
   virtual const Grid& grid(const BakeRef& ref) const = 0;
   virtual std::shared_ptr<const Image> image(const InputPath& file) const = 0;
+  virtual std::shared_ptr<const SkyMap> sky(const InputPath& file) const = 0;
   virtual const Mesh& mesh(const InputPath& file) const = 0;
 
  protected:

@@ -47,6 +47,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
+inline constexpr int kLaneLimit = kMostLanes;
 #include "simd/lanes.inl"
 // Checked at every access and inlined whole, a kernel would take many minutes to compile. The lane operations
 // stay inlined, or it would take as long to run.

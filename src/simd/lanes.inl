@@ -1,11 +1,15 @@
 // Vectors of numbers that read like numbers. Every operation here gives the same bits on every instruction
 // set, which rules out fused multiply-adds, approximate reciprocals, and Highway's own Min and Max.
+// The namespace that includes this sets `kLaneLimit`, the most lanes that its vectors may have.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
+using TagOf = hn::CappedTag<T, kLaneLimit>;
+
+template <class T>
 struct Lanes {
-  using Tag = hn::ScalableTag<T>;
+  using Tag = TagOf<T>;
   static constexpr int kCount = hn::MaxLanes(Tag());
 
   hn::Vec<Tag> raw;
@@ -22,7 +26,7 @@ struct Lanes {
 
 template <class T>
 struct Mask {
-  hn::Mask<hn::ScalableTag<T>> raw;
+  hn::Mask<TagOf<T>> raw;
 };
 
 using Floats = Lanes<float>;
@@ -82,7 +86,7 @@ template <class T> HWY_INLINE Lanes<T> abs(Lanes<T> a) { return hn::AndNot(Lanes
 template <class T> HWY_INLINE Lanes<T> with_sign_of(Lanes<T> sign, Either<T> a) { return hn::CopySign(a.raw, sign.raw); }
 template <int kBits, class T> HWY_INLINE Lanes<T> shift_left(Lanes<T> a) { return hn::ShiftLeft<kBits>(a.raw); }
 template <int kBits, class T> HWY_INLINE Lanes<T> shift_right(Lanes<T> a) { return hn::ShiftRight<kBits>(a.raw); }
-template <class To, class T> HWY_INLINE Lanes<To> bit_cast(Lanes<T> a) { return hn::BitCast(hn::ScalableTag<To>(), a.raw); }
+template <class To, class T> HWY_INLINE Lanes<To> bit_cast(Lanes<T> a) { return hn::BitCast(TagOf<To>(), a.raw); }
 
 /// NaN becomes `low`.
 template <class T> HWY_INLINE Lanes<T> clamp(Lanes<T> a, Either<T> low, Either<T> high) { return min(max(a, low), high); }
@@ -91,10 +95,10 @@ template <class T> HWY_INLINE Mask<T> operator&(Mask<T> a, Mask<T> b) { return {
 template <class T> HWY_INLINE Mask<T> operator|(Mask<T> a, Mask<T> b) { return {hn::Or(a.raw, b.raw)}; }
 template <class T> HWY_INLINE Mask<T> operator^(Mask<T> a, Mask<T> b) { return {hn::Xor(a.raw, b.raw)}; }
 template <class T> HWY_INLINE Mask<T> operator!(Mask<T> a) { return {hn::Not(a.raw)}; }
-template <class T> HWY_INLINE bool none(Mask<T> a) { return hn::AllFalse(hn::ScalableTag<T>(), a.raw); }
+template <class T> HWY_INLINE bool none(Mask<T> a) { return hn::AllFalse(TagOf<T>(), a.raw); }
 template <class T> HWY_INLINE bool any(Mask<T> a) { return !none(a); }
-template <class T> HWY_INLINE Mask<T> first_lanes(int count) { return {hn::FirstN(hn::ScalableTag<T>(), count)}; }
-template <class To, class T> HWY_INLINE Mask<To> mask_cast(Mask<T> a) { return {hn::RebindMask(hn::ScalableTag<To>(), a.raw)}; }
+template <class T> HWY_INLINE Mask<T> first_lanes(int count) { return {hn::FirstN(TagOf<T>(), count)}; }
+template <class To, class T> HWY_INLINE Mask<To> mask_cast(Mask<T> a) { return {hn::RebindMask(TagOf<To>(), a.raw)}; }
 template <class T> HWY_INLINE Lanes<T> select(Mask<T> m, Either<T> yes, Either<T> no) { return hn::IfThenElse(m.raw, yes.raw, no.raw); }
 template <class T> HWY_INLINE Lanes<T> zero_unless(Mask<T> m, Either<T> a) { return hn::IfThenElseZero(m.raw, a.raw); }
 // clang-format on
@@ -103,7 +107,7 @@ template <class T> HWY_INLINE Lanes<T> zero_unless(Mask<T> m, Either<T> a) { ret
 template <class T>
 HWY_INLINE uint32_t to_bits(Mask<T> mask) {
   uint8_t bytes[8] = {};
-  hn::StoreMaskBits(hn::ScalableTag<T>(), mask.raw, bytes);
+  hn::StoreMaskBits(TagOf<T>(), mask.raw, bytes);
   return bytes[0] | uint32_t{bytes[1]} << 8;
 }
 
@@ -128,31 +132,58 @@ HWY_INLINE Floats to_floats(Ints x) { return hn::ConvertTo(Floats::Tag(), x.raw)
 /// Every lane's index, idle ones too, must be in range.
 template <class T>
 HWY_INLINE Lanes<T> gather(const T* table, Ints index) {
-  return hn::GatherIndex(hn::ScalableTag<T>(), table, index.raw);
+  return hn::GatherIndex(TagOf<T>(), table, index.raw);
 }
 
 /// A 3D vector in each lane.
-struct Floats3 {
-  Floats x, y, z;
+template <class T>
+struct Lanes3 {
+  Lanes<T> x, y, z;
 
-  static HWY_INLINE Floats3 zero() { return {0.0F, 0.0F, 0.0F}; }
-  static HWY_INLINE Floats3 splat(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
-  HWY_INLINE Floats operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  static HWY_INLINE Lanes3 zero() { return {T(0), T(0), T(0)}; }
+  static HWY_INLINE Lanes3 splat(const std::array<T, 3>& v) { return {v[0], v[1], v[2]}; }
+  static HWY_INLINE Lanes3 all(Lanes<T> value) { return {value, value, value}; }
+  HWY_INLINE Lanes<T> operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
 };
 
+using Floats3 = Lanes3<float>;
+using Doubles3 = Lanes3<double>;
+
+/// A parameter that may be written as a list of three.
+template <class T>
+using Either3 = std::type_identity_t<Lanes3<T>>;
+
 // clang-format off
-HWY_INLINE Floats3 operator+(const Floats3& a, const Floats3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Floats3 operator-(const Floats3& a, const Floats3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Floats3 operator*(const Floats3& a, const Floats3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-HWY_INLINE Floats3 operator*(const Floats3& a, Floats s) { return {a.x * s, a.y * s, a.z * s}; }
-HWY_INLINE Floats dot(const Floats3& a, const Floats3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Floats length(const Floats3& a) { return sqrt(dot(a, a)); }
-HWY_INLINE Floats3 normalize(const Floats3& a) { return a * (1.0F / length(a)); }
+template <class T> HWY_INLINE Lanes3<T> operator-(const Lanes3<T>& a) { return {-a.x, -a.y, -a.z}; }
+template <class T> HWY_INLINE Lanes3<T> operator+(const Lanes3<T>& a, const Lanes3<T>& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+template <class T> HWY_INLINE Lanes3<T> operator-(const Lanes3<T>& a, const Lanes3<T>& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+template <class T> HWY_INLINE Lanes3<T> operator*(const Lanes3<T>& a, const Lanes3<T>& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+template <class T> HWY_INLINE Lanes3<T> operator*(const Lanes3<T>& a, Either<T> s) { return {a.x * s, a.y * s, a.z * s}; }
+template <class T> HWY_INLINE Lanes3<T>& operator+=(Lanes3<T>& a, const Lanes3<T>& b) { return a = a + b; }
+template <class T> HWY_INLINE Lanes3<T> abs(const Lanes3<T>& a) { return {abs(a.x), abs(a.y), abs(a.z)}; }
+template <class T> HWY_INLINE Lanes3<T> min(const Lanes3<T>& a, const Lanes3<T>& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+template <class T> HWY_INLINE Lanes3<T> max(const Lanes3<T>& a, const Lanes3<T>& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+template <class T> HWY_INLINE Lanes<T> smallest(const Lanes3<T>& a) { return min(a.x, min(a.y, a.z)); }
+template <class T> HWY_INLINE Lanes<T> largest(const Lanes3<T>& a) { return max(a.x, max(a.y, a.z)); }
+template <class T> HWY_INLINE Lanes<T> dot(const Lanes3<T>& a, const Either3<T>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+template <class T> HWY_INLINE Lanes<T> length(const Lanes3<T>& a) { return sqrt(dot(a, a)); }
+template <class T> HWY_INLINE Lanes3<T> normalize(const Lanes3<T>& a) { return a * (T(1) / length(a)); }
 // clang-format on
 
-HWY_INLINE Floats3 select(Mask<float> m, const Floats3& yes, const Floats3& no) {
+template <class T>
+HWY_INLINE Lanes3<T> cross(const Lanes3<T>& a, const Lanes3<T>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+/// The matrix is by rows.
+template <class T>
+HWY_INLINE Lanes3<T> operator*(const std::array<std::array<T, 3>, 3>& m, const Lanes3<T>& v) {
+  return {dot(Lanes3<T>::splat(m[0]), v), dot(Lanes3<T>::splat(m[1]), v), dot(Lanes3<T>::splat(m[2]), v)};
+}
+template <class T>
+HWY_INLINE Lanes3<T> select(Mask<T> m, const Lanes3<T>& yes, const Either3<T>& no) {
   return {select(m, yes.x, no.x), select(m, yes.y, no.y), select(m, yes.z, no.z)};
 }
-HWY_INLINE Floats3 zero_unless(Mask<float> m, const Floats3& a) {
+template <class T>
+HWY_INLINE Lanes3<T> zero_unless(Mask<T> m, const Lanes3<T>& a) {
   return {zero_unless(m, a.x), zero_unless(m, a.y), zero_unless(m, a.z)};
 }

@@ -12,6 +12,7 @@
 #include <type_traits>
 
 namespace fieldbake::one_lane {
+inline constexpr int kLaneLimit = 1;
 #include "simd/lanes.inl"
 #include "simd/series.inl"
 }  // namespace fieldbake::one_lane

@@ -28,13 +28,14 @@ HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const TwoFloa
 }
 
 /// Refracts the lanes that crossed one of these fields' outlines on their way from `start` to `p`, or
-/// reflects them back.
-HWY_NOINLINE inline void refract(const FieldTable& table, std::span<uint32_t> fields, const Where& lanes,
+/// reflects them back. The others are taken out of `lanes`.
+HWY_NOINLINE inline void refract(const FieldTable& table, std::span<uint32_t> fields, Where& lanes,
                                  const TwoFloat3& start, TwoFloat3& p, TwoFloat3& heading) {
   if (fields.size() > 1) std::sort(fields.begin(), fields.end());
   Interface interface { first_lanes<float>(0), 1.0F, Floats3::zero(), 0.0F };
   for (const uint32_t index : fields) add_outline(table.fields[index], lanes, start, p, interface);
   const auto& [crossed, ratio, onward, overshoot] = interface;
+  lanes = crossed;
   if (none(crossed)) return;
 
   const Floats cos_in = dot(heading.high, onward),

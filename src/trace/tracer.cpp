@@ -1,183 +1,245 @@
 #include "trace/tracer.h"
 
-#include <bit>
-#include <utility>
+#include "field/types.h"
 
-#include "field/narrow.h"
-#include "simd/maths.h"
-#include "trace/stretch.h"
+#define FIELDBAKE_KERNEL "trace/tracer.cpp"
+#include "simd/dispatch.h"
 
-namespace fieldbake {
+HWY_BEFORE_NAMESPACE();
+namespace fieldbake::HWY_NAMESPACE {
+// Each builds on those before it.
+// clang-format off
+#include "core/ray_kernel.inl"
+#include "geometry/queries.inl"
+#include "field/fields.inl"
+#include "trace/step_limits.inl"
+#include "trace/runge_kutta.inl"
+#include "trace/edges.inl"
+#include "trace/snell.inl"
+#include "trace/stepper.inl"
+#include "trace/curve_hits.inl"
+#include "trace/path_recorder.inl"
+// clang-format on
+
 namespace {
 
-Vec3 lane_of(const Packet::Rows& rows, int lane) { return {rows[0][lane], rows[1][lane], rows[2][lane]}; }
+/// A ray's way has three parts: straight to the first field, in steps among the fields, and straight on.
+class WaveTracer {
+ public:
+  HWY_INLINE WaveTracer(Tracer& tracer, float restart_beyond, void* scratch)
+      : scene_(tracer.scene),
+        rays_(tracer.rays),
+        ends_(tracer.ends),
+        paths_(tracer.paths),
+        restart_beyond_(restart_beyond),
+        scratch_(scratch) {}
 
-void set_lane(Packet::Rows& high_rows, Packet::Rows& rest_rows, int lane, Vec3 v) {
-  const Float3 high = narrow(v), rest = narrow_rest(v);
-  for (int axis = 0; axis < 3; ++axis) {
-    high_rows[axis][lane] = high[axis];
-    rest_rows[axis][lane] = rest[axis];
+  HWY_INLINE void run(int count) {
+    for (int first = 0; first < count; first += Floats::kCount) approach(first, within(first, count));
+    if (waiting_ == 0) return;
+    // Neighbours meet the same fields at the same steps. The few that outlast theirs wait for the next round.
+    while (waiting_ > 0) {
+      const int round = std::exchange(waiting_, 0);
+      for (int first = 0; first < round; first += Floats::kCount) {
+        const bool is_last = first + Floats::kCount >= round && waiting_ == 0;
+        fly(Slots(&queue_[first], round - first), is_last ? 0 : Floats::kCount / 4);
+      }
+    }
+    for (int first = 0; first < count; first += Floats::kCount) depart(first, within(first, count));
   }
-}
 
-/// Both factors are fitted, so that random fields keep well within the tolerance in the fewest steps.
-/// Steps sized by the distance from a centre are seldom rejected, and the estimate guards the rest.
-StepLimits limits_for(const TraceSettings& settings) {
-  return {float(0.25 * settings.tolerance), float(0.58 * maths::pow(settings.tolerance / 1e-4, 0.2)),
-          float(settings.most_steps)};
-}
+ private:
+  /// A miss ends at the ray's reach.
+  HWY_INLINE Landing fly_straight(const Rays& rays, const TwoFloat3& direction, Where lanes) const {
+    Landing end{{rays.reach}, rays.origin, rays.direction, rays.reach};
+    if (scene_.geometry.empty()) return end;
+    intersect(scene_.geometry, kVisible, rays, lanes, end.hits);
+    end.run = end.hits.distance;
+    if (const Where is_far = end.hits.found() & (end.run > restart_beyond_); any(is_far)) {
+      const Floats skipped = 0.999F * end.run;
+      const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()), rays.direction,
+                      rays.reach - skipped};
+      Hits hits{};
+      intersect(scene_.geometry, kVisible, rest, is_far, hits);
+      end.position = select(is_far, rest.origin, end.position);
+      end.run = select(is_far, hits.distance, end.run);
+      hits.distance += skipped;
+      end.hits = select(is_far, hits, end.hits);
+    }
+    end.position = moved(end.position, direction, end.run, Floats3::zero());
+    return end;
+  }
 
-template <class Visit>
-void for_each_lane(uint32_t lanes, const Visit& visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
-}
+  HWY_INLINE void approach(int first, Where lanes) {
+    const TwoFloat3 origin = load(rays_.origin, first), direction = load(rays_.direction, first);
+    const Floats contact = first_contact(scene_.fields, origin, direction.high, scene_.reach, lanes);
+    const Primitives from{load(rays_.from_object, first), load(rays_.from_primitive, first)};
+    const Landing end = fly_straight(
+        {origin, direction.high, min(contact * kContactOverlap, scene_.reach), from}, direction, lanes);
+    const Where is_hit = end.hits.found(), boards = lanes & (contact < scene_.reach) & !is_hit;
+
+    TwoFloat3 position = select(is_hit, end.position, origin);
+    if (any(boards)) position = select(boards, moved(origin, direction, contact, Floats3::zero()), position);
+    store(select(is_hit, Status::kHit, select(boards, Status::kFlying, Status::kEscaped)), ends_.status,
+          first);
+    store(position, ends_.position, first);
+    store(direction, ends_.direction, first);
+    store(zero_unless(is_hit, end.hits.distance), ends_.length, first);
+    store(select(boards, contact, kEndless), ends_.straight, first);
+    // The step that takes a ray from near a field into it does not count.
+    store(zero_unless(boards & (contact > 0), -1.0F), ends_.steps, first);
+    store_hits(end, [&](const auto& value, auto& row) HWY_ATTR { store(value, row, first); });
+    if (scene_.path_stray >= 0) store(0, paths_.count, first);
+    if (none(boards)) return;
+
+    store(kEndless, step_, first);
+    store(contact, smooth_, first);
+    store(0.0F, leg_length_, first);
+    store(0.0F, leg_turn_, first);
+    if (scene_.path_stray >= 0)
+      add_corners(
+          paths_, [&](int lane) { return first + lane; }, position - origin, contact, boards & (contact > 0));
+    enqueue(Ints::counting(first), boards);
+  }
+
+  /// Steps until no more than `stragglers` still fly. Lengths count from `straight`, which keeps their
+  /// digits.
+  HWY_NOINLINE void fly(const Slots& slots, int stragglers) {
+    const Floats straight = slots.load(ends_.straight);
+    Flights flights{slots.load(ends_.position),
+                    slots.load(ends_.direction),
+                    select(slots.lanes(), Status::kFlying, Status::kEscaped),
+                    slots.load(ends_.length),
+                    scene_.reach - straight,
+                    slots.load(step_),
+                    slots.load(ends_.steps)};
+    Floats smooth = slots.load(smooth_);
+    Landing end{{0.0F}, flights.position, flights.direction.high, 0.0F};
+    std::optional<PathRecorder> recorder;
+    if (scene_.path_stray >= 0)
+      recorder.emplace(scene_.path_stray, paths_, slots, slots.load(rays_.origin), slots.load(leg_length_),
+                       slots.load(leg_turn_));
+
+    Stepper stepper(scene_, scratch_);
+    do {
+      CurveSegment& curve = stepper.step(flights);
+      if (none(curve.lanes)) continue;
+      if (!scene_.geometry.empty()) land_on_surfaces(scene_, smooth, curve, flights, end);
+      if (recorder) recorder->add(curve, straight);
+      smooth = zero_unless(!curve.is_kinked, smooth + zero_unless(curve.lanes, curve.size()));
+    } while (count_of(flights.are_flying()) > stragglers);
+
+    slots.store(flights.status, ends_.status);
+    slots.store(flights.position, ends_.position);
+    slots.store(flights.direction, ends_.direction);
+    slots.store(flights.length, ends_.length);
+    slots.store(flights.steps, ends_.steps);
+    slots.store(smooth, smooth_);
+    if (any(end.hits.found()))
+      store_hits(end, [&](const auto& value, auto& row) HWY_ATTR { slots.store(value, row); });
+    if (none(flights.are_flying())) return;
+    slots.store(flights.step, step_);
+    if (recorder) {
+      slots.store(recorder->leg_length, leg_length_);
+      slots.store(recorder->leg_turn, leg_turn_);
+    }
+    enqueue(slots.indices(), flights.are_flying());
+  }
+
+  HWY_INLINE void depart(int first, Where lanes) {
+    const Floats straight = load(ends_.straight, first), flown = load(ends_.length, first);
+    const Where has_flown = lanes & (straight < kEndless);
+    if (none(has_flown)) return;
+    const Floats status = load(ends_.status, first), steps = max(load(ends_.steps, first), 0.0F);
+    const Where leaves = has_flown & equal(status, Status::kLeftFields),
+                only_came_near = leaves & equal(steps, 0);
+    const TwoFloat3 origin = load(rays_.origin, first), exit = load(ends_.position, first);
+    Floats length = select(flown >= scene_.reach - straight, scene_.reach, straight + flown);
+    if (scene_.path_stray >= 0)
+      add_corners(
+          paths_, [&](int lane) { return first + lane; }, exit - origin, length, leaves & (steps > 0));
+
+    Where is_hit = nowhere();
+    TwoFloat3 position = select(only_came_near, origin, exit);
+    if (!scene_.geometry.empty() && any(leaves)) {
+      const TwoFloat3 direction = load(ends_.direction, first);
+      const Floats overlap = min(0.5F * load(smooth_, first), 1e-4F * flown);
+      const Landing end =
+          fly_straight({exit + direction.high * -overlap, direction.high, scene_.reach - length + overlap},
+                       direction, leaves);
+      is_hit = end.hits.found();
+      position = select(is_hit, end.position, position);
+      length = select(is_hit, length - overlap + end.hits.distance, length);
+      store_hits(end,
+                 Overloaded{[&](Ints value, Row<int32_t>& row)
+                                HWY_ATTR { store(select_ints(is_hit, value, load(row, first)), row, first); },
+                            [&](const auto& value, auto& row)
+                                HWY_ATTR { store(select(is_hit, value, load(row, first)), row, first); }});
+    }
+    store(select(is_hit, Status::kHit, select(leaves, Status::kEscaped, status)), ends_.status, first);
+    store(position, ends_.position, first);
+    store(select(has_flown, zero_unless(is_hit | !only_came_near, length), flown), ends_.length, first);
+    store(steps, ends_.steps, first);
+  }
+
+  template <class Store>
+  HWY_INLINE void store_hits(const Landing& end, const Store& put) {
+    put(end.hits.primitive.object, ends_.object);
+    if (scene_.geometry.empty()) return;
+    put(end.hits.primitive.index, ends_.primitive);
+    put(end.hits.u, ends_.u);
+    put(end.hits.v, ends_.v);
+    put(end.approach, ends_.approach);
+    put(end.run, ends_.run);
+  }
+
+  HWY_INLINE void enqueue(Ints slots, Where lanes) {
+    store_packed(slots, lanes, &queue_[waiting_]);
+    waiting_ += count_of(lanes);
+  }
+
+  const Tracer::Scene& scene_;
+  const RayRows& rays_;
+  EndRows& ends_;
+  Polylines& paths_;
+  float restart_beyond_;
+  void* scratch_;
+
+  Row<int32_t> queue_;  ///< the slots of the rays in flight
+  int waiting_ = 0;
+  Row<float> step_;                   ///< the next one to try
+  Row<float> smooth_;                 ///< the length since the ray's last kink
+  Row<float> leg_length_, leg_turn_;  ///< see PathRecorder
+};
 
 }  // namespace
 
+void trace_wave(Tracer& tracer, int count, float restart_beyond, void* scratch) {
+  WaveTracer(tracer, restart_beyond, scratch).run(count);
+}
+
+}  // namespace fieldbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fieldbake {
+
+/// The first two factors are fitted, so that random fields keep well within the tolerance in the fewest
+/// steps. Steps sized by the distance from a centre are seldom rejected, and the estimate guards the rest.
 Tracer::Tracer(const FieldSet& fields, const Geometry& geometry, const TraceSettings& settings)
-    : fields_(fields),
-      geometry_(geometry),
-      settings_(settings),
-      scratch_(fields.table().field_count * kScratchBytesAField) {}
+    : scene{.fields = fields.table(),
+            .geometry = geometry.table(),
+            .step_error = float(0.25 * settings.tolerance),
+            .boldness = float(0.58 * maths::pow(settings.tolerance / 1e-4, 0.2)),
+            .most_steps = float(settings.most_steps),
+            .reach = float(settings.reach),
+            .flatness = float(0.25 * settings.tolerance),
+            .path_stray = float(settings.path_stray.value_or(-1))},
+      scratch_(scene.fields.field_count * kScratchBytesAField) {}
 
-void Tracer::trace(std::span<const Flight> flights, std::span<Arrival> arrivals, std::span<Path> paths) {
-  flights_ = flights;
-  arrivals_ = arrivals;
-  paths_ = paths;
-  const FieldTable table = fields_.table();
-  const StepLimits limits = limits_for(settings_);
-  const int lanes = lane_count();
-  // Neighbours that board together meet the same fields at the same steps, so lanes are refilled in groups.
-  const int stragglers = lanes / 4;
-
-  for (size_t next = 0; next < flights.size() || occupied_ != 0;) {
-    if (std::popcount(occupied_) <= stragglers) {
-      for (; next < flights.size() && std::countr_one(occupied_) < lanes; ++next) {
-        if (approach(next)) board(std::countr_one(occupied_), next);
-      }
-    }
-    if (occupied_ == 0) break;
-    const LaneEvents events =
-        advance(table, limits, next < flights.size() ? stragglers : 0, packet_, scratch_.data());
-    for_each_lane(events.moved, [&](int lane) { inspect(lane); });
-    for_each_lane(events.ended, [&](int lane) { land(lane); });
-  }
-}
-
-bool Tracer::approach(size_t ray) {
-  const auto& [line, reach] = flights_[ray];
-  if (!paths_.empty()) paths_[ray].assign(1, {line.origin, 0});
-  const double contact = fields_.first_contact(line, reach);
-  Arrival& arrival = arrivals_[ray];
-  arrival.steps = 0;
-  fly_straight(ray, line, 0, contact * (1 + 1e-9));
-  arrival.straight = arrival.hit ? arrival.length : contact;
-  if (!arrival.hit && contact < reach) return true;
-  close_path(ray);
-  return false;
-}
-
-void Tracer::fly_straight(size_t ray, const Ray& line, double length_so_far, double reach) {
-  Arrival& arrival = arrivals_[ray];
-  arrival.hit = geometry_.empty() ? Hit{} : geometry_.intersect(line, reach - length_so_far);
-  arrival.status = arrival.hit ? RayStatus::kHit : RayStatus::kEscaped;
-  arrival.direction = arrival.approach = line.direction;
-  arrival.position = arrival.hit ? line.at(arrival.hit.distance) : line.origin;
-  arrival.length = length_so_far + (arrival.hit ? arrival.hit.distance : 0);
-}
-
-void Tracer::board(int lane, size_t ray) {
-  const auto& [line, reach] = flights_[ray];
-  const double flown = arrivals_[ray].straight;
-  const Vec3 start = line.at(flown);
-  set_lane(packet_.position, packet_.position_rest, lane, start);
-  set_lane(packet_.direction, packet_.direction_rest, lane, line.direction);
-  packet_.state[lane] = LaneState::kFlying;
-  packet_.length[lane] = packet_.steps[lane] = 0;
-  packet_.reach[lane] = float(reach - flown);
-  packet_.step[lane] = kEndless;
-  clear_until_[lane] = geometry_.empty() ? kEndless : 0;
-  packet_.clear_until[lane] = paths_.empty() ? float(clear_until_[lane]) : 0;
-  rays_[lane] = ray;
-  occupied_ |= 1U << lane;
-  if (!paths_.empty() && flown > 0) paths_[ray].push_back({start, flown});
-}
-
-void Tracer::inspect(int lane) {
-  const Packet::Step& last = packet_.last;
-  Stretch curve{lane_of(last.start, lane) + lane_of(last.start_rest, lane),
-                lane_of(last.end, lane) + lane_of(last.end_rest, lane),
-                {},
-                last.scale[lane],
-                last.share[lane]};
-  for (size_t i = 0; i < curve.coefficients.size(); ++i)
-    curve.coefficients[i] = lane_of(last.coefficients[i], lane);
-  Arrival& arrival = arrivals_[rays_[lane]];
-  const double start_length = arrival.straight + last.start_length[lane], size = curve.scale * curve.share;
-
-  CurveHit found;
-  if (packet_.length[lane] >= float(clear_until_[lane])) {
-    const double clearance = 0.99 * geometry_.clearance(curve.end);
-    if (clearance <= size)
-      found = intersect(curve, geometry_, 0.25 * settings_.tolerance * std::min(size, 1.0));
-    clear_until_[lane] = std::min<double>(packet_.length[lane] * (1 - 1e-5) + clearance, kEndless);
-    if (paths_.empty()) packet_.clear_until[lane] = float(clear_until_[lane]);
-  }
-  if (!paths_.empty() && size > 0) {
-    const int pieces =
-        1 + int(std::min(std::sqrt(curve.sagitta() / (settings_.path_flatness * size)), 1000.0));
-    for (int i = 1; i <= pieces; ++i) {
-      const double t = curve.share * i / pieces;
-      if (found.hit && t >= found.t) break;
-      paths_[rays_[lane]].push_back({i == pieces ? curve.end : curve.at(t), start_length + curve.scale * t});
-    }
-  }
-  if (!found.hit) return;
-
-  arrival = {RayStatus::kHit,
-             found.position,
-             curve.direction(found.t),
-             start_length + curve.scale * found.t,
-             arrival.straight,
-             int(packet_.steps[lane]),
-             found.hit,
-             found.chord};
-  close_path(rays_[lane]);
-  packet_.state[lane] = LaneState::kIdle;
-  occupied_ &= ~(1U << lane);
-}
-
-void Tracer::land(int lane) {
-  const size_t ray = rays_[lane];
-  const Flight& flight = flights_[ray];
-  Arrival& arrival = arrivals_[ray];
-  const float state = std::exchange(packet_.state[lane], LaneState::kIdle);
-  occupied_ &= ~(1U << lane);
-
-  if (state == LaneState::kLeftFields && packet_.steps[lane] == 0) {
-    fly_straight(ray, flight.ray, 0, flight.reach);  // it only came near
-    arrival.straight = arrival.hit ? arrival.length : flight.reach;
-    if (!paths_.empty()) paths_[ray].resize(1);
-    return close_path(ray);
-  }
-  const Ray line{lane_of(packet_.position, lane) + lane_of(packet_.position_rest, lane),
-                 normalize(lane_of(packet_.direction, lane) + lane_of(packet_.direction_rest, lane))};
-  const double length =
-      state == LaneState::kReachedEnd ? flight.reach : arrival.straight + packet_.length[lane];
-  arrival.steps = int(packet_.steps[lane]);
-  fly_straight(ray, line, length, state == LaneState::kLeftFields ? flight.reach : length);
-  if (state == LaneState::kAbsorbed) arrival.status = RayStatus::kAbsorbed;
-  if (state == LaneState::kOutOfSteps) arrival.status = RayStatus::kOutOfSteps;
-  close_path(ray);
-}
-
-void Tracer::close_path(size_t ray) {
-  if (paths_.empty()) return;
-  const Arrival& arrival = arrivals_[ray];
-  const double length = arrival.status == RayStatus::kEscaped ? flights_[ray].reach : arrival.length;
-  if (length > paths_[ray].back().length * (1 + 1e-7)) {
-    paths_[ray].push_back({arrival.position + arrival.direction * (length - arrival.length), length});
-  }
+void Tracer::trace(int count, float restart_beyond) {
+  FIELDBAKE_DISPATCH(trace_wave)(*this, count, restart_beyond, scratch_.data());
 }
 
 }  // namespace fieldbake
+#endif

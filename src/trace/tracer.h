@@ -1,13 +1,9 @@
-// Follows rays through fields to their first surface.
+// Follows a wave of rays through fields to their first surfaces.
 #pragma once
 
-#include <span>
-
-#include "core/buffer.h"
-#include "core/path.h"
+#include "core/polyline.h"
 #include "field/field_set.h"
 #include "geometry/geometry.h"
-#include "trace/packet.h"
 
 namespace fieldbake {
 
@@ -15,61 +11,64 @@ namespace fieldbake {
 enum class RayStatus { kHit, kEscaped, kAbsorbed, kOutOfSteps };
 constexpr auto words(RayStatus) { return std::array{"hit", "escaped", "absorbed", "out_of_steps"}; }
 
-struct Flight {
-  Ray ray;
-  double reach;  ///< a ray that goes this far has escaped
+struct RayRows {
+  SplitRow3 origin, direction;
+  Row<int32_t> from_object, from_primitive;  ///< the surface that it leaves; the object is -1 for none
 };
 
-struct Arrival {
-  RayStatus status = RayStatus::kEscaped;
+struct EndRows {
+  Row<float> status;  ///< a RayStatus
   /// For an escaped ray, where it left the last field: its origin, if it met none.
-  Vec3 position;
-  Vec3 direction;
-  double length = 0;    ///< along the ray, to `position`
-  double straight = 0;  ///< the length for which it kept to its first line
-  int steps = 0;
-  Hit hit;
-  Vec3 approach;  ///< at a hit: a direction in which the surface was truly met, even at a graze
+  SplitRow3 position;
+  SplitRow3 direction;
+  Row<float> length;    ///< along the ray, to `position`
+  Row<float> straight;  ///< the length before it came near a field; kEndless if it never did
+  Row<float> steps;
+
+  Row<int32_t> object, primitive;  ///< the object is -1 unless it was hit
+  Row<float> u, v;
+  Row3 approach;   ///< the unit direction of the straight piece that truly met the surface, even at a graze
+  Row<float> run;  ///< that piece's length
 };
 
 struct TraceSettings {
   double tolerance;
   int most_steps;
-  double path_flatness = 2e-3;  ///< how far a recorded path may stray, as a share of each step
+  double reach;  ///< a ray that goes this far has escaped
+  /// If it is set, paths are recorded, and stray from the real ones by about this many metres at most.
+  std::optional<double> path_stray;
 };
+
+/// A ray that hits something just past the start of a field, by this share, still counts as straight.
+inline constexpr float kContactOverlap = 1 + 4e-6F;
 
 /// For one thread. It allocates nothing for a ray, once the paths have grown to size.
 class Tracer {
  public:
+  /// What the kernel reads.
+  struct Scene {
+    FieldTable fields;
+    GeometryTable geometry;
+    float step_error;  ///< radians in one step, by the estimate
+    float boldness;    ///< the share of its distance from a field's centre that a step may cover
+    float most_steps, reach;
+    float flatness;    ///< how far a chord that decides a hit may stray from a metre of its curve
+    float path_stray;  ///< negative if paths are not wanted
+  };
+
   Tracer(const FieldSet& fields, const Geometry& geometry, const TraceSettings& settings);
 
-  /// If there are `paths`, each gets its ray from origin to end; an escaped one goes on to its reach.
-  /// No ray's result depends on the others.
-  void trace(std::span<const Flight> flights, std::span<Arrival> arrivals, std::span<Path> paths = {});
+  /// Fills in the ends of the first `count` rays, and their paths. No ray's result depends on the others.
+  /// A hit further off than `restart_beyond` is found again from close by, where floats are finer.
+  void trace(int count, float restart_beyond = kEndless);
+
+  const Scene scene;
+  RayRows rays{};
+  EndRows ends{};
+  Polylines paths;
 
  private:
-  /// Flies straight up to the first field; true if the ray must go on in a lane.
-  bool approach(size_t ray);
-  void board(int lane, size_t ray);
-  /// Tests the lane's last step against the geometry, and records it.
-  void inspect(int lane);
-  void land(int lane);
-  /// The rest of a ray that bends no more.
-  void fly_straight(size_t ray, const Ray& line, double length_so_far, double reach);
-  void close_path(size_t ray);
-
-  const FieldSet& fields_;
-  const Geometry& geometry_;
-  TraceSettings settings_;
   Buffer<char> scratch_;
-  Packet packet_{};
-  std::array<size_t, kMostLanes> rays_{};
-  std::array<double, kMostLanes> clear_until_{};
-  uint32_t occupied_ = 0;
-
-  std::span<const Flight> flights_;
-  std::span<Arrival> arrivals_;
-  std::span<Path> paths_;
 };
 
 }  // namespace fieldbake

@@ -61,7 +61,7 @@ TEST_CASE("a zipped EXR of any width reads back on every CPU") {
     const Buffer<float> values = noise(size_t{2} * width * 37, width);
     const std::string bytes = exr_of(width, 37, values);
     const auto read = [&] {
-      return decode_first_exr_part(bytes, {}).interleave({"R", "G"}, {0, 0, width, 37}, {}).values;
+      return decode_first_exr_part(bytes, {}).interleave({"R", "G"}, {0, 0, width, 37}, MemoryLimit{}).values;
     };
     CHECK((read() == values));
     check_same_on_every_cpu(read);

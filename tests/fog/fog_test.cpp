@@ -218,12 +218,11 @@ TEST_CASE("a lamp just off the ray is as right at 2 km as at 20 m") {
   }
 }
 
-TEST_CASE("bounces see the same fog on lanes as on the march") {
-  // A far lamp adds no light, but takes every ray off the lanes.
+TEST_CASE("a picture with bounces is as bright by the grid as by the march") {
   std::vector<std::string> settings{"render.samples=64", "render.size=[24, 14]", "render.bounces=2",
                                     "fog.ambient=0.1"};
   const double resolved = mean_of(TestWorld(kColonnade, settings).render());
-  settings.emplace_back("lights.far={type: point, position: [0, 1e6, 0]}");
+  settings.emplace_back("fog.method=march");
   CHECK(mean_of(TestWorld(kColonnade, settings).render()) == Approx(resolved).epsilon(5e-3));
 }
 

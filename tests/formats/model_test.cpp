@@ -41,7 +41,9 @@ Vec3 area(const Model& model, size_t triangle) {
 
 std::string red_png() {
   std::string png;
-  encode_png(1, 1, 3, std::array<uint8_t, 3>{255, 0, 0}, [&](std::string_view bytes) { png += bytes; });
+  Image red(1, 1, 3, SampleType::kUint8);
+  for (int c = 0; c < 3; ++c) red.set_code(c, c == 0 ? 1 : 0);
+  encode_png(red, [&](std::string_view bytes) { png += bytes; });
   return png;
 }
 

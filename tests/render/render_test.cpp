@@ -19,7 +19,7 @@ double lit_floor(const std::string& rest, int samples = 1) {
 
 Grid furnace(const std::string& material) {
   return TestWorld(
-             "camera: {fov: 20}\nrender: {size: [8, 8], samples: 512, specular_bounces: 64}\nenvironment: "
+             "camera: {fov: 20}\nrender: {size: [8, 8], samples: 4096, specular_bounces: 64}\nenvironment: "
              "{color: 1}\n"
              "objects: {ball: {shape: sphere, material: " +
              material + "}}")
@@ -96,7 +96,7 @@ environment: {type: stars, count: 4000, size: 0.6, galaxy: 0})")
   for (const double area : covered) CHECK(area == Approx(2000 * kPi * square(radians(0.3))).epsilon(0.06));
 }
 
-TEST_CASE("a white furnace stays white, and pbr never gains energy") {
+TEST_CASE("a white furnace stays white, and pbr neither gains nor loses energy") {
   for (const char* material :
        {"{color: 1}", "{type: glass}", "{type: pbr, color: 1, metallic: 1, roughness: 0}"}) {
     INFO(material);
@@ -108,10 +108,12 @@ TEST_CASE("a white furnace stays white, and pbr never gains energy") {
     for (const double roughness : {0.0, 0.2, 0.6, 1.0}) {
       const Grid picture =
           furnace(fmt::format("{{type: pbr, color: 1, metallic: {}, roughness: {}}}", metallic, roughness));
+      INFO("metallic " << metallic << ", roughness " << roughness);
       CHECK(std::ranges::max(picture.values) < 1.005);
-      CHECK(mean_of(picture) > (roughness < 0.5 ? 0.85 : 0.35));
+      CHECK(std::ranges::min(picture.values) > 0.98);
     }
   }
+  CHECK(mean_of(furnace("{type: glass, roughness: 0.4}")) == Approx(1).margin(2e-3));
 }
 
 TEST_CASE("a glass slab passes what Fresnel says, tinted at each of its faces") {
@@ -137,7 +139,7 @@ TEST_CASE("a camera finds the pixel of a point on that pixel's ray") {
 
 TEST_CASE("pixel (0, 0) is top left, and a lens focuses where it is told") {
   const TestWorld world("{camera: {fov: 90, aperture: 0.5, focus_distance: 3}, render: {size: [4, 2]}}");
-  const Ray middle = world->camera.ray({0, 0}), rim = world->camera.ray({0, 0}, {1, 0.5});
+  const Ray middle = world->camera.ray({0, 0}), rim = world->camera.ray({0, 0}, {1, 0, 0});
   CHECK(length(middle.direction - normalize({-2, 1, -1})) < 1e-12);
   CHECK(length(rim.origin - middle.origin) == Approx(0.5));
   CHECK(length(rim.at(-3 / rim.direction.z) - Vec3{-6, 3, 2}) < 1e-12);
@@ -195,14 +197,6 @@ TEST_CASE("the distance to an ellipsoid is that to its nearest point") {
   CHECK(nearest_on_ellipsoid({}, half).distance == Approx(-1));
 }
 
-TEST_CASE("a pixel's lighting steps are evenly spaced, however many samples it has") {
-  const int count = GENERATE(3, 16, 22);
-  std::vector<double> places(count);
-  for (int i = 0; i < count; ++i) places[i] = Sampler(7, i, count).lattice(0).u;
-  std::ranges::sort(places);
-  for (int i = 1; i < count; ++i) CHECK(places[i] - places[i - 1] == Approx(1.0 / count));
-}
-
 TEST_CASE("tone maps keep their promises") {
   CHECK(length(tone_map({0.1, 0.5, 0.79}) - Vec3{0.06, 0.46, 0.75}) < 1e-12);
   CHECK(largest(tone_map({1e4, 1, 0})) < 1);
@@ -233,15 +227,19 @@ TEST_CASE("random scenes render finite values, with the same bits on every CPU")
         {"perspective, aperture: 0.1", "orthographic", "equirect, position: [0, 0, 0], look_at: [0, 1, 0]"});
     add("environment: {", {"type: stars", "color: 1"});
     add("fog: {froxels: [4, 4, 8], ",
-        {"density: 0", "density: 0.1, falloff: 2", "volumes: {v: {emission: 1, edge_fade: 1}}"});
+        {"density: 0", "density: 0.1, falloff: 2", "volumes: {v: {emission: 1, edge_fade: 1}}",
+         "bounces: 3, density: 0.2, volumes: {v: {emission: 1, edge_fade: 1}}"});
     add("lights:\n  l: {type: ", {"sun, direction: [0, -1, 0], angle: 180", "point, position: [0, 0, 0]",
-                                  "spot, position: [0, 0, 5], direction: [0, 0, -1], radius: 1"});
+                                  "spot, position: [0, 0, 5], direction: [0, 0, -1], radius: 1",
+                                  "area, position: [0, 3, 0], direction: [0, -1, 0]"});
+    for (int i = 0; scene % 4 == 0 && i < 70; ++i)
+      yaml += fmt::format("  lamp{}: {{type: point, position: [{}, {}, 1], radius: 0.1}}\n", i, i % 7, i / 7);
     yaml += "objects:\n";
     for (int i = 0; i < 4; ++i) {
       yaml += fmt::format("  o{}: {{{}", i, place());
       yaml += ", shape: " + any({"sphere", "box", "plane", "disk", "cylinder"});
       add(", material: ", {"{}", "{type: glass}", "{type: pbr, roughness: 0}", "{type: pbr, metallic: 1}",
-                           "{type: emissive}"});
+                           "{type: emissive}", "{type: glass, roughness: 0.3}"});
     }
     INFO(yaml);
     TestWorld world(yaml);

@@ -3,6 +3,7 @@
 
 #include "render/tile.h"
 #include "support/scenes.h"
+#include "trace/ray_query.h"
 
 namespace fieldbake {
 
@@ -12,15 +13,16 @@ class TestWorld {
       : frame_(load_text(yaml, 0, {.settings = settings})), world_(frame_->snapshot(), *frame_) {}
 
   const SceneSnapshot& scene() const { return frame_->snapshot(); }
+  const Assets& assets() const { return *frame_; }
+  const World& operator*() const { return world_; }
   const World* operator->() const { return &world_; }
 
-  std::vector<Arrival> trace(const std::vector<Flight>& flights) const {
-    std::vector<Arrival> arrivals(flights.size());
-    Tracer(world_.fields, world_.geometry, world_.trace_settings()).trace(flights, arrivals);
-    return arrivals;
+  std::vector<TraceResult> trace(const std::vector<Ray>& rays, double reach) const {
+    return trace_rays(world_.fields, world_.geometry,
+                      {world_.camera.tolerance(), scene().render.max_steps, reach}, rays);
   }
-  Arrival trace(Vec3 from, Vec3 direction, double reach = 1e6) const {
-    return trace({{{from, normalize(direction)}, reach}}).front();
+  TraceResult trace(Vec3 from, Vec3 direction, double reach = 1e6) const {
+    return trace(std::vector<Ray>{{from, normalize(direction)}}, reach).front();
   }
 
   Grid render(const std::vector<Pass>& passes = {Pass::kColor}) {

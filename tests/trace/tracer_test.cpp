@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "geometry/solid.h"
 #include "support/every_cpu.h"
 #include "support/pictures.h"
 #include "support/reference_rays.h"
@@ -13,13 +14,13 @@ Vec3 random_direction(std::mt19937& random) {
 }
 
 /// From 6 m out, through the middle of the scene.
-std::vector<Flight> rays_inward(std::mt19937& random, int count, double reach = 14) {
-  std::vector<Flight> flights;
+std::vector<Ray> rays_inward(std::mt19937& random, int count) {
+  std::vector<Ray> rays;
   for (int i = 0; i < count; ++i) {
     const Vec3 from = random_direction(random) * 6;
-    flights.push_back({{from, normalize(random_direction(random) * 1.5 - from)}, reach});
+    rays.push_back({from, normalize(random_direction(random) * 1.5 - from)});
   }
-  return flights;
+  return rays;
 }
 
 /// One index field, and rays in its own coordinates, however it is placed.
@@ -29,9 +30,10 @@ class PlacedField {
       : world_(fmt::format("{{render: {{tolerance: 1e-5}}, fields: {{f: {{{}, {}}}}}}}", field, placement)),
         placement_(world_.scene().fields[0].value.placement) {}
 
-  Arrival trace(Vec3 from, Vec3 direction, double reach = 1e7) const {
+  TraceResult trace(Vec3 from, Vec3 direction, double reach = 1e7) const {
     const Mat3 out = placement_.world_from_local(), back = placement_.local_from_world();
-    Arrival end = world_.trace(placement_.position + out * from, out * direction, reach * placement_.scale.x);
+    TraceResult end =
+        world_.trace(placement_.position + out * from, out * direction, reach * placement_.scale.x);
     end.position = back * (end.position - placement_.position);
     end.direction = normalize(back * end.direction);
     return end;
@@ -46,7 +48,7 @@ class PlacedField {
 
 TEST_CASE("a linear well turns a ray by the known angle") {
   const TestWorld world("fields: {w: {type: radial, metric: gordon, amplitude: 0.5, outer_radius: 2}}");
-  const Arrival end = world.trace({-5, 0.7, 0}, {1, 0, 0});
+  const TraceResult end = world.trace({-5, 0.7, 0}, {1, 0, 0});
   CHECK(end.status == RayStatus::kEscaped);
   CHECK(std::atan2(-end.direction.y, end.direction.x) == Approx(0.6508246).margin(5e-5));
   CHECK(length(end.position) == Approx(2).margin(1e-5));
@@ -61,12 +63,12 @@ TEST_CASE("index fields match their closed forms wherever they stand") {
 
   for (const double b : {0.02, 0.3, 0.7, 0.95}) {
     INFO(b);
-    const Arrival focus = PlacedField("type: luneburg", placement).trace({-3, b, 0}, along_x);
+    const TraceResult focus = PlacedField("type: luneburg", placement).trace({-3, b, 0}, along_x);
     CHECK(length(focus.position - along_x) < 3e-5);
     CHECK(length(focus.direction - Vec3{std::sqrt(1 - b * b), -b, 0}) < 3e-5);
     CHECK(length(PlacedField("type: fisheye", placement).trace({-1, 0, 0}, {1, 3 * b, b}).position -
                  along_x) < 5e-5);
-    const Arrival back = PlacedField("type: eaton", placement).trace({-3, b, 0}, along_x);
+    const TraceResult back = PlacedField("type: eaton", placement).trace({-3, b, 0}, along_x);
     CHECK(length(back.direction + along_x) < 1e-4);
     CHECK(back.position.y == Approx(-b).margin(1e-4));
   }
@@ -92,7 +94,7 @@ TEST_CASE("index fields match their closed forms wherever they stand") {
   }
   CHECK(hole.trace({-2e5, 5.19, 0}, along_x).status == RayStatus::kAbsorbed);
   CHECK(hole.trace({-2e5, 5.20, 0}, along_x).status == RayStatus::kEscaped);
-  const Arrival refracted =
+  const TraceResult refracted =
       PlacedField("type: schwarzschild, mass: 1", placement).trace({-2e3, 100, 0}, along_x);
   CHECK(angle_between(refracted.direction, along_x) == Approx(0.041424).margin(2e-5));
 
@@ -101,7 +103,7 @@ TEST_CASE("index fields match their closed forms wherever they stand") {
     profile += fmt::format("{}: {:.15f}, ", i / 4.0, std::sqrt(square(1.00026) + 3e-5 * i / 4));
   const PlacedField air(fmt::format("type: stratified, size: [2000, 4, 10], profile: {{{}}}", profile),
                         placement);
-  const Arrival turn = air.trace({0, 1.5, 0}, {std::cos(0.005), -std::sin(0.005), 0}, 333.5175);
+  const TraceResult turn = air.trace({0, 1.5, 0}, {std::cos(0.005), -std::sin(0.005), 0}, 333.5175);
   CHECK(turn.position.y == Approx(0.666203).margin(2e-4));
   CHECK(std::abs(turn.direction.y) < 1e-6);
 }
@@ -111,7 +113,7 @@ TEST_CASE("a plain rod obeys Snell's law and guides light") {
   const Vec3 slant{std::sin(0.5), 0, std::cos(0.5)};
   CHECK(world.trace(Vec3{0, 0, -5} - slant, slant, 1.1).direction.x ==
         Approx(std::sin(0.5) / 1.5).margin(1e-6));
-  const Arrival end = world.trace(Vec3{0, 0, -5} - slant, slant);
+  const TraceResult end = world.trace(Vec3{0, 0, -5} - slant, slant);
   CHECK(end.position.z == Approx(5).margin(1e-4));
   CHECK(std::abs(end.direction.x) == Approx(std::sin(0.5)).margin(1e-5));
 }
@@ -154,7 +156,7 @@ bakes: {height: {type: distance, objects: [ground], size: [4, 8, 4], bounds: {mi
 fields: {air: {type: grid, bake: height, base: 1.0003, strength: 1e-4}})";
   const TestWorld world(scene);
   CHECK(world->fields.accel_at({3, 0.7, 1}).y == Approx(1e-4 / 1.00037).epsilon(1e-5));
-  const Arrival end = world.trace({-60, 0, 0}, {1, 0, 0});
+  const TraceResult end = world.trace({-60, 0, 0}, {1, 0, 0});
   CHECK(end.direction.y == Approx(std::tanh(100 * 1e-4 / 1.0003)).epsilon(1e-4));
   CHECK_THROWS_WITH(TestWorld(scene, {"fields.air.strength=-1"}), ContainsSubstring("must stay above 0"));
 }
@@ -163,15 +165,15 @@ TEST_CASE("a strong, coarse grid field keeps the tolerance") {
   const std::string scene = R"(
 bakes: {b: {type: noise, size: [8, 8, 8], bounds: {min: [-1, -1, -1], max: [1, 1, 1]}, frequency: 1.3}}
 fields: {f: {type: grid, bake: b, base: 1.5, strength: 1}})";
-  std::vector<Flight> flights(900);
+  std::vector<Ray> rays(900);
   for (int row = 0; row < 30; ++row) {
     for (int column = 0; column < 30; ++column) {
-      flights[30 * row + column] = {{{column / 15.0 - 0.97, row / 15.0 - 0.97, 2}, {0, 0, -1}}, 20};
+      rays[30 * row + column] = {{column / 15.0 - 0.97, row / 15.0 - 0.97, 2}, {0, 0, -1}};
     }
   }
-  const std::vector<Arrival> ends = TestWorld(scene, {"render.tolerance=1e-4"}).trace(flights);
-  const std::vector<Arrival> finest = TestWorld(scene, {"render.tolerance=1e-6"}).trace(flights);
-  std::vector<double> errors(flights.size());
+  const std::vector<TraceResult> ends = TestWorld(scene, {"render.tolerance=1e-4"}).trace(rays, 20);
+  const std::vector<TraceResult> finest = TestWorld(scene, {"render.tolerance=1e-6"}).trace(rays, 20);
+  std::vector<double> errors(rays.size());
   for (size_t i = 0; i < errors.size(); ++i)
     errors[i] = angle_between(ends[i].direction, finest[i].direction);
   std::ranges::sort(errors);
@@ -187,12 +189,11 @@ TEST_CASE("random fields agree with an independent integrator") {
   for (int scene = 0; scene < 12; ++scene) {
     const ReferenceFields fields = random_radial_fields(random, 1 + scene % 5);
     const TestWorld world(yaml_of(fields), {fmt::format("render.tolerance={}", tolerance)});
-    const std::vector<Flight> flights = rays_inward(random, 50);
-    const std::vector<Arrival> ends = world.trace(flights);
+    const std::vector<Ray> rays = rays_inward(random, 50);
+    const std::vector<TraceResult> ends = world.trace(rays, 14);
     for (size_t i = 0; i < ends.size(); ++i) {
-      errors.push_back(
-          angle_between(ends[i].direction, reference_trace(fields, flights[i].ray, 14).direction));
-      const Vec3 p = flights[i].ray.at(6);
+      errors.push_back(angle_between(ends[i].direction, reference_trace(fields, rays[i], 14).direction));
+      const Vec3 p = rays[i].at(6);
       worst_accel = std::max(worst_accel, length(world->fields.accel_at(p) - reference_accel(fields, p)));
     }
   }
@@ -207,11 +208,11 @@ TEST_CASE("stretched, overlapping lenses follow the true gradient, and a ray sen
                                reference_fisheye(1, {.position = {0.5, 0, 0}, .scale = {1.3, 1, 1}})};
   const TestWorld world(yaml_of(fields), {"render.tolerance=1e-6"});
   std::mt19937 random(2);
-  for (const Flight& flight : rays_inward(random, 20)) {
-    const Arrival end = world.trace({flight}).front();
-    CHECK(angle_between(end.direction, reference_trace(fields, flight.ray, 14).direction) < 5e-5);
-    CHECK(angle_between(-world.trace(end.position + end.direction, -end.direction).direction,
-                        flight.ray.direction) < 1e-4);
+  for (const Ray& ray : rays_inward(random, 20)) {
+    const TraceResult end = world.trace(std::vector{ray}, 14).front();
+    CHECK(angle_between(end.direction, reference_trace(fields, ray, 14).direction) < 5e-5);
+    CHECK(angle_between(-world.trace(end.position + end.direction, -end.direction).direction, ray.direction) <
+          1e-4);
   }
 }
 
@@ -239,12 +240,12 @@ TEST_CASE("a sealed room loses no ray") {
       GENERATE("box, size: [3, 2, 3]", "sphere, radius: 1.5", "cylinder, radius: 1.5, height: 2");
   std::mt19937 random(3);
   const TestWorld world(yaml_of(random_radial_fields(random, 5)) + "objects: {room: {shape: " + shape + "}}");
-  std::vector<Flight> flights(5000);
-  for (Flight& flight : flights) flight = {{random_direction(random) * 0.9, random_direction(random)}, 1e4};
+  std::vector<Ray> rays(5000);
+  for (Ray& ray : rays) ray = {random_direction(random) * 0.9, random_direction(random)};
+  const auto room = make_solid(world.scene().objects[0].value, world.assets());
   double worst = 0;
-  for (const Arrival& end : world.trace(flights)) {
-    worst = std::max(worst,
-                     end.hit ? std::abs(world->geometry.body(0).nearest(end.position).distance) : kInfinity);
+  for (const TraceResult& end : world.trace(rays, 1e4)) {
+    worst = std::max(worst, end.object ? std::abs(room->nearest(end.position).distance) : kInfinity);
   }
   CHECK(worst < 1e-9);
 }
@@ -254,7 +255,7 @@ TEST_CASE("a curve hits the ground that its chord would miss") {
   const TestWorld world(
       "{objects: {ground: {shape: plane}}, fields: {air: {type: stratified, size: [400, 4, 4], profile: {-2: "
       "0.998, 2: 1.002}}}}");
-  const Arrival end = world.trace({0, 0.048, 0}, {1, -0.01, 0});
+  const TraceResult end = world.trace({0, 0.048, 0}, {1, -0.01, 0});
   CHECK(end.status == RayStatus::kHit);
   CHECK(end.position.x == Approx(8).margin(0.02));
   CHECK(world.trace({0, 0.052, 0}, {1, -0.01, 0}).status == RayStatus::kEscaped);
@@ -267,18 +268,18 @@ TEST_CASE("a ray's result depends on neither the CPU nor its neighbours") {
   hole: {type: schwarzschild, mass: 0.02, outer_radius: 3, position: [1, 0, 0]}
   air: {type: stratified, size: 5, profile: {-1: 1, 0: 1.1, 1: 1.05}}
 objects: {ball: {shape: sphere, radius: 0.4}})");
-  const std::vector<Flight> flights = rays_inward(random, 300);
-  const auto digest_of_all = [](const std::vector<Arrival>& ends) {
+  const std::vector<Ray> rays = rays_inward(random, 300);
+  const auto digest_of_all = [](const std::vector<TraceResult>& ends) {
     Digest digest;
-    for (const Arrival& end : ends)
+    for (const TraceResult& end : ends)
       digest = digest.then(bytes_of(std::array{end.position, end.direction})).then(end.steps);
     return digest;
   };
-  check_same_on_every_cpu([&] { return digest_of_all(world.trace(flights)); });
-  std::vector<Arrival> alone;
-  alone.reserve(flights.size());
-  for (const Flight& flight : flights) alone.push_back(world.trace({flight}).front());
-  CHECK((digest_of_all(alone) == digest_of_all(world.trace(flights))));
+  check_same_on_every_cpu([&] { return digest_of_all(world.trace(rays, 14)); });
+  std::vector<TraceResult> alone;
+  alone.reserve(rays.size());
+  for (const Ray& ray : rays) alone.push_back(world.trace(std::vector{ray}, 14).front());
+  CHECK((digest_of_all(alone) == digest_of_all(world.trace(rays, 14))));
 }
 
 }  // namespace fieldbake

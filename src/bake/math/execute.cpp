@@ -80,11 +80,11 @@ HWY_INLINE void perform(const math::Instruction& instruction, std::span<const ma
     case Op::kEqual: return each<ops::same>(out, in(0), in(1));
     case Op::kUnequal: return each<ops::different>(out, in(0), in(1));
     case Op::kIf: return each<ops::choose>(out, in(0), in(1), in(2));
-    case Op::kAbs: return each<abs<float>>(out, in(0));
+    case Op::kAbs: return each<ops::magnitude>(out, in(0));
     case Op::kMin: return each<ops::minimum>(out, in(0), in(1));
     case Op::kMax: return each<ops::maximum>(out, in(0), in(1));
     case Op::kFloor: return each<ops::floor<float>>(out, in(0));
-    case Op::kSqrt: return each<sqrt<float>>(out, in(0));
+    case Op::kSqrt: return each<ops::root>(out, in(0));
     case Op::kExp: return each<ops::exp>(out, in(0));
     case Op::kLog: return each<ops::log>(out, in(0));
     case Op::kSin: return each<ops::sin>(out, in(0));

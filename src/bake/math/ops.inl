@@ -15,6 +15,8 @@ HWY_INLINE Lanes<T> keep_nan(Lanes<T> argument, Lanes<T> result) {
 
 HWY_INLINE Floats copy(Floats a) { return a; }
 HWY_INLINE Floats negate(Floats a) { return -a; }
+HWY_INLINE Floats magnitude(Floats a) { return abs(a); }
+HWY_INLINE Floats root(Floats a) { return sqrt(a); }
 HWY_INLINE Floats add(Floats a, Floats b) { return a + b; }
 HWY_INLINE Floats subtract(Floats a, Floats b) { return a - b; }
 HWY_INLINE Floats multiply(Floats a, Floats b) { return a * b; }

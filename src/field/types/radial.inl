@@ -23,7 +23,8 @@ inline std::vector<Band> clamped_bands(Vec3 f) {
   std::sort(edges.begin(), edges.end());
   std::vector<Band> bands;
   for (size_t i = 0; i + 1 < edges.size(); ++i) {
-    const double u = mix(edges[i], edges[i + 1], 0.4321), value = f.x + (f.y + f.z * u) * u;  // off any touch
+    const double u = fieldbake::mix(edges[i], edges[i + 1], 0.4321),
+                 value = f.x + (f.y + f.z * u) * u;  // off any touch
     bands.push_back(
         {float(edges[i]), float(edges[i + 1]), value > 1 ? 1.0F : 0, value >= 0 && value <= 1 ? 1.0F : 0});
   }
@@ -122,7 +123,7 @@ struct Radial {
 
     const Law law = law_in(field);
     // A step's error goes as the whole turn, times the fifth power of its length.
-    const double turn = std::abs(amplitude) * outer_radius * square(largest(abs(placement.scale)));
+    const double turn = std::abs(amplitude) * outer_radius * fieldbake::square(largest(abs(placement.scale)));
     record.ease = float(maths::pow(turn + 1e-9, -0.2));
     // A fractional power has no Taylor series at the rim, which the estimate takes for granted.
     if (law.curve == Curve::kPower && a != 3 && a < 4) record.strictness = a < 1 ? 30 : 10;

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/black_body.h"
 #include "core/text.h"
 #include "scene/load/key_check.h"
 #include "scene/load/scalars.h"
@@ -21,6 +22,10 @@ bool is_keyed(const Node& node) {
   return node.find("keys") || node.find("ease") || (node.find("key") && node.members.size() == 1);
 }
 
+bool is_temperature(const Node& node, const NumberForm& form) {
+  return form.color && node.find("kelvin") && node.members.size() == 1;
+}
+
 /// Whether the node has the shape that the slot takes, right or wrong in its details.
 bool suits(const Node& node, const Slot& slot) {
   const bool scalar = node.kind == Node::kScalar, mapping = node.kind == Node::kMapping;
@@ -28,7 +33,7 @@ bool suits(const Node& node, const Slot& slot) {
       slot.type, [&](const slot::Flag&) { return parse_flag(node.text).has_value(); },
       [&](const slot::Numbers& numbers) {
         if (scalar) return numbers.form.color || parse_number(trim(node.text)).has_value();
-        return !mapping || is_keyed(node);
+        return !mapping || is_keyed(node) || is_temperature(node, numbers.form);
       },
       [&](const slot::Keyed&) { return !mapping || is_keyed(node); },
       [&](const slot::List&) { return node.kind == Node::kList; },
@@ -116,6 +121,7 @@ class Reader {
       }
       return tuple;
     }
+    if (is_temperature(node, form)) return {read_temperature(*node.find("kelvin"), key), 3};
     if (form.color && node.text.starts_with('#')) return {read_hex_color(node, key.name), 3};
     if (!parse_number(trim(node.text)) || (form.fewest > 1 && !form.spreads)) {
       throw mismatch(node, key.name, describe(form));
@@ -123,6 +129,13 @@ class Reader {
     const double number = read_number(node, key.name, form.whole, key.limits);
     if (!form.spreads) return {{number}, 1};
     return {{number, form.most > 1 ? number : 0, form.most > 2 ? number : 0}, form.most};
+  }
+
+  /// Where a colour may not exceed 1, as an albedo may not, it is dimmed to fit.
+  Color read_temperature(const Node& node, const Key& key) {
+    const Key kelvin{.name = "kelvin", .limits = {kCoolestKelvin, kHottestKelvin}};
+    const Color color = black_body(std::max(read_tuple(node, {}, kelvin)[0], kCoolestKelvin));
+    return color / std::max(largest(color) / key.limits.high, 1.0);
   }
 
   /// Null if it has errors.

@@ -117,7 +117,7 @@ Color read_hex_color(const Node& node, std::string_view key) {
 }
 
 std::string describe(const NumberForm& form) {
-  if (form.color) return "a colour (a number, [r, g, b] or \"#rrggbb\")";
+  if (form.color) return "a colour (a number, [r, g, b], \"#rrggbb\" or {kelvin: 1900})";
   const std::string noun = form.whole ? "whole number" : "number";
   if (form.most == 1) return "a " + noun;
   const int fewest = std::max(form.fewest, 2);

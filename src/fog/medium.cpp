@@ -1,0 +1,19 @@
+#include "fog/medium.h"
+
+#include "simd/maths.h"
+
+namespace fieldbake {
+
+Medium::Medium(const FogSettings& settings, double max_distance, const Assets& assets)
+    : haze{float(settings.density), float(maths::log(settings.density)), float(settings.falloff),
+           SplitPoint::of({0, settings.base_height, 0}), narrow(settings.albedo)},
+      anisotropy(std::clamp(float(settings.anisotropy), -0.9999F, 0.9999F)),
+      ambient(narrow_light(settings.ambient)),
+      distance(float(settings.distance.value_or(max_distance))),
+      dims_sun(settings.dims_sun && haze.density > 0) {
+  for (const auto& [name, volume] : settings.volumes) {
+    if (volume.density > 0 && volumes.emplace_back(volume, assets).radius < 0) volumes.pop_back();
+  }
+}
+
+}  // namespace fieldbake

@@ -1,0 +1,38 @@
+// Suns and lamps, as flat records: the lights that only straight shadow rays find.
+#pragma once
+
+#include "light/light_tree.h"
+#include "light/settings.h"
+
+namespace fieldbake {
+
+struct SunRecord {
+  Float3 toward, irradiance;
+  float sin2;  ///< of half its angle, squared
+};
+
+/// The values are those of `LampRecord::position_rest.number`.
+struct LampShape {
+  static constexpr float kBulb = 0, kRectangle = 1, kDisk = 2;
+};
+
+/// A cone's depth is 1 less the cosine of half its angle.
+struct LampRecord {
+  Quad position;       ///< and a bulb's radius
+  Quad position_rest;  ///< and the shape
+  Quad axis;           ///< the way that the light travels, and the depth of a spot's rim
+  Quad strength;  ///< a bulb's intensity or a panel's radiance, and the depth within which a spot is whole
+  Quad side;      ///< from a panel's centre to its right edge, and half of its height
+};
+
+struct Lights {
+  std::vector<SunRecord> suns;
+  std::vector<LampRecord> lamps;
+  LightTree tree;  ///< of the lamps
+  bool has_panels = false;
+  bool has_sizes = false;  ///< whether any is more than a point, and so shows in mirrors
+
+  explicit Lights(const Table<LightSettings>& settings);
+};
+
+}  // namespace fieldbake

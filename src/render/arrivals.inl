@@ -1,0 +1,73 @@
+// A vector of rays that the tracer has followed to their ends.
+
+class Arrivals {
+ public:
+  HWY_INLINE Arrivals(const Tracer& tracer, int first, int count)
+      : tracer_(tracer), ends_(tracer.ends), first_(first), lanes_(within(first, count)) {}
+
+  HWY_INLINE Where lanes() const { return lanes_; }
+  HWY_INLINE Where have(RayStatus status) const {
+    return lanes_ & equal(load(ends_.status, first_), float(status));
+  }
+
+  HWY_INLINE TwoFloat3 origin() const { return load(tracer_.rays.origin, first_); }
+  HWY_INLINE Floats3 first_direction() const { return load(tracer_.rays.direction.high, first_); }
+
+  /// These are as in EndRows.
+  HWY_INLINE TwoFloat3 position() const { return load(ends_.position, first_); }
+  HWY_INLINE Floats3 direction() const { return load(ends_.direction.high, first_); }
+  HWY_INLINE Floats length() const { return load(ends_.length, first_); }
+  HWY_INLINE Floats straight() const { return load(ends_.straight, first_); }
+  HWY_INLINE Floats3 approach() const { return load(ends_.approach, first_); }
+  HWY_INLINE Floats run() const { return load(ends_.run, first_); }
+  HWY_INLINE Hits hits() const {
+    return {run(),
+            {load(ends_.object, first_), load(ends_.primitive, first_)},
+            load(ends_.u, first_),
+            load(ends_.v, first_)};
+  }
+
+  /// The angle between the first direction and the last.
+  HWY_INLINE Floats deflection() const {
+    const TwoFloat3 before = load(tracer_.rays.direction, first_), after = load(ends_.direction, first_);
+    return 2 * atan2(HWY_NAMESPACE::length(after - before), HWY_NAMESPACE::length(after.high + before.high));
+  }
+
+  /// Adds the straight legs of their paths, up to `fog_left` along them.
+  HWY_INLINE void follow(Floats fog_left, Profile& profile) const {
+    constexpr float kRoom = 1 - 1e-5F;
+    const Where flies_on = have(RayStatus::kEscaped) & (length() < tracer_.scene.reach);
+    const Floats whole = select(flies_on, tracer_.scene.reach, length());
+    const Ints corners = load(tracer_.paths.count, first_);
+    Floats3 from = Floats3::zero();
+    Floats start = 0.0F;
+    Where lanes = lanes_;
+    for (int i = 0; any(lanes); ++i) {
+      const Where has_corner = lanes & below(i, corners);
+      Floats3 to = position() - origin();
+      Floats end = whole;
+      if (any(has_corner)) {
+        const Polylines::Corner& corner = tracer_.paths.corners[i];
+        to = select(has_corner, load(corner.offset, first_), to);
+        end = select(has_corner, min(load(corner.length, first_), whole), whole);
+      }
+      Leg leg{i == 0 ? origin() : origin() + from, i == 0 ? first_direction() : direction(), start,
+              min(end, fog_left) - start, (end - start) * kRoom};
+      const Where is_chord = lanes & !(flies_on & !has_corner) & (i == 0 ? straight() <= 0 : everywhere());
+      if (any(is_chord)) {
+        leg.direction = select(is_chord, unit(to - from), leg.direction);
+        leg.room = select(is_chord, dot(to - from, leg.direction) * kRoom, leg.room);
+      }
+      profile.add(leg, lanes);
+      from = to;
+      start = max(end, start);
+      lanes = has_corner & (start < fog_left);
+    }
+  }
+
+ private:
+  const Tracer& tracer_;
+  const EndRows& ends_;
+  int first_;
+  Where lanes_;
+};

@@ -1,0 +1,160 @@
+#include "render/path_tracer.h"
+
+#include "core/random.h"
+#include "render/kernel.h"
+
+#define FIELDBAKE_KERNEL "render/path_tracer.cpp"
+#include "simd/dispatch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace fieldbake::HWY_NAMESPACE {
+// clang-format off
+#include "render/kernel.inl"
+#include "render/arrivals.inl"
+#include "render/path_state.inl"
+#include "render/vertex.inl"
+#include "render/froxels.inl"
+#include "render/inscatter.inl"
+#include "render/lamp_light.inl"
+#include "render/emitted_light.inl"
+#include "render/path_step.inl"
+// clang-format on
+
+namespace {
+
+class LanePathTracer final : public PathTracer {
+ public:
+  explicit LanePathTracer(const World& world) : PathTracer(world), world_(world), tools_(world) {}
+
+  void look(int count, bool centred) override {
+    const uint64_t seed = scramble(world_.settings.seed);
+    const bool needs_seeds = !centred || world_.settings.samples == 1;
+    for (int first = 0; first < count; first += Floats::kCount) {
+      const Ints column = load(samples.column, first), row = load(samples.row, first);
+      const Bits pixel_seed = needs_seeds ? hash(hash(bit_cast<uint32_t>(row) + uint32_t(seed)) +
+                                                 (bit_cast<uint32_t>(column) ^ uint32_t(seed >> 32)))
+                                          : 0U;
+      Sample2 within{};
+      Floats3 lens = Floats3::zero();
+      if (!centred) {
+        const Sampler sampler(pixel_seed, load(samples.sample, first), world_.settings.samples, 0);
+        within = sampler.square(Use::kPixel);
+        if (world_.camera.record().aperture > 0) lens = sample_disk(sampler.square(Use::kLens));
+      }
+      CameraRays rays;
+      make_camera_rays(world_.camera.record(), to_floats(column), to_floats(row), within, lens, rays);
+      store(rays.origin, tracer.rays.origin, first);
+      store(rays.direction, tracer.rays.direction, first);
+      store(-1, tracer.rays.from_object, first);
+      store(pixel_seed, seeds_, first);
+      store(to_floats(column) + within.u, x_, first);
+      store(to_floats(row) + within.v, y_, first);
+    }
+    trace(count, world_.camera.long_ray());
+  }
+
+  void inspect(int count, Pass pass) override {
+    for (int first = 0; first < count; first += Floats::kCount) {
+      const Arrivals arrivals(tracer, first, count);
+      if (pass == Pass::kDeflection) store(arrivals.deflection(), samples.deflection, first);
+      if (pass == Pass::kNormal) store(normal_at(arrivals), samples.normal, first);
+      if (pass == Pass::kTransmittance) store(transmittance_along(arrivals), samples.transmittance, first);
+    }
+  }
+
+  void gather(int count) override {
+    for (int depth = 0; count > 0; ++depth) {
+      if (depth > 0) trace(count, kEndless);
+      int going = 0;
+      for (int first = 0; first < count; first += Floats::kCount) advance(depth, first, count, going);
+      count = going;
+    }
+  }
+
+ private:
+  HWY_INLINE void trace(int count, float restart_beyond) {
+    tracer.trace(count, restart_beyond);
+    for (int first = 0; !world_.fields.empty() && first < count; first += Floats::kCount)
+      lost_rays += count_of(Arrivals(tracer, first, count).have(RayStatus::kOutOfSteps));
+  }
+
+  HWY_INLINE Floats3 normal_at(const Arrivals& arrivals) const {
+    const Where is_hit = arrivals.have(RayStatus::kHit);
+    SurfacePoints point;
+    describe_surface(tracer.scene.geometry, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit,
+                     point);
+    return zero_unless(is_hit, point.shading_normal);
+  }
+
+  HWY_INLINE Floats transmittance_along(const Arrivals& arrivals) {
+    if (world_.medium.empty()) return 1.0F;
+    tools_.profile.begin(Jitter::fixed(), nowhere());
+    arrivals.follow(world_.medium.distance, tools_.profile);
+    return tools_.profile.transmittance();
+  }
+
+  /// Takes a vector of paths one vertex on. Those that go on join the `going` ones at the front of the wave.
+  HWY_NOINLINE void advance(int depth, int first, int count, int& going) {
+    const Arrivals arrivals(tracer, first, count);
+    Paths paths = depth > 0 ? paths_.load(first)
+                            : Paths{.slot = Ints::counting(first),
+                                    .seed = load(seeds_, first),
+                                    .sample = load(samples.sample, first),
+                                    .fog_left = world_.medium.distance};
+    PathStep step(world_, tools_, arrivals, paths, depth);
+    step.run({load(x_, first), load(y_, first)});
+
+    if (depth == 0) {
+      store(step.tally.radiance, samples.radiance, first);
+      store(step.tally.inscatter, samples.inscatter, first);
+      store(step.albedo, samples.albedo, first);
+      store(step.alpha, samples.alpha, first);
+    } else {
+      const Slots slots(Spilled<int32_t>(paths.slot).data(), count - first);
+      slots.store(slots.load(samples.radiance) + step.tally.radiance, samples.radiance);
+      if (any(paths.is_inscatter > 0))
+        slots.store(slots.load(samples.inscatter) + step.tally.inscatter, samples.inscatter);
+    }
+    if (none(step.goes_on)) return;
+    paths_.pack(paths, step.goes_on, going);
+    pack(step.next, step.goes_on, going);
+    going += count_of(step.goes_on);
+  }
+
+  HWY_INLINE void pack(const Rays& rays, Where lanes, int first) {
+    RayRows& rows = tracer.rays;
+    for (int axis = 0; axis < 3; ++axis) {
+      store_packed(rays.origin.high[axis], lanes, &rows.origin.high[axis][first]);
+      store_packed(rays.origin.rest[axis], lanes, &rows.origin.rest[axis][first]);
+      store_packed(rays.direction[axis], lanes, &rows.direction.high[axis][first]);
+      store(0.0F, rows.direction.rest[axis], first);
+    }
+    store_packed(rays.from.object, lanes, &rows.from_object[first]);
+    store_packed(rays.from.index, lanes, &rows.from_primitive[first]);
+  }
+
+  const World& world_;
+  PathTools tools_;
+  PathRows paths_;
+  Row<uint32_t> seeds_{};
+  Row<float> x_{}, y_{};  ///< where in the picture each sample is
+};
+
+}  // namespace
+
+std::unique_ptr<PathTracer> make_path_tracer(const World& world) {
+  return std::make_unique<LanePathTracer>(world);
+}
+
+}  // namespace fieldbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fieldbake {
+
+std::unique_ptr<PathTracer> PathTracer::make(const World& world) {
+  return FIELDBAKE_DISPATCH(make_path_tracer)(world);
+}
+
+}  // namespace fieldbake
+#endif

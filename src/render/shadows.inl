@@ -1,0 +1,51 @@
+// What lies between a point and a sun or a lamp. Such light goes straight, through fields too.
+
+/// How carefully light is gathered for a set of paths.
+struct Effort {
+  int samples;      ///< of the pixel, which share out the work
+  bool is_blurred;  ///< the paths have met a rough surface or scattered, so that one rough guess is enough
+
+  /// Nothing is then left to chance.
+  bool is_fixed() const { return samples == 1 && !is_blurred; }
+  int share_of(int a_pixel) const { return is_blurred ? 1 : (a_pixel + samples - 1) / samples; }
+};
+
+HWY_INLINE Where unblocked(const World& world, Role role, Rays rays, Where lanes) {
+  if (world.geometry.table().empty()) return lanes;
+  // A lamp that is set right on a wall still shines.
+  rays.reach *= 1 - 3e-5F;
+  keep_unblocked(world.geometry.table(), role, rays, lanes);
+  return lanes;
+}
+
+/// The fog's optical depth up to a light.
+HWY_INLINE Floats depth_to_light(const Medium& medium, const Rays& rays, bool is_sun, const Jitter& jitter,
+                                 Where lanes) {
+  Floats depth = 0.0F;
+  if (is_sun ? medium.dims_sun : medium.haze.density > 0) {
+    const HazeLine haze(medium.haze, rays.origin, rays.direction);
+    depth = is_sun ? haze.depth_to_sky() : haze.depth(0.0F, rays.reach);
+  }
+  if (!medium.volumes.empty())
+    add_volume_depth(medium, rays.origin, rays.direction, rays.reach, jitter, lanes, depth);
+  return depth;
+}
+
+/// The share of a light that the fog lets through; 0 in the other lanes.
+HWY_INLINE Floats let_through(const Medium& medium, const Rays& rays, bool is_sun, const Jitter& jitter,
+                              Where lanes) {
+  if (medium.empty() || none(lanes)) return zero_unless(lanes, 1.0F);
+  const Floats depth = depth_to_light(medium, rays, is_sun, jitter, lanes);
+  return zero_unless(lanes, any(depth > 0) ? exp(-depth) : 1.0F);
+}
+
+/// Where, from 0 to 1, `is_before` turns false.
+template <class Test>
+HWY_INLINE Floats find_shadow_edge(const Test& is_before) {
+  Floats edge = 0.5F;
+  for (int halvings = 2; halvings <= 6; ++halvings) {
+    const float step = 1 / float(1 << halvings);
+    edge += select(is_before(edge), step, -step);
+  }
+  return edge;
+}

@@ -1,0 +1,51 @@
+// Turns the steps of bent rays into polylines with few corners.
+
+template <class SlotOf>
+HWY_INLINE void add_corners(Polylines& paths, const SlotOf& slot_of, const Floats3& offset, Floats length,
+                            Where lanes) {
+  const Spilled3 offsets(offset);
+  const Spilled<float> lengths(length);
+  for_each_lane(lanes, [&](int lane) HWY_ATTR { paths.add(slot_of(lane), offsets[lane], lengths[lane]); });
+}
+
+/// A leg that turns by some angle strays from its chord by at most a quarter of that times its length. So
+/// gentle steps, as through heat haze, join into one leg, and a sharp one is cut into several.
+class PathRecorder {
+ public:
+  PathRecorder(float stray, Polylines& paths, const Slots& slots, const TwoFloat3& origin, Floats length,
+               Floats turn)
+      : leg_length(length), leg_turn(turn), stray_(stray), paths_(paths), slots_(slots), origin_(origin) {}
+
+  /// The curve's lengths count from `straight`.
+  HWY_NOINLINE void add(const CurveSegment& curve, const Floats& straight) {
+    constexpr float kFlatness = 2e-4F;    // of a step: none is cut more finely
+    constexpr float kCornerTurn = 1e18F;  // so large that the leg must end
+    const Floats size = curve.size(), sagitta = sagitta_of(curve), turn = 8 * sagitta / max(size, 1e-30F);
+    const Floats3 start = curve.start - origin_;
+    const Floats start_length = straight + curve.start_length;
+    const auto slot_of = [this](int lane) { return slots_[lane]; };
+
+    const Where is_new =
+        curve.lanes & (leg_length > 0) & ((leg_turn + turn) * (leg_length + size) > 4 * stray_);
+    add_corners(paths_, slot_of, start, start_length, is_new);
+    const Floats legs = 1 + floor(min(sqrt(sagitta / max(kFlatness * size + 1e-30F, stray_)), 1000.0F));
+    for (int i = 1; any(curve.lanes & (legs > float(i))); ++i) {
+      const Floats t = curve.share * float(i) / legs;
+      add_corners(paths_, slot_of, start + curve.arc.offset(t), start_length + curve.arc.scale * t,
+                  curve.lanes & (legs > float(i)));
+    }
+    const Where goes_on = equal(legs, 1) & !is_new;
+    leg_length = select(curve.lanes, zero_unless(goes_on, leg_length) + size / legs, leg_length);
+    leg_turn =
+        select(curve.lanes,
+               select(curve.is_kinked, kCornerTurn, zero_unless(goes_on, leg_turn) + turn / legs), leg_turn);
+  }
+
+  Floats leg_length, leg_turn;  ///< since the last corner
+
+ private:
+  float stray_;
+  Polylines& paths_;
+  const Slots& slots_;
+  TwoFloat3 origin_;
+};
