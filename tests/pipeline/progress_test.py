@@ -28,7 +28,8 @@ class ProgressTest(ProgramTest):
         scenes = {
             "ticks": f"bakes: {{b: {{{heat}}}}}",
             "smoke": "bakes: {b: {type: smoke, size: [512, 512], warmup: 4000, wind: [4000, 0]}}",
-            "a wake": "bakes: {b: {type: flow, size: [200000, 2], flow: [1, 0]}}",
+            "a wake": "bakes: {b: {type: flow, size: [200000, 2], flow: [1, 0]}}\n"
+                      "outputs: [{path: b.npy, bake: b}]",
             "ticks before a quick picture": f"""
                 bakes: {{b: {{{heat}}}}}
                 camera: {{}}

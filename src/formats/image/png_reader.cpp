@@ -93,6 +93,8 @@ Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
   require(spng_decode_image(file, image.bytes.data(), image.sample_count() * size_of(type), format,
                             SPNG_DECODE_TRNS));
   require(spng_decode_chunks(file));  // and those after them
+  // libspng 0.7 does not notice a file that ends within its last checksum, which is always the same.
+  if (bytes.rfind("IEND\xAE\x42\x60\x82") == bytes.npos) require(SPNG_IO_EOF);
   if (spng_exif record{}; exif == Exif::kHeeded && spng_get_exif(file, &record) == SPNG_OK) {
     image = upright(std::move(image), std::string("Exif\0\0", 6).append(record.data, record.length));
   }
