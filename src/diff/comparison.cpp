@@ -121,11 +121,18 @@ bool have_like_ranges(const Contents& golden, const Contents& actual) {
                   std::abs(golden.range->high - actual.range->high)) <= slack;
 }
 
+/// Bakes have no noise: another seed makes another field, however fine its grain.
+bool may_be_render(const Contents& file) {
+  if (file.stamp) return true;
+  return file.kind != Contents::kGrid && !file.range && !file.parts.front().texts.contains("fieldbake:size");
+}
+
 /// Gives pictures that break the limits a second hearing, if their noise is known to differ.
 void allow_for_noise(const Contents& golden, const Contents& actual, const CompareLimits& limits,
                      Comparison& result) {
+  if (!may_be_render(golden) && !may_be_render(actual)) return;
   const bool spans_revisions = !limits.is_exact && golden.revision() != actual.revision();
-  const bool is_noisy = spans_revisions || (limits.noise.value_or(false) && golden.kind != Contents::kGrid);
+  const bool is_noisy = spans_revisions || limits.noise.value_or(false);
   if (is_noisy && !result.ok() && have_like_ranges(golden, actual) && std::isfinite(result.measures->max_abs))
     result.reason = find_change_beyond_noise(golden, actual);
   if (!spans_revisions || !result.ok()) return;

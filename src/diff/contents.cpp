@@ -56,7 +56,7 @@ Contents decode_contents(std::string_view extension, std::string_view bytes, con
   if (is_exr(bytes)) {
     contents.kind = Contents::kRadiance;
     for (ExrPart& part : decode_exr(bytes, memory)) {
-      contents.stamp = RenderStamp::take_from(part.texts);
+      if (auto stamp = RenderStamp::take_from(part.texts)) contents.stamp = std::move(stamp);
       contents.parts.push_back({std::move(part)});
     }
     return contents;

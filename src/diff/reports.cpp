@@ -10,7 +10,8 @@
 namespace fieldbake {
 namespace {
 
-/// Safe in HTML and XML, between tags or quotes. XML has no way at all to write a control character.
+/// Safe in HTML and XML, between tags or quotes. XML has no way at all to write a control character, U+FFFE
+/// or U+FFFF.
 std::string escape(std::string_view text) {
   std::string safe;
   for (const char byte : decode_text(text)) {
@@ -20,6 +21,7 @@ std::string escape(std::string_view text) {
       safe += "\uFFFD";
     } else {
       safe += byte;
+      if (safe.ends_with("\uFFFE") || safe.ends_with("\uFFFF")) safe.replace(safe.size() - 3, 3, "\uFFFD");
     }
   }
   return safe;

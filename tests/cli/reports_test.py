@@ -60,13 +60,13 @@ class ReportsTest(ProgramTest):
     def test_junit_and_json_keep_any_name_as_text(self):
         for side in "g", "a":
             self.write(f"{side}/broken.png", "?")
-        self.write(os.fsdecode(b"a/\x01\xe9.exr"), "")
+        self.write(os.fsdecode(b"a/\x01\xe9\xef\xbf\xbf.exr"), "")
         self.assertEqual(len(self.run_json("diff", "g", "a", "--junit", "j.xml", code=2)["files"]), 4)
         suite = xml.parse(self.folder / "j.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["4", "2", "1"])
         self.assertEqual({case.get("name"): [child.tag for child in case] for case in suite},
                          {NAME: ["failure"], "same.exr": [], "broken.png": ["error"],
-                          "\ufffdé.exr": ["failure"]})
+                          "\ufffdé\ufffd.exr": ["failure"]})
 
     def junit_cases(self):
         suite = xml.parse(self.folder / "j.xml").find("testsuite")

@@ -104,6 +104,17 @@ class RevisionsTest(ProgramTest):
             moved[:rows, 20] = 3
             compare(moved, code)
 
+    def test_bakes_get_no_allowance_for_noise(self):
+        self.write("s.yaml", """
+            vars: {seed: 1, gain: 1}
+            bakes:
+              grain: {type: noise, size: [64, 64], frequency: 3, seed: $seed}
+              ramp: {type: math, size: [64, 64], expr: "p.x * $gain"}
+            outputs: [{path: grain.exr, bake: grain}, {path: ramp.exr, bake: ramp}, {path: ramp.png, bake: ramp}]""")
+        self.run_program("verify", "s.yaml", "--update")
+        files = self.run_json("verify", "s.yaml", "--noise", "-D", "seed=2", "-D", "gain=1.004", code=1)["files"]
+        self.assertEqual([file["ok"] for file in files], [False] * 3)
+
     def test_bakes_record_no_revision(self):
         self.write("s.yaml", noise("[{path: n.exr, bake: n}, {path: n.png, bake: n}]"))
         self.run_program("bake", "s.yaml")
