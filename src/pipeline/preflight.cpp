@@ -20,6 +20,16 @@ struct Findings {
   std::vector<Diagnostic> warnings;
   ErrorList errors;
   std::optional<Error> failure;  ///< that is not the input's fault
+  std::set<std::string> warned_places;
+
+  /// A place that has had its say in an earlier frame would only repeat it with other numbers.
+  void add_warnings(const std::vector<Diagnostic>& of_frame) {
+    const auto place_of = [](const Diagnostic& warning) { return format_diagnostic({warning.location}, ""); };
+    std::ranges::copy_if(of_frame, std::back_inserter(warnings), [&](const Diagnostic& warning) {
+      return !warned_places.contains(place_of(warning));
+    });
+    for (const Diagnostic& warning : of_frame) warned_places.insert(place_of(warning));
+  }
 };
 
 /// Judged by its first scene, since loading all of them would take too long.
@@ -45,7 +55,7 @@ void examine(const SceneRequest& request, const BatchState& batch, Progress prog
   for (const int frame : found.scene.frames) {
     const bool is_first = frame == found.scene.frames.front();
     const WorkOrder order(found.scene.loaded, frame, found.scene.frames.size(), request, options);
-    if (is_first) found.warnings = order.warnings;
+    found.add_warnings(order.warnings);
     for (const PlannedOutput& output : order.outputs) {
       if (output.settings.flipbook && !is_first) continue;
       found.targets.push_back({resolved(output.path), output.path, output.settings.path.location});

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from support.pictures import png
+from support.pictures import exr, png
 from support.program import ProgramTest
 
 BALL = """
@@ -56,6 +56,12 @@ class FrameNumberTest(ProgramTest):
             outputs: [{path: $out, bake: b$frame}]""", "npy", frames=(7, 8))
         self.assertRegex(self.run_program("bake", "film.yaml", "--frames", "9", code=2).stderr,
                          r"'b9'.*\(in frame 9\)")
+
+    def test_the_file_of_a_later_frame_gets_its_warning(self):
+        for frame, value in enumerate([1, np.inf, 1], start=1):
+            self.write(f"{frame}.exr", exr({"Y": np.full((1, 2), value, "f2")}))
+        self.write("s.yaml", "frames: {range: 1-3}\nenvironment: {type: image, path: $frame.exr}")
+        self.assertRegex(self.run_program("check", "s.yaml").stderr, r"^2.exr: warning: .*infinite.*\n$")
 
     def test_a_wall_that_it_places_moves(self):
         wind = """
