@@ -30,7 +30,6 @@ MeshDistances::MeshDistances(const PlacedModel& placed) {
   const Box bounds = bounds_of(model, stretch);
   centre_ = bounds.centre();
   size_ = largest(bounds.size());
-  unit_bounds_ = Box::around({}, bounds.size() / (2 * size_));
 
   const Orientations orientations = orient_triangles(model);
   is_closed_ = orientations.is_closed;
@@ -89,12 +88,12 @@ std::vector<bool> MeshDistances::find_inside(std::span<const Vec3> points,
   };
   std::vector<Vec3> asked;
   for (size_t i = 0; i < points.size(); ++i) {
-    if (unit_bounds_.contains(points[i]) && !follows(i)) asked.push_back(points[i]);
+    if (winding_.bounds.contains(points[i]) && !follows(i)) asked.push_back(points[i]);
   }
   const std::vector<bool> answers = are_enclosed(winding_, asked);
   std::vector<bool> is_inside(points.size());
   for (size_t i = 0, next = 0; i < points.size(); ++i) {
-    if (unit_bounds_.contains(points[i])) {
+    if (winding_.bounds.contains(points[i])) {
       is_inside[i] = follows(i) ? bool(is_inside[i - 1]) : answers[next++];
     }
   }

@@ -17,7 +17,7 @@ class MeshDistances {
   /// About how much memory one takes, at its peak.
   static double bytes_for(const PlacedModel& placed);
 
-  /// Exact, and negative where the winding number is over a half. Points that lie near the ones before them
+  /// Exact, and negative where the mesh encloses the point. Points that lie near the ones before them
   /// are the quickest.
   std::vector<double> measure(const PlacedModel& placed, std::span<const Vec3> points) const;
 
@@ -28,7 +28,6 @@ class MeshDistances {
   // The trees hold the mesh stretched, but not turned, and then centred at unit size.
   Vec3 centre_;
   double size_;
-  Box unit_bounds_;
   bool is_closed_;
   NearestTree nearest_;
   WindingTree winding_;

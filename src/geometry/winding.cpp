@@ -76,9 +76,34 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace fieldbake {
+namespace {
+
+/// Room for the rounding in a model's floats, for a mesh of unit size.
+constexpr double kBoundsSlack = 1e-6;
+
+/// Terrain is an open mesh that is level on the whole, and not flat.
+int ground_sign_of(Vec3 mean_normal) {
+  constexpr double kLevel = 0.6;  // the cosine of a slope of 53 degrees; a hemisphere has 0.5
+  if (!(std::abs(mean_normal.y) > kLevel) || length(mean_normal) > 1 - 1e-6) return 0;
+  return mean_normal.y > 0 ? 1 : -1;
+}
+
+/// How far a winding number is past the one at which the inside begins.
+double excess(const WindingTree& tree, Vec3 p, double number) {
+  // Terrain covers over half of all directions from the air in a valley, and under half from the rock below
+  // it, but the sign tells them apart.
+  if (tree.ground_sign != 0) return number * tree.ground_sign - 0.02;
+  // It is just a half within an opening on a side of the bounds, as where a 2D grid cuts a house with no
+  // floor.
+  if (!tree.bounds.grown(-2 * kBoundsSlack).contains(p)) return std::abs(number) - 0.45;
+  // The number nears a half beside a wide flat sheet, and rounding is not to take it over.
+  return std::abs(number) - 0.501;
+}
+
+}  // namespace
 
 WindingTree::WindingTree(const Bvh& bvh, std::span<const std::array<Vec3, 3>> corners)
-    : nodes(bvh.nodes.size()) {
+    : nodes(bvh.nodes.size()), bounds(bvh.nodes[0].bounds.grown(kBoundsSlack)) {
   triangles.reserve(corners.size());
   for (const uint32_t item : bvh.items) triangles.push_back(corners[item]);
   std::vector<double> gross_areas(nodes.size());
@@ -102,11 +127,10 @@ WindingTree::WindingTree(const Bvh& bvh, std::span<const std::array<Vec3, 3>> co
     const Vec3 reach = max(centre - from.bounds.min, from.bounds.max - centre);
     nodes[n] = {centre, area, dot(reach, reach), from.first, from.count};
   }
+  ground_sign = ground_sign_of(nodes[0].area / gross_areas[0]);
 }
 
 std::vector<bool> are_enclosed(const WindingTree& tree, std::span<const Vec3> points) {
-  // The number nears a half beside a wide flat sheet, and rounding is not to take it over.
-  constexpr double kThreshold = 0.501;
   // A rough sum settles most points, and those within its error of the threshold get a close one.
   constexpr double kRough = 2, kRoughError = 0.15, kClose = 5;
   const auto sum = FIELDBAKE_DISPATCH(find_winding_numbers);
@@ -114,7 +138,7 @@ std::vector<bool> are_enclosed(const WindingTree& tree, std::span<const Vec3> po
   sum(tree, points, kRough, numbers.data());
 
   const auto is_doubtful = [&](size_t i) {
-    return std::abs(std::abs(numbers[i]) - kThreshold) < kRoughError;
+    return std::abs(excess(tree, points[i], numbers[i])) < kRoughError;
   };
   std::vector<Vec3> doubtful;
   for (size_t i = 0; i < points.size(); ++i) {
@@ -125,7 +149,7 @@ std::vector<bool> are_enclosed(const WindingTree& tree, std::span<const Vec3> po
 
   std::vector<bool> enclosed(points.size());
   for (size_t i = 0, next = 0; i < points.size(); ++i) {
-    enclosed[i] = std::abs(is_doubtful(i) ? closer[next++] : numbers[i]) > kThreshold;
+    enclosed[i] = excess(tree, points[i], is_doubtful(i) ? closer[next++] : numbers[i]) > 0;
   }
   return enclosed;
 }

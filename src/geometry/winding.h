@@ -6,7 +6,8 @@
 
 namespace fieldbake {
 
-/// Far groups of triangles count as one dipole (Barill, Dickson, Schmidt, Levin and Jacobson 2018).
+/// Far groups of triangles count as one dipole (Barill, Dickson, Schmidt, Levin and Jacobson 2018). For a
+/// mesh of unit size.
 struct WindingTree {
   struct Node {
     Vec3 centre, area;  ///< the area is a vector, along the mean normal
@@ -16,13 +17,16 @@ struct WindingTree {
 
   std::vector<Node> nodes;
   std::vector<std::array<Vec3, 3>> triangles;
+  Box bounds;  ///< nothing outside them is enclosed
+  /// For terrain, the sign of the number beneath it: 1 if it faces up, and -1 if down. Else 0.
+  int ground_sign = 0;
 
   WindingTree() = default;
   WindingTree(const Bvh& bvh, std::span<const std::array<Vec3, 3>> corners);
 };
 
-/// Whether the winding number of each point is over a half in size. Points that lie near the ones before them
-/// are the quickest.
+/// For points within `bounds`: whether the winding number is over a half in size, or for terrain whether it
+/// has the `ground_sign`. Points that lie near the ones before them are the quickest.
 std::vector<bool> are_enclosed(const WindingTree& tree, std::span<const Vec3> points);
 
 }  // namespace fieldbake

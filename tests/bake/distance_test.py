@@ -90,8 +90,32 @@ class MeshTest(BakeTest):
         expected = np.abs(speed(centres(grid)) - 0.75) - 0.25
         np.testing.assert_allclose(self.measure(hollow, grid), expected, atol=0.01)
 
+    @staticmethod
+    def height(x, z):
+        return 0.15 * np.sin(5 * x + 0.3) * np.cos(4 * z)
+
+    def terrain(self):
+        x, z = np.meshgrid(*[np.linspace(-1, 1, 41)] * 2, indexing="ij")
+        p = np.stack([x, self.height(x, z), z], axis=-1)
+        return np.stack([p[:-1, :-1], p[:-1, 1:], p[1:, 1:], p[1:, :-1]], axis=2).reshape(-1, 4, 3)
+
+    def test_terrain_is_solid_under_its_valleys_and_not_in_them(self):
+        grid = {"size": [20, 10, 20], "bounds": {"min": [-1, -0.15, -1], "max": [1, 0.15, 1]}}
+        x, y, z = np.moveaxis(centres(grid), -1, 0)
+        depth = self.height(x, z) - y
+        clear = np.abs(depth) > 0.005
+        for faces in self.terrain(), self.terrain()[:, ::-1]:
+            np.testing.assert_array_equal(self.measure(faces, grid)[clear] < 0, depth[clear] > 0)
+
+    def test_a_2d_grid_is_inside_a_house_that_stands_on_it_with_no_floor(self):
+        faces, grid = cube_faces(6), cube(2, 16, 4)
+        house = faces[faces[..., 1].max(axis=1) > -1] + [0, 1, 0]
+        for placement in {}, {"scale": [1, 0.37, 1]}, {"scale": [1, 3.1, 1], "rotation": [0, 90, 0]}:
+            np.testing.assert_array_equal(self.measure(house, grid, **placement) < 0,
+                                          np.abs(centres(grid)).max(axis=-1) < 1)
+
     def test_is_the_same_everywhere(self):
-        for faces in self.head(), ball_faces(9):
+        for faces in self.head(), ball_faces(9), self.terrain():
             bakes, objects = self.scene_of(faces, cube(3, 27, 2.6), rotation=[10, 20, 30],
                                            scale=[1, 0.7, 1.2])
             self.assert_same_everywhere(bakes, objects=objects)
