@@ -48,6 +48,27 @@ class BlurTest(BakeTest):
                                      "b": {"type": "blur", "bake": "a", "radius": 2.5}}, "b")
 
 
+class CoverageTest(BakeTest):
+    def said(self, source, user):
+        scene = self.write_scene({"a": {"type": "noise", **source}, "b": user}, [{"path": "b.npy", "bake": "b"}])
+        return self.run_program("check", scene).stderr
+
+    def test_a_source_that_misses_the_grid_gets_a_warning(self):
+        grid = cube(2, 16, 16, 8)
+        users = [math("a + 1", **grid), {"type": "blur", "bake": "a", "radius": 1, **grid},
+                 {"type": "path", "goals": [{"position": [1, 1]}], "cost": "a", **grid}]
+        sources = [({"size": [8, 8]}, "runs from [0, 0] to [8, 8], as a bake does without 'bounds'"),
+                   (cube(2, 8, 4, -2), "runs from [-4, -4] to [0, 0], and so covers no cell"),
+                   (cube(3, 8, 4, 3), "runs from [1, 1, 1] to [5, 5, 5], and so covers no cell"),
+                   ({**grid, "plane": "xy"}, "has 'plane: xy' and this grid 'plane: xz'")]
+        for user, (source, warning) in itertools.product(users, sources):
+            self.assertIn(f"warning: 'a' {warning}", self.said(source, {**user, "plane": "xz"}))
+
+    def test_a_tile_a_patch_and_a_larger_source_get_none(self):
+        for source in {"size": [8, 8], "tile": True}, cube(2, 8, 4, 8), {"size": [32, 32]}, {"size": [16] * 3}:
+            self.assertNotIn("warning", self.said(source, math("a + 1", **cube(2, 16, 16, 8))))
+
+
 class GradientTest(BakeTest):
     def test_is_the_slope_a_metre_and_one_sided_at_borders(self):
         grid = {"size": [9, 6, 5], "bounds": {"min": [0, 0, 0], "max": [3, 3, 5]}}

@@ -118,7 +118,9 @@ class MathTest(BakeTest):
                 ("1 + hot-air", "write `hot-air`", "hot"), ("0 < t < 1", "do not chain", "< 1"),
                 ("1 + 1e39", "32-bit float", "1e39"), ("2 * 1,5", "written 0.5", ",5"), ("1 + x", "p.x", "x"),
                 ("1 + `wind", "never closed", "`wind"), ("1 + a", "cycle", "a"),
-                ("p.xy + 1", "no channel", "xy"),
+                ("p.xy + 1", "no channel", "xy"), ("wind.r", "no channel", "r"), ("1 + 2pi", "needs *", "2pi"),
+                ("1 + lerp(1, 2, t)", "write mix(", "lerp"), ("2 * time", "is t", "time"),
+                ("wind.x.gradient", "a bake of its own", "gradient"),
                 ("1 + wind.potentail", "did you mean 'wind.potential'", "wind.pot"),
                 ("2 − 1", "ASCII", "− 1"),
                 ('"1 +  nothing"', "no bake named", "nothing"), ("'1 +'", "ends where", "'"),
@@ -128,6 +130,10 @@ class MathTest(BakeTest):
                 message, shown = self.mistake(expr)
                 self.assertIn(cause, message)
                 self.assertTrue(shown.startswith(place), shown)
+
+    def test_an_expression_that_yaml_cut_at_a_comma_is_told_to_take_quotes(self):
+        scene = self.write("scene.yaml", "bakes: {a: {type: math, size: [2, 2], expr: max(t, 0)}}")
+        self.assertIn("in quotes", self.run_program("check", scene, code=2).stderr)
 
     def test_nesting_has_a_limit_and_length_has_none(self):
         for expr in "(" * 9999 + "1" + ")" * 9999, "-" * 9999 + "1", "1^" * 9999 + "1", "abs(" * 9999:

@@ -1,6 +1,7 @@
 // `type: blur`: a Gaussian blur of another bake.
 #include "bake/blur/gaussian.h"
 #include "bake/common.h"
+#include "bake/coverage.h"
 
 namespace fieldbake {
 namespace {
@@ -17,6 +18,7 @@ struct BlurBake final : BakeType {
   BakePlan plan(const Bake& bake, const BakeContext& context) const override {
     const GridLayout given = context.layout(source), layout = layout_like(source, bake, context);
     check_remap_and_modulate(bake, layout.channels, context);
+    review_coverage(source, layout, context);
     return {.parts = {{"", {layout}}},
             .working_bytes = has_same_cells(given, layout) ? 0 : double(given.values()) * sizeof(float)};
   }

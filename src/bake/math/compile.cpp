@@ -26,6 +26,7 @@ Value load_ref(Code& code, int ref, RefType type) {
 }
 
 Value channel_of(const Value& value, const std::string& name) {
+  if (name == "gradient") throw bad_input("only a bake has a gradient; make this value a bake of its own");
   const std::optional<int> channel = channel_named(name);
   if (!channel) throw bad_input(fmt::format("'.{}' is no channel; those are .x, .y, .z and .w", name));
   if (const size_t count = value.channels.size(); size_t(*channel) >= count) {

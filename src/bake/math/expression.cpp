@@ -12,6 +12,7 @@ const std::vector<std::string> kBuiltIn{"p", "t", "pi"};
 /// `written` is the expression from the name on.
 std::string hint_for(const std::string& name, std::string_view written, const BakeNames& bakes) {
   if (channel_named(name) && name != "w") return fmt::format("; the cell's position is p.{}", name);
+  if (name == "time") return "; the time is t";
   std::vector<std::string> known = kBuiltIn;
   for (const auto& [bake, type] : bakes) {
     if (bake.size() > name.size() && written.starts_with(bake)) return fmt::format("; write `{}`", bake);
@@ -20,10 +21,18 @@ std::string hint_for(const std::string& name, std::string_view written, const Ba
   return did_you_mean(name, known);
 }
 
+/// Also as shaders name channels, such as `rg`, so that the error for those is about channels.
+bool is_swizzle(std::string_view word) {
+  const auto is_all = [&](const char* letters) {
+    return word.find_first_not_of(letters) == std::string_view::npos;
+  };
+  return word.size() <= 4 && (is_all("xyzw") || is_all("rgba"));
+}
+
 /// Whether a word after a dot goes on with the ref. If not, it is meant as a channel.
 bool names_part(const Term& member, const BakeRef& ref, const BakeType* type) {
   if (member.kind != Term::kMember) return false;
-  if (member.is_quoted || !channel_named(member.text)) return true;
+  if (member.is_quoted || !is_swizzle(member.text)) return true;
   return ref.part().empty() && type && type->has_layer(member.text);
 }
 

@@ -178,16 +178,36 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"pack", 2, 4, nullptr, gather, false},
 });
 
-const Function& function_named(const std::string& name) {
-  const auto found = std::ranges::find(kFunctions, name, &Function::name);
-  if (found != kFunctions.end()) return *found;
+/// Functions of shading languages, and what to write here.
+constexpr auto kEquivalents = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"pow", "a ^ b"},
+    {"lerp", "mix(a, b, s)"},
+    {"saturate", "clamp(x, 0, 1)"},
+    {"tan", "sin(x) / cos(x)"},
+    {"atan", "atan2(x, 1)"},
+    {"ceil", "-floor(-x)"},
+    {"round", "floor(x + 0.5)"},
+    {"sign", "(x > 0) - (x < 0)"},
+    {"mod", "b * fract(a / b)"},
+    {"distance", "length(a - b)"},
+});
+
+std::string hint_for(const std::string& name) {
+  for (const auto& [foreign, own] : kEquivalents) {
+    if (name == foreign) return fmt::format("; write {}", own);
+  }
   std::vector<std::string> names;
   for (const Function& function : kFunctions) {
     if (function.name[0] >= 'a') names.emplace_back(function.name);
   }
-  const std::string hint = name == "pow" ? "; a power is written a ^ b" : did_you_mean(name, names);
-  throw bad_input(fmt::format("there is no function named '{}'{}", name,
-                              hint.empty() ? "; there are " + join(names) : hint));
+  const std::string nearest = did_you_mean(name, names);
+  return nearest.empty() ? "; there are " + join(names) : nearest;
+}
+
+const Function& function_named(const std::string& name) {
+  const auto found = std::ranges::find(kFunctions, name, &Function::name);
+  if (found != kFunctions.end()) return *found;
+  throw bad_input(fmt::format("there is no function named '{}'{}", name, hint_for(name)));
 }
 
 void check_count(const Function& function, size_t count) {

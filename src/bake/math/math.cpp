@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "bake/common.h"
+#include "bake/coverage.h"
 #include "bake/math/compile.h"
 #include "bake/math/evaluate.h"
 #include "formats/volume/axes.h"
@@ -29,6 +30,7 @@ struct MathBake final : BakeType {
   BakePlan plan(const Bake& bake, const BakeContext& context) const override {
     const auto [program, layout] = prepare(bake, context);
     check_remap_and_modulate(bake, layout.channels, context);
+    for (const BakeRef& ref : expression.refs) review_coverage(ref, layout, context);
     if (program.is_vector && layout.is_packed) {
       context.warn(expr.location,
                    fmt::format("a vector on a 3D grid has 3 channels, so these {} are written as "

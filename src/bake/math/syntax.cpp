@@ -116,6 +116,11 @@ class Parser {
     }
     const std::string_view written = text_.substr(start, at_ - start);
     const std::optional<double> number = parse_number(written);
+    if (!number && starts_name(written.back())) {
+      throw mistake(
+          start,
+          fmt::format("'{}' is not a number; a number takes no suffix, and a product needs *", written));
+    }
     if (!number || *number > std::numeric_limits<float>::max()) {
       throw mistake(start, fmt::format("'{}' is not a number that a 32-bit float can hold", written));
     }

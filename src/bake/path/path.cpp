@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "bake/common.h"
+#include "bake/coverage.h"
 #include "bake/gradient.h"
 #include "bake/path/directions.h"
 #include "bake/path/marching.h"
@@ -60,7 +61,10 @@ struct PathBake final : BakeType {
   BakePlan plan(const Bake& bake, const BakeContext& context) const override {
     const GridLayout layout = layout_of(bake, 1), vectors = layout.with_channels(layout.dimensions);
     check_remap_and_modulate(bake, 1, context);
-    if (cost) require_one_channel(*cost, "cost", context);
+    if (cost) {
+      require_one_channel(*cost, "cost", context);
+      review_coverage(*cost, layout, context);
+    }
     review_regions(goals, "this goal", layout, context);
     review_regions(walls, "this wall", layout, context);
     const std::string drawn = walls.empty() ? "" : "walls";

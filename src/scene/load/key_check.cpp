@@ -27,6 +27,9 @@ std::map<std::string, std::vector<std::string>> keys_of_kinds(const Keys& keys) 
 
 std::string hint_for(const Name& unknown, const std::vector<std::string>& known) {
   if (unknown.text.find(':') != std::string::npos) return "; a colon needs a space after it";
+  if (std::ranges::count(unknown.text, ')') > std::ranges::count(unknown.text, '(')) {
+    return "; between braces a comma ends a value, so put the whole expression in quotes";
+  }
   const std::string nearest = did_you_mean(unknown.text, known);
   return nearest.empty() ? "; the keys here are " + join(known) : nearest;
 }
