@@ -125,6 +125,12 @@ class ChannelsTest(BakeTest):
             found = self.read_image(f"{name}.png", ",".join("RGBA"[:len(codes)]))[1, 1]
             np.testing.assert_allclose(found * 255, codes, atol=1e-3)
 
+    def test_four_channels_of_a_file_are_packed_once_blurred(self):
+        bakes = {"a": self.stored("a", np.full((3, 3, 4), 0.2), size=[3, 3]),
+                 "b": {"type": "blur", "bake": "a", "radius": 1}}
+        self.run_program("bake", self.write_scene(bakes, [{"path": "b.png", "bake": "b"}]))
+        np.testing.assert_allclose(self.read_image("b.png", "R,A"), 0.2, atol=1e-6)
+
     def test_what_a_file_cannot_hold_gets_a_warning(self):
         for expr, size, said in ("pack(0, 2)", [2, 2], "range"), ("vec(0, 1)", [2, 2, 2], "has 3 channels"):
             scene = self.write_scene({"a": math(expr, size=size)}, [{"path": "a.png", "bake": "a"}])

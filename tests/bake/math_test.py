@@ -152,6 +152,10 @@ class MathTest(BakeTest):
                                  rf"^scene.yaml:8:11: .*cell \{cell[:-1]}\).*{what}")
                 self.assertNotIn("a.exr", self.files_in("."))
 
+    def test_an_overflow_in_modulate_is_not_finite_either(self):
+        bakes = {"a": math("1e30 * (p.x > 2)", size=[4, 1]), "b": math("a", modulate="a")}
+        self.assertIn("not finite in cell (2, 0)", self.run_program("bake", self.write_scene(bakes), code=2).stderr)
+
     @measures_memory
     def test_it_holds_only_its_inputs_and_its_result(self):
         noise = {"type": "noise", "size": [256, 256, 64]}

@@ -2,6 +2,7 @@
 #include "bake/blur/gaussian.h"
 #include "bake/common.h"
 #include "bake/coverage.h"
+#include "formats/volume/axes.h"
 
 namespace fieldbake {
 namespace {
@@ -16,7 +17,7 @@ struct BlurBake final : BakeType {
   }
 
   BakePlan plan(const Bake& bake, const BakeContext& context) const override {
-    const GridLayout given = context.layout(source), layout = layout_like(source, bake, context);
+    const GridLayout given = context.layout(source), layout = layout_for(bake, context);
     check_remap_and_modulate(bake, layout.channels, context);
     review_coverage(source, layout, context);
     return {.parts = {{"", {layout}}},
@@ -26,13 +27,19 @@ struct BlurBake final : BakeType {
   Baked run(const Bake& bake, const PartNames&, const BakeContext& context) const override {
     Grid grid = context.grid(source);
     blur(grid, radius, context.progress());
-    const GridLayout layout = layout_like(source, bake, context);
+    const GridLayout layout = layout_for(bake, context);
     if (has_same_cells(grid.layout, layout)) {
       grid.layout = layout;
     } else {
       grid = resampled(grid, layout);
     }
     return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
+  }
+
+  GridLayout layout_for(const Bake& bake, const BakeContext& context) const {
+    GridLayout layout = layout_like(source, bake, context);
+    layout.is_packed = layout.channels > 1 && !holds_vectors(context.layout(source));
+    return layout;
   }
 };
 

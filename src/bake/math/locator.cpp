@@ -1,5 +1,7 @@
 #include "bake/math/locator.h"
 
+#include <algorithm>
+
 namespace fieldbake::math {
 namespace {
 

@@ -10,6 +10,22 @@
 namespace fieldbake {
 namespace {
 
+Error not_finite(const Grid& grid, size_t cell, const SourceLocation& location) {
+  const GridLayout& layout = grid.layout;
+  const bool is_nan = std::ranges::any_of(std::span(&grid.values[cell * layout.channels], layout.channels),
+                                          [](float value) { return std::isnan(value); });
+  return bad_input(location,
+                   fmt::format("the result is not finite in {}: it is {}", describe_cell(cell, layout),
+                               is_nan ? "NaN, as from 0 / 0, or the root or log of a negative number"
+                                      : "infinite, as from a division by 0, log(0) or an overflow"));
+}
+
+void require_no_overflow(const Grid& grid, const SourceLocation& location) {
+  const auto first = std::ranges::find_if(grid.values, [](float value) { return std::isinf(value); });
+  if (first == grid.values.end()) return;
+  throw not_finite(grid, size_t(first - grid.values.begin()) / grid.layout.channels, location);
+}
+
 struct MathBake final : BakeType {
   Name expr;
   std::optional<bool> tile;
@@ -47,15 +63,11 @@ struct MathBake final : BakeType {
     for (const BakeRef& ref : expression.refs) refs.push_back(&context.grid(ref));
     Grid grid(layout);
     if (const std::optional<size_t> cell = math::evaluate(program, refs, grid, context.progress())) {
-      const bool is_nan =
-          std::ranges::any_of(std::span(&grid.values[*cell * layout.channels], layout.channels),
-                              [](float value) { return std::isnan(value); });
-      throw bad_input(expr.location,
-                      fmt::format("the result is not finite in {}: it is {}", describe_cell(*cell, layout),
-                                  is_nan ? "NaN, as from 0 / 0, or the root or log of a negative number"
-                                         : "infinite, as from a division by 0, log(0) or an overflow"));
+      throw not_finite(grid, *cell, expr.location);
     }
-    return {.grids = {{"", remap_and_modulate(std::move(grid), bake, context)}}};
+    const GridPtr result = remap_and_modulate(std::move(grid), bake, context);
+    if (bake.modulate) require_no_overflow(*result, bake.modulate->location);
+    return {.grids = {{"", result}}};
   }
 
   std::pair<math::Program, GridLayout> prepare(const Bake& bake, const BakeContext& context) const {

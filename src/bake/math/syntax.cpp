@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <limits>
+
 #include "core/text.h"
 
 namespace fieldbake::math {
