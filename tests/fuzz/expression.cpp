@@ -14,12 +14,15 @@ void require(bool condition) {
 
 void check(const math::Program& program, std::span<const math::RefType> types) {
   std::vector<bool> is_set(program.registers);
+  const int constants = int(program.constants.size());
+  for (int i = 0; i < constants; ++i) is_set.at(i) = true;
   for (const math::Instruction& instruction : program.instructions) {
     for (const int operand : instruction.operands) {
       require(operand == math::Instruction::kNone || (is_set.at(operand) && operand != instruction.result));
     }
     const int ref = instruction.input - math::kAxisInputs;
     require(instruction.channel < (ref < 0 ? 1 : types[ref].channels));
+    require(instruction.op != math::Op::kConstant && instruction.result >= constants);
     is_set.at(instruction.result) = true;
   }
   require(!program.results.empty() && program.results.size() <= 4);

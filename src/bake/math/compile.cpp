@@ -36,9 +36,14 @@ Value channel_of(const Value& value, const std::string& name) {
 }
 
 /// Leaves out what no result needs, and lets values that are never needed at once share a register.
-void assign_registers(const Code& code, const std::vector<int>& results, Program& program) {
-  // Going backward, a value takes a register at its last use and gives it up where it is made.
+void assign_registers(std::span<const Instruction> code, const std::vector<int>& results, Program& program) {
   std::vector<int> registers(code.size(), Instruction::kNone), spare;
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (code[i].op != Op::kConstant) continue;
+    registers[i] = program.registers++;
+    program.constants.push_back(code[i].constant);
+  }
+  // Going backward, any other value takes a register at its last use and gives it up where it is made.
   const auto register_of = [&](int source) {
     if (registers[source] != Instruction::kNone) return registers[source];
     if (spare.empty()) spare.push_back(program.registers++);
@@ -48,7 +53,7 @@ void assign_registers(const Code& code, const std::vector<int>& results, Program
   };
   for (const int source : results) program.results.push_back(register_of(source));
   for (size_t i = code.size(); i-- > 0;) {
-    if (registers[i] == Instruction::kNone) continue;
+    if (registers[i] == Instruction::kNone || code[i].op == Op::kConstant) continue;
     Instruction& instruction = program.instructions.emplace_back(code[i]);
     for (int& operand : instruction.operands) {
       if (operand != Instruction::kNone) operand = register_of(operand);
@@ -92,7 +97,7 @@ Program compile(const Expression& expression, std::span<const RefType> types, in
     }
   }
   program.is_vector = stack.back().is_vector;
-  assign_registers(code, stack.back().channels, program);
+  assign_registers(code.instructions, stack.back().channels, program);
   return program;
 }
 

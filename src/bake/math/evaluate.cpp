@@ -15,6 +15,7 @@ class Feeder {
     for (int axis = 0; program.reads_position && axis < layout.dimensions; ++axis) {
       runs_[axis] = {copy_for(axis, 1), 1};
     }
+    for (const Grid* grid : refs) is_aligned_.push_back(has_same_cells(grid->layout, layout));
   }
 
   std::span<const InputRun> inputs(size_t first, int cells) {
@@ -23,14 +24,13 @@ class Feeder {
       const Grid& grid = *refs_[r];
       const int channels = grid.layout.channels;
       InputRun& run = runs_[kAxisInputs + r];
-      const bool is_aligned = has_same_cells(grid.layout, layout_);
-      if (is_aligned && cells == kRunCells) {
+      if (is_aligned_[r] && cells == kRunCells) {
         run = {&grid.values[first * channels], channels};
         continue;
       }
       float* copy = copy_for(kAxisInputs + r, channels);
       run = {copy, channels};
-      if (is_aligned) {
+      if (is_aligned_[r]) {
         std::copy_n(&grid.values[first * channels], cells * channels, copy);
       } else {
         resample(grid, first, cells, copy);
@@ -79,6 +79,7 @@ class Feeder {
 
   std::span<const Grid* const> refs_;
   const GridLayout& layout_;
+  std::vector<bool> is_aligned_;  ///< for each ref, whether it has the result's cells
   std::vector<Buffer<float>> copies_;
   std::vector<InputRun> runs_;
 };

@@ -24,11 +24,6 @@ HWY_INLINE void each(T* out, const Operands*... operands) {
   }
 }
 
-HWY_INLINE void fill(float* out, Floats value) {
-#pragma GCC unroll 4
-  for (int i = 0; i < kRunCells; i += Floats::kCount) value.store(out + i);
-}
-
 /// In double, so that whole powers of whole numbers are exact.
 HWY_NOINLINE void raise(const float* base, const float* exponent, float* out) {
   std::array<double, kRunCells> x, y;
@@ -67,7 +62,7 @@ HWY_INLINE void perform(const math::Instruction& instruction, std::span<const ma
   float* out = &registers.storage[size_t(instruction.result) * kRunCells];
   const float*& result = registers.contents[instruction.result] = out;
   switch (instruction.op) {
-    case Op::kConstant: return fill(out, instruction.constant);
+    case Op::kConstant: return;
     case Op::kLoad: result = load(inputs[instruction.input], instruction.channel, out); return;
     case Op::kNegate: return each<ops::negate>(out, in(0));
     case Op::kAdd: return each<ops::add>(out, in(0), in(1));

@@ -18,7 +18,7 @@ struct Channel {
 
   Channel constant(float value) const { return {code, emit_constant(*code, value)}; }
   bool is_constant(float value) const {
-    return (*code)[source].op == Op::kConstant && (*code)[source].constant == value;
+    return code->instructions[source] == Instruction{.op = Op::kConstant, .constant = value};
   }
 };
 
@@ -225,8 +225,9 @@ void check_count(const Function& function, size_t count) {
 }  // namespace
 
 int emit(Code& code, const Instruction& instruction) {
-  code.push_back(instruction);
-  return int(code.size()) - 1;
+  const auto [known, is_new] = code.numbers.try_emplace(instruction, int(code.instructions.size()));
+  if (is_new) code.instructions.push_back(instruction);
+  return known->second;
 }
 
 Value call(Code& code, const std::string& name, std::span<const Value> arguments) {

@@ -1,6 +1,7 @@
 // An expression as instructions on single channels, each of which acts on a run of cells at once.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -30,12 +31,16 @@ struct Instruction {
   int result = 0;
   float constant = 0;
   int input = 0, channel = 0;  ///< of a load
+
+  auto operator<=>(const Instruction&) const = default;
 };
 
 /// The inputs that come before the refs: the cells' centres along each of the grid's axes.
 inline constexpr int kAxisInputs = 3;
 
 struct Program {
+  std::vector<float>
+      constants;  ///< what the first registers hold throughout, so no instruction is a kConstant
   std::vector<Instruction> instructions;
   std::vector<int> results;  ///< a register for each channel
   int registers = 0;
@@ -55,7 +60,12 @@ struct Registers {
   std::vector<const float*> contents;  ///< in `storage`, or in an input that is read where it lies
 
   explicit Registers(const Program& program)
-      : storage(size_t(program.registers) * kRunCells, 0), contents(program.registers, storage.data()) {}
+      : storage(size_t(program.registers) * kRunCells, 0), contents(program.registers, storage.data()) {
+    for (size_t i = 0; i < program.constants.size(); ++i) {
+      std::fill_n(&storage[i * kRunCells], kRunCells, program.constants[i]);
+      contents[i] = &storage[i * kRunCells];
+    }
+  }
 };
 
 /// Writes the first `cells` results to `out`, and returns how many cells come before the first that is not
