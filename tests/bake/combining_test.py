@@ -50,7 +50,8 @@ class BlurTest(BakeTest):
 
 class CoverageTest(BakeTest):
     def said(self, source, user):
-        scene = self.write_scene({"a": {"type": "noise", **source}, "b": user}, [{"path": "b.npy", "bake": "b"}])
+        scene = self.write_scene({"a": {"type": "noise", **source}, "b": user},
+                                 [{"path": "b.npy", "bake": "b"}])
         return self.run_program("check", scene).stderr
 
     def test_a_source_that_misses_the_grid_gets_a_warning(self):
@@ -65,7 +66,8 @@ class CoverageTest(BakeTest):
             self.assertIn(f"warning: 'a' {warning}", self.said(source, {**user, "plane": "xz"}))
 
     def test_a_tile_a_patch_and_a_larger_source_get_none(self):
-        for source in {"size": [8, 8], "tile": True}, cube(2, 8, 4, 8), {"size": [32, 32]}, {"size": [16] * 3}:
+        tile, patch = {"size": [8, 8], "tile": True}, cube(2, 8, 4, 8)
+        for source in tile, patch, {"size": [32, 32]}, {"size": [16] * 3}:
             self.assertNotIn("warning", self.said(source, math("a + 1", **cube(2, 16, 16, 8))))
 
 

@@ -118,7 +118,8 @@ class MathTest(BakeTest):
                 ("1 + hot-air", "write `hot-air`", "hot"), ("0 < t < 1", "do not chain", "< 1"),
                 ("1 + 1e39", "32-bit float", "1e39"), ("2 * 1,5", "written 0.5", ",5"), ("1 + x", "p.x", "x"),
                 ("1 + `wind", "never closed", "`wind"), ("1 + a", "cycle", "a"),
-                ("p.xy + 1", "no channel", "xy"), ("wind.r", "no channel", "r"), ("1 + 2pi", "needs *", "2pi"),
+                ("p.xy + 1", "no channel", "xy"), ("wind.r", "no channel", "r"),
+                ("1 + 2pi", "needs *", "2pi"),
                 ("1 + lerp(1, 2, t)", "write mix(", "lerp"), ("2 * time", "is t", "time"),
                 ("wind.x.gradient", "a bake of its own", "gradient"),
                 ("1 + wind.potentail", "did you mean 'wind.potential'", "wind.pot"),
@@ -154,7 +155,8 @@ class MathTest(BakeTest):
 
     def test_an_overflow_in_modulate_is_not_finite_either(self):
         bakes = {"a": math("1e30 * (p.x > 2)", size=[4, 1]), "b": math("a", modulate="a")}
-        self.assertIn("not finite in cell (2, 0)", self.run_program("bake", self.write_scene(bakes), code=2).stderr)
+        scene = self.write_scene(bakes, [{"path": "b.npy", "bake": "b"}])
+        self.assertIn("not finite in cell (2, 0)", self.run_program("bake", scene, code=2).stderr)
 
     @measures_memory
     def test_it_holds_only_its_inputs_and_its_result(self):

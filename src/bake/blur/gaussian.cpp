@@ -49,7 +49,7 @@ std::vector<float> weights_for(double deviation, int64_t period) {
   constexpr double kReach = 5.5;  // in deviations; what lies beyond is under a float's last place
   // A Gaussian as wide as the period is flat once it is wrapped.
   deviation = std::min(deviation, double(period));
-  const auto reach = int64_t(kReach * deviation + 0.5);
+  const auto reach = int64_t(std::round(kReach * deviation));
   std::vector<double> sums(std::min(reach, period / 2) + 1);
   double total = 1;
   for (int64_t k = 1; k <= reach; ++k) {

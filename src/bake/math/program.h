@@ -32,15 +32,15 @@ struct Instruction {
   float constant = 0;
   int input = 0, channel = 0;  ///< of a load
 
-  auto operator<=>(const Instruction&) const = default;
+  auto operator<=>(const Instruction&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// The inputs that come before the refs: the cells' centres along each of the grid's axes.
 inline constexpr int kAxisInputs = 3;
 
 struct Program {
-  std::vector<float>
-      constants;  ///< what the first registers hold throughout, so no instruction is a kConstant
+  /// What the first registers hold throughout, so that no instruction is a kConstant.
+  std::vector<float> constants;
   std::vector<Instruction> instructions;
   std::vector<int> results;  ///< a register for each channel
   int registers = 0;
