@@ -28,7 +28,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     log = bench.run("sh", "-c", '"$0" bake "$1" --verbose 2>&1', PROGRAM, PLUME)
     [steps] = numbers_in(log, r"(\d+) steps")
     plume = bench.fieldbake("bake", PLUME)
-    yield Row("a step of smoke, 64 x 128 x 64", "Mantaflow", plume.scaled(1 / steps), mantaflow_step(bench), "8",
+    yield Row("a step of smoke, 64 x 128 x 64", "Mantaflow", plume.scaled(1 / steps),
+              mantaflow_step(bench), "8",
               note=f"fieldbake's whole run is divided by its {steps:.0f} steps. Of the peer, only the CPU "
                    f"time of the solver's steps counts, without emission and its cache.")
     yield Row("2 s of smoke, 64 x 128 x 64, 2 threads", "fieldbake, 1 thread",

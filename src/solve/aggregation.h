@@ -8,6 +8,7 @@
 //   wrap(parents)                gives ghost nodes the parents of their twins
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/parallel.h"

@@ -8,6 +8,7 @@ from bake.fluids import OUTPUT, FluidTest, box, box_faces, carry, cells, sample,
 from support.bakes import centres, rms, speed
 from support.meshes import obj
 from support.pictures import png
+from support.program import measures_memory
 
 YARD = {"size": [80, 24, 80], "bounds": {"min": [-20, 0, -20], "max": [20, 12, 20]}}
 # A wall 14 x 4 x 1 m, with a door 2.5 m wide and 3 m high.
@@ -51,7 +52,7 @@ class PotentialFlowTest(FlowTest):
             settings = flow({**cells(64, 64, 64), "size": size}, [{"object": "ball"}], flow=[0, 0, -3],
                             wake=False)
             wind = self.wind(settings, ball={"shape": "sphere", "radius": 8, "position": [32, 32, 32]})
-            beside, above, ahead = sample(wind, settings, [[44, 32, 32], [32, 44, 32], [32, 32, 44]])[:, 2] / -3
+            beside, above, ahead = sample(wind, settings, 32 + 12 * np.eye(3))[:, 2] / -3
             self.assertAlmostEqual(beside, 1 + 0.5 / 1.5**3, delta=0.05)
             self.assertAlmostEqual(above, 1 + 0.5 / 1.5**3, delta=0.05)
             self.assertAlmostEqual(ahead, 1 - 1 / 1.5**3, delta=0.05)
@@ -99,6 +100,13 @@ class PotentialFlowTest(FlowTest):
         wind = self.wind(flow(cells(64, 40), [{"object": "room"}], flow=[1, 0]), room=self.mesh(walls))
         self.assertGreater(wind[32, 8:32, 0].sum(), 2)
 
+    def test_the_walls_part_shows_a_block_as_it_is_and_a_sheet_one_cell_thick(self):
+        block, sheet = box([2, 2], [5, 6]), box([10, 2], [10, 6])
+        [walls] = self.bake({"a": flow(cells(16, 8), [block, sheet], flow=[1, 0])}, "a.walls")
+        expected = np.zeros((16, 8))
+        expected[[2, 3, 4, 10], 2:6] = 1
+        np.testing.assert_array_equal(walls, expected)
+
     def test_a_tile_is_the_same_wherever_its_seam_is(self):
         def tile(x, y):
             return self.wind(flow(cells(48, 32), [{"position": [x, y], "radius": 6}], flow=[1, 0.5],
@@ -132,7 +140,7 @@ class WakeTest(FlowTest):
 
         starts = np.random.default_rng(1).uniform([-8, 0.1, -8], [-6, 5, 8], (2000, 3))
         paths = carry(wind, settings, starts, 1 / 30, 300)
-        entered = np.any([((paths > low) & (paths < high)).all(axis=-1).any(axis=0) for low, high in DOORWAY], 0)
+        entered = np.any([((paths > low) & (paths < high)).all(axis=-1) for low, high in DOORWAY], (0, 1))
         self.assertLess(entered.mean(), 0.01)
         self.assertGreater((paths[-1, :, 0] > 0.5).mean(), 0.8)
 
@@ -175,7 +183,8 @@ class WakeTest(FlowTest):
 
 
 class GustTest(FlowTest):
-    ROOM = [box([30, 15], [30, 45]), box([60, 15], [60, 45]), box([30, 15], [60, 15]), box([30, 45], [60, 45])]
+    ROOM = [box([30, 15], [30, 45]), box([60, 15], [60, 45]), box([30, 15], [60, 15]),
+            box([30, 45], [60, 45])]
     BAKES = {"breeze": {"type": "curl", **cells(96, 64), "frequency": 0.1, "rms_speed": 1, "loop": 1},
              "a": flow(cells(96, 64), ROOM, flow=[2, 0], gusts="breeze")}
 
@@ -219,8 +228,20 @@ class MistakeTest(FlowTest):
         self.assert_refused(flow({**grid, "size": [8, 8, 800]}, flow=[1, 0, 0]), "100 times as long")
         self.assert_refused({**river(cells(8, 8)), "flow": [1, 0]}, "not both")
 
+    def test_a_wind_across_the_plane_is_still_and_gets_a_warning(self):
+        scene = self.write_scene({"a": flow(cells(5, 5), flow=[0, 1, 0])}, OUTPUT)
+        self.assertIn("no speed along its grid", self.run_program("bake", scene).stderr)
+        self.assertFalse(self.load("a.npy", 2).any())
+
+    @measures_memory
+    def test_the_estimate_covers_the_memory(self):
+        for settings in [{"wake": False}, {"gusts": "breeze"}]:
+            bakes = {"breeze": {"type": "curl", **cells(8, 8, 8)},
+                     "a": flow(cells(64, 64, 64), [box([6, 0, 20], [8, 30, 40])], flow=[1, 0, 0], **settings)}
+            self.assert_estimate_covers_memory(self.write_scene(bakes, OUTPUT))
+
     def test_odd_settings_give_finite_winds(self):
-        for size, velocity in [([1, 1], [1, 1]), ([2, 1, 3], [0, -1e12, 1]), ([17, 3], [1e-30, 0]),
-                               ([5, 5], [0, 0])]:
+        for size, velocity in [([1, 1], [1, 1]), ([2, 1, 3], [0, -1e12, 1]), ([17, 3], [1e-30, 0])]:
             [wind] = self.bake_each(flow(cells(*size), flow=velocity))
-            np.testing.assert_allclose(wind, np.broadcast_to(velocity, wind.shape), atol=1e-5 * speed(velocity))
+            np.testing.assert_allclose(wind, np.broadcast_to(velocity, wind.shape),
+                                       atol=1e-5 * speed(velocity))

@@ -14,6 +14,11 @@ class FluidTest(BakeTest):
     def assert_between(self, value, low, high):
         self.assertTrue(low <= value <= high, f"{value} is not within {low} to {high}")
 
+    def assert_estimate_covers_memory(self, scene):
+        used = self.peak_memory("bake", scene) - self.peak_memory("check", scene)
+        self.run_program("check", scene, "--max-memory", f"{int(0.8 * used)}K", code=2)
+        self.run_program("check", scene, "--max-memory", f"{2 * used}K")
+
 
 def cells(*size):
     """A grid of unit cells."""

@@ -165,10 +165,12 @@ class FrameTest(FieldTest):
                 self.assertEqual("square of the number of frames" in said, "walls" in change)
 
     def test_a_frame_resumes_from_the_nearest_one_in_the_cache(self):
-        bush = {"box": {"min": [2, 3], "max": [14, 5]}, "threshold": 0.4, "becomes": {"value": 1, "lasts": 0.6}}
+        bush = {"box": {"min": [2, 3], "max": [14, 5]}, "threshold": 0.4,
+                "becomes": {"value": 1, "lasts": 0.6}}
         self.write_scene({**self.WALK, "receptors": {"bush": bush}}, ["", "receptors"], frames=self.FRAMES)
         self.run_program("bake", "scene.yaml", "--frames", "4,7,12", "--cache", "cache")
-        said = self.run_program("bake", "scene.yaml", "--frames", 10, "--cache", "cache", "-v", "-o", "resumed")
+        said = self.run_program("bake", "scene.yaml", "--frames", 10, "--cache", "cache", "-v",
+                                "-o", "resumed")
         self.assertIn("10 ticks, from tick 20", said.stderr)
         self.run_program("bake", "scene.yaml", "--frames", 10, "-o", "alone")
         self.assertEqual(self.files_in("resumed"), self.files_in("alone"))

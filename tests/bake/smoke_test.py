@@ -49,7 +49,8 @@ class TransportTest(SmokeTest):
     def after_a_turn(self, sources):
         grid = cells(100, 100)
         x, y = np.moveaxis(centres(grid) - 50, -1, 0)
-        np.save(self.folder / "turn.npy", (np.stack([-y, x], -1).swapaxes(0, 1) * 2 * np.pi / 157).astype("f4"))
+        velocity = np.stack([-y, x], -1) * 2 * np.pi / 157
+        np.save(self.folder / "turn.npy", velocity.swapaxes(0, 1).astype("f4"))
         turn = {"type": "file", "path": "turn.npy", "bounds": grid["bounds"], "plane": "xy"}
         [end] = self.frames({**grid, **PASSIVE, "sources": sources, "wind": "turn"}, [158], fps=1,
                             others={"turn": turn})
@@ -89,7 +90,8 @@ class TransportTest(SmokeTest):
 
     def test_a_keyed_source_and_a_keyed_wind_act_in_the_frames_that_are_skipped(self):
         grid = cells(64, 32)
-        late = {"position": keyed(0, [2, 2], 1, [12, 16]), "radius": 4, "density": keyed(0.99, 0, 1, 1, 1.01, 0)}
+        late = {"position": keyed(0, [2, 2], 1, [12, 16]), "radius": 4,
+                "density": keyed(0.99, 0, 1, 1, 1.01, 0)}
         [end] = self.frames({**grid, **PASSIVE, "sources": {"late": late},
                              "wind": keyed(1.5, [0, 0], 2, [20, 0], 2.5, [0, 0])}, [73])
         self.assertLess(speed(centre_of(end, grid) - [22, 16]), 0.3)
@@ -153,7 +155,8 @@ class WallTest(SmokeTest):
         grid = cells(64, 16)
         tube = [box([0, 0], [64, 1]), box([0, 15], [64, 16])]
         piston = {"shape": "box", "size": [4, 20, 4], "position": keyed(0, [8, 8, 0], 2, [32, 8, 0])}
-        for wall in ({"object": "piston"}, box(keyed(0, [6, 0], 2, [30, 0]), keyed(0, [10, 16], 2, [34, 16]))):
+        region = box(keyed(0, [6, 0], 2, [30, 0]), keyed(0, [10, 16], 2, [34, 16]))
+        for wall in ({"object": "piston"}, region):
             settings = {**grid, **PASSIVE, "walls": [*tube, wall],
                         "sources": {"s": {"position": [30, 8], "radius": 4, "density": once(1)}}}
             [density] = self.frames(settings, [25], objects={"piston": piston})
@@ -176,7 +179,8 @@ class LoopTest(SmokeTest):
 class FireTest(SmokeTest):
     def test_the_temperature_glows_and_bends_light_as_a_stored_grid_does(self):
         grid = {"size": [16, 24, 16], "bounds": {"min": [-1, 0, -1], "max": [1, 3, 1]}}
-        fire = {"type": "smoke", **grid, "warmup": 1, "sources": {"s": {"position": [0, 0.4, 0], "radius": 0.3}}}
+        fire = {"type": "smoke", **grid, "warmup": 1,
+                "sources": {"s": {"position": [0, 0.4, 0], "radius": 0.3}}}
         [heat] = self.bake({"fire": fire}, "fire.temperature")
 
         def picture(ref):
@@ -184,7 +188,8 @@ class FireTest(SmokeTest):
             self.run_program("render", self.write_scene(
                 {"fire": fire, "stored": self.stored("heat", heat, **grid)},
                 [{"path": "fire.exr", "passes": ["color", "deflection"]}],
-                camera={"position": [0, 1.5, 6], "look_at": [0, 1.5, 0]}, render={"size": [24, 24], "samples": 1},
+                camera={"position": [0, 1.5, 6], "look_at": [0, 1.5, 0]},
+                render={"size": [24, 24], "samples": 1},
                 fields={"haze": {"type": "grid", "bake": ref, "strength": -0.01}},
                 fog={"volumes": {"flame": flame}}))
             return self.read_image("fire.exr", "R,deflection")
@@ -204,8 +209,9 @@ class ResumingTest(SmokeTest):
                  "wind": "breeze", "buoyancy": keyed(0.1, 20 * first_heat, 0.2, 20), **settings}
         ball = {"shape": "sphere", "radius": 0.3, "position": keyed(0, [-0.5, 1, 0], 1, [0.5, 1, 0])}
         outputs = [{"path": f"{part}#.npy", "bake": f"a.{part}"} for part in ("density", "velocity")]
-        return self.write_scene({"breeze": {"type": "curl", **grid, "rms_speed": 0.3, "evolve": 2}, "a": smoke},
-                                outputs, objects={"ball": ball}, frames={"range": "1-9", "fps": 12})
+        breeze = {"type": "curl", **grid, "rms_speed": 0.3, "evolve": 2}
+        return self.write_scene({"breeze": breeze, "a": smoke}, outputs, objects={"ball": ball},
+                                frames={"range": "1-9", "fps": 12})
 
     def last_frame(self, scene, *options):
         self.log = self.run_program("bake", scene, "-v", *options).stderr
@@ -216,7 +222,8 @@ class ResumingTest(SmokeTest):
             scene = self.scene(**settings)
             expected = self.last_frame(scene)
             for simd, threads in zip(self.instruction_sets(), (1, 3, 1, 2)):
-                self.assertEqual(self.last_frame(scene, "--frames", 9, "--simd", simd, "-j", threads), expected)
+                alone = self.last_frame(scene, "--frames", 9, "--simd", simd, "-j", threads)
+                self.assertEqual(alone, expected)
             self.run_program("bake", scene, "--frames", "2,6", "--cache", name)
             self.assertEqual(self.last_frame(scene, "--frames", "1,9", "--cache", name), expected)
             if name == "plain":
@@ -263,6 +270,4 @@ class MistakeTest(SmokeTest):
         for settings in [{"wind": [0.1, 0, 0]}, {"loop": 0.5, "warmup": 0}]:
             smoke = {"type": "smoke", **grid, "sources": {"s": {"position": [0, 0.4, 0], "radius": 0.2}}}
             scene = self.write_scene({"a": {**smoke, **settings}}, OUTPUT, frames={"range": "3"})
-            used = self.peak_memory("bake", scene) - self.peak_memory("check", scene)
-            self.run_program("check", scene, "--max-memory", f"{int(0.8 * used)}K", code=2)
-            self.run_program("check", scene, "--max-memory", f"{2 * used}K")
+            self.assert_estimate_covers_memory(scene)

@@ -28,6 +28,6 @@ for name, value in settings.items():
 # Blender drives the solver through Python that it generates, so a profile tells the steps from the rest.
 with cProfile.Profile(time.process_time) as profile:
     bpy.ops.fluid.bake_data()
-[step] = [entry for entry in profile.getstats()
+[step] = [entry for entry in profile.getstats()  # type: ignore[attr-defined]
           if re.fullmatch(r"smoke_step_\d+", getattr(entry.code, "co_name", ""))]
 print(f"{step.callcount} steps of {step.totaltime / step.callcount} s")

@@ -1,4 +1,4 @@
-// `type: flow`: a steady wind or river that goes round walls and through their doors. See docs/flow.md.
+// `type: flow`: a steady wind or river that goes round walls. See docs/flow-and-smoke.md.
 #include <fmt/core.h>
 
 #include "bake/common.h"
@@ -24,6 +24,9 @@ struct FlowBake final : BakeType {
 
 constexpr const char* kWalls = "walls";
 constexpr double kBytesACell = 80, kWakeBytesACell = 60;
+
+/// What a frame's gusts cost, in steps of a wake.
+constexpr double kGustCost = 10;
 
 /// In the reference speed, for each cell. Rounding leaves about a thousandth of this.
 constexpr double kMostDivergence = 1e-3;
@@ -58,6 +61,17 @@ bool shares_steady_flow(const FlowSettings& flow, const Bake& bake) {
   return flow.gusts || bake.modulate || bake.provenance.is_keyed;
 }
 
+/// The work of the first frame over that of a later one, which only adds its gusts unless something moves.
+double lead_in(const FlowSettings& flow, const Bake& bake, const Drive& drive, const GridLayout& layout,
+               const BakeContext& context) {
+  const auto moves = [&](const Region* region) {
+    return region->moves() || (region->object && context.moves(*region->object));
+  };
+  if (!flow.wake || !flow.gusts || bake.provenance.is_keyed || std::ranges::any_of(flow.regions(), moves))
+    return 1;
+  return 1 + wake_steps(MacGrid(layout), drive) / kGustCost;
+}
+
 Digest steady_key(const FlowSettings& flow, const Drive& drive, const GridLayout& layout,
                   const BakeContext& context) {
   Digest key = key_of(layout).then("flow").then(flow.wake).then(flow.walls.size()).then(flow.inlets.size());
@@ -74,9 +88,9 @@ std::string solve_steady(const FlowSettings& flow, const Drive& drive, SteadyFlo
     std::ranges::fill(steady.faces[axis], float(drive.wind[axis]));
   }
   int iterations = projection.project_fully(domain, steady.faces, progress.part(flow.wake ? 0.03 : 1));
-  int steps = 0;
+  const int steps = flow.wake ? wake_steps(domain.grid, drive) : 0;
   if (flow.wake) {
-    steps = develop_wakes(steady.domain, drive, projection, steady.faces, progress.part(0.94));
+    develop_wakes(steady.domain, drive, projection, steady.faces, progress.part(0.94));
     iterations = projection.project_fully(domain, steady.faces, progress.part(0.03));
   }
   const float divergence = projection.largest_divergence(steady.faces);
@@ -143,6 +157,9 @@ BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
   if (!flow.inlets.empty() && drive.speed > 0 && context.time() == 0) {
     flow_domain(flow, drive, layout, context);
   }
+  if (drive.speed == 0 && !bake.provenance.is_keyed) {
+    context.warn(location, "this flow has no speed along its grid, so it is 0 everywhere and has no gusts");
+  }
   if (flow.tile && flow.gusts && !context.layout(*flow.gusts).tiles) {
     context.warn(flow.gusts->location,
                  fmt::format("'{}' does not tile, so the gusts will show a seam", flow.gusts->text));
@@ -153,7 +170,8 @@ BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
                     {kWalls, {layout.with_channels(1)}}},
           .working_bytes = bytes_a_cell * MacGrid::array_size_for(layout),
           .reads_time = has_tracks(flow),
-          .resumes = shares_steady_flow(flow, bake)};
+          .resumes = shares_steady_flow(flow, bake),
+          .lead_in = lead_in(flow, bake, drive, layout, context)};
 }
 
 Baked FlowBake::run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const {

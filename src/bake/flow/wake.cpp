@@ -68,12 +68,16 @@ Vector eddy_viscosity(const FlowDomain& domain, Vec3 wind) {
 
 }  // namespace
 
-int develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projection& projection,
-                  Velocity& faces, Progress progress) {
-  const MacGrid& grid = domain.grid;
+int wake_steps(const MacGrid& grid, const Drive& drive) {
   const double crossing =
       drive.inlets.empty() ? dot(extent_of(grid), abs(drive.wind * grid.sides)) : largest(extent_of(grid));
-  const int steps = std::max(int(kCrossings * crossing / kStep), 1), first_kept = steps / 2;
+  return std::max(int(kCrossings * crossing / kStep), 1);
+}
+
+void develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projection& projection,
+                   Velocity& faces, Progress progress) {
+  const MacGrid& grid = domain.grid;
+  const int steps = wake_steps(grid, drive), first_kept = steps / 2;
 
   solve::Advection advection(grid, solve::Order::kFirst);
   Viscosity viscosity(domain, eddy_viscosity(domain, drive.wind), kStep);
@@ -91,7 +95,6 @@ int develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projectio
     progress.advance(1.0 / steps);
   }
   faces = std::move(mean);
-  return steps;
 }
 
 }  // namespace fieldbake::fluid

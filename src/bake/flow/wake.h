@@ -6,8 +6,11 @@
 
 namespace fieldbake::fluid {
 
-/// Replaces a flow without divergence by its mean over time, which has some left. Returns the steps taken.
-int develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projection& projection,
-                  Velocity& faces, Progress progress);
+/// How many steps `develop_wakes` takes.
+int wake_steps(const MacGrid& grid, const Drive& drive);
+
+/// Replaces a flow without divergence by its mean over time, which has some left.
+void develop_wakes(const FlowDomain& domain, const Drive& drive, solve::Projection& projection,
+                   Velocity& faces, Progress progress);
 
 }  // namespace fieldbake::fluid

@@ -83,9 +83,13 @@ Grid scalar_grid(const Vector& values, const GridLayout& layout) {
 
 Grid wall_grid(const Marks& marks, const GridLayout& layout) {
   Grid walls(layout.with_channels(1));
-  MacGrid(layout).for_each_cell([&](Cell cell, int at) {
+  const MacGrid grid(layout);
+  grid.for_each_cell([&](Cell cell, int at) {
     unsigned shown = solve::mark::kSolid;
-    for (int axis = 0; axis < layout.dimensions; ++axis) shown |= cell[axis] > 0 ? solve::mark::cut(axis) : 0;
+    for (int axis = 0; axis < layout.dimensions; ++axis) {
+      const bool follows_fluid = cell[axis] > 0 && !(marks[at - grid.stride[axis]] & solve::mark::kSolid);
+      if (follows_fluid) shown |= solve::mark::cut(axis);
+    }
     *walls.at(cell[0], cell[1], cell[2]) = marks[at] & shown ? 1 : 0;
   });
   return walls;

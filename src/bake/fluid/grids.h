@@ -25,7 +25,7 @@ Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scal
 /// The velocity at the centres, times `scale`, and 0 in solid cells.
 Grid vector_grid(const Velocity& centres, const Marks& marks, const GridLayout& layout, Vec3 scale);
 Grid scalar_grid(const Vector& values, const GridLayout& layout);
-/// 1 in solid cells and in those just past a cut, and else 0.
+/// 1 in solid cells and in those just past a cut through the fluid, and else 0.
 Grid wall_grid(const Marks& marks, const GridLayout& layout);
 
 }  // namespace fieldbake::fluid

@@ -14,7 +14,7 @@ constexpr double kCellsAStep = 3, kMostSteps = 1000;
 
 int count_frames(double frames, std::string_view what, const SourceLocation& location) {
   if (frames <= kMostFrames) return int(std::floor(frames + 0.5));
-  throw bad_input(location, fmt::format("{} needs {:.0f} frames of smoke simulated, over the limit of {:.0f}",
+  throw bad_input(location, fmt::format("{} needs {:.7g} frames of smoke simulated, over the limit of {:.0f}",
                                         what, frames, kMostFrames));
 }
 

@@ -1,4 +1,4 @@
-// `type: smoke`: smoke and heat that a simulated flow carries through time. See docs/smoke.md.
+// `type: smoke`: smoke and heat that a simulated flow carries through time. See docs/flow-and-smoke.md.
 #include <fmt/core.h>
 
 #include <mutex>
