@@ -1,25 +1,33 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # A sprite of rolling smoke: an 8 x 8 flipbook that loops without a seam, to be played at 24 frames a second.
 frames: {range: 1-64, fps: 24}
-camera: {type: orthographic, height: 3, position: [0, 1.5, 8], look_at: [0, 1.5, 0]}
-render: {size: [192, 192], samples: 4, bounces: 0, transparent: true}
+camera: {type: orthographic, height: 4, position: [0, 2, 8], look_at: [0, 2, 0]}
+render: {size: [128, 256], samples: 1, bounces: 0, transparent: true}
 lights:
-  sun: {type: sun, direction: [1, -0.8, -0.5], intensity: 7}
+  sun: {type: sun, direction: [1, -0.7, -0.45], color: [1, 0.92, 0.8], intensity: 14}
 bakes:
   plume:
     type: smoke
-    size: [72, 96, 72]
-    bounds: {min: [-1.125, 0, -1.125], max: [1.125, 3, 1.125]}
-    sources: {vent: {position: [0, 0.35, 0], radius: 0.25}}
-    buoyancy: 2.5
-    turbulence: 3
-    vorticity: 4
-    dissipation: 0.7
-    warmup: 3
+    size: &cells [64, 128, 64]
+    bounds: &box {min: [-1, 0, -1], max: [1, 4, 1]}
+    sources: {vent: {position: [0, 0.3, 0], radius: 0.25}}
+    buoyancy: 3
+    cooling: 0.7
+    turbulence: 3.5
+    eddy_size: 0.35
+    vorticity: 3
+    dissipation: 0.4
+    wind: [0, 0.3, 0]
+    border: open
+    warmup: 3.5
     loop: 2.6667 # frames / fps
+    modulate: fade
+  # The smoke thins out before it meets the edges of its tile.
+  fade: {type: math, size: *cells, bounds: *box,
+         expr: "smoothstep(0.05, 0.6, p.y) * smoothstep(3.95, 2.6, p.y)^2 * smoothstep(0.98, 0.7, length(vec(p.x, p.z)))"}
 fog:
-  ambient: 0.12
+  ambient: [0.07, 0.09, 0.13]
   volumes:
-    smoke: {bake: plume, density: 18, albedo: 0.9, edge_fade: 0.3}
+    smoke: {bake: plume, density: 22, albedo: 0.9}
 outputs:
   - {path: smoke-flipbook.png, flipbook: true}
