@@ -1,4 +1,4 @@
-"""Ten times the keyframes, variants and solids; and frames that share a sky, a mesh or a picture."""
+"""Ten times the keyframes, variants and objects; and frames that share a sky, a mesh or a picture."""
 
 import json
 import math
@@ -42,11 +42,14 @@ def baking(frames: int, bake: Scene, objects: Scene) -> Scene:
                 outputs=[{"path": "out/####.npy", "bake": "grid"}])
 
 
-def distance_to_spheres(count: int) -> Scene:
+def spheres(count: int) -> Scene:
     chance = random.Random(1)
-    spheres: Scene = {f"s{i}": {"shape": "sphere", "radius": 0.5,
-                                "position": [chance.uniform(0, 64) for _ in range(3)]} for i in range(count)}
-    return baking(1, {"type": "distance", "size": [64] * 3, "objects": list(spheres)}, spheres)
+    return {f"s{i}": {"shape": "sphere", "radius": 0.5, "position": [chance.uniform(0, 64) for _ in range(3)]}
+            for i in range(count)}
+
+
+def distance_to(objects: Scene) -> Scene:
+    return baking(1, {"type": "distance", "size": [64] * 3, "objects": list(objects)}, objects)
 
 
 # Each gives its scene and the number of variants, at a multiple of the usual size.
@@ -62,7 +65,9 @@ WORKS: dict[str, Callable[[int], tuple[Scene, int]]] = {
     "variants, from 200": lambda n: (shot(1), 200 * n),
     "variants of 200,000 triangles, from 2": lambda n: (shot(1, objects=RING), 2 * n),
     "frames of curl round 200,000 triangles, from 1": lambda n: (baking(n, WIND, RING), 1),
-    "spheres of a distance field, from 100": lambda n: (distance_to_spheres(100 * n), 1),
+    "spheres of a distance field, from 100": lambda n: (distance_to(spheres(100 * n)), 1),
+    "spheres in a picture, from 2,000": lambda n: (
+        shot(1, 128, objects=spheres(2000 * n), camera={"position": [32, 32, 150], "look_at": [32] * 3}), 1),
 }
 
 

@@ -23,6 +23,9 @@ class StreamsTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.write("s.yaml", noise("[{path: n.npy, bake: n}]"))
+        # Links like those in /dev, which a faulty build that ran as root could replace.
+        os.symlink("/proc/self/fd/1", self.folder / "stdout")
+        os.symlink("/proc/self/fd/2", self.folder / "stderr")
 
     def shell(self, script, code=0):
         done = subprocess.run(["bash", "-c", f'fieldbake() {{ "$0" "$@"; }}; {script}', PROGRAM],
@@ -43,11 +46,11 @@ class StreamsTest(ProgramTest):
 
     def test_a_report_to_an_open_file_takes_its_turn_there(self):
         self.run_program("bake", "s.yaml")
-        os.symlink("/dev/stdout", self.folder / "alias")
+        os.symlink("stdout", self.folder / "alias")
         marks = {"diff n.npy n.npy --junit": "<testsuite", "bake s.yaml --depfile": "n.npy:"}
         for command, mark in marks.items():
-            for name, redirection in [("/dev/stdout", ">>log"), ("/dev/stdout", ">log"), ("alias", ">log"),
-                                      ("/dev/stderr", ">log 2>&1"), ("/dev/fd/5", ">log 5>&1"),
+            for name, redirection in [("stdout", ">>log"), ("stdout", ">log"), ("alias", ">log"),
+                                      ("stderr", ">log 2>&1"), ("/dev/fd/5", ">log 5>&1"),
                                       ("/proc/$$/fd/1", ">>log")]:
                 with self.subTest(command=command, name=name, redirection=redirection):
                     self.shell(f"{{ echo first; fieldbake {command} {name} -q; echo last; }} {redirection}")
@@ -57,12 +60,12 @@ class StreamsTest(ProgramTest):
     def test_a_report_reaches_a_socket(self):
         ours, theirs = socket.socketpair()  # what a service manager gives as standard output
         with ours, theirs:
-            process = self.start_program("bake", "s.yaml", "-q", "--depfile", "/dev/stdout", stdout=theirs)
+            process = self.start_program("bake", "s.yaml", "-q", "--depfile", "stdout", stdout=theirs)
             self.assertEqual(process.wait(), 0)
-            self.assertTrue(ours.recv(100).startswith(b"n.npy:"))
+            self.assertTrue(ours.recv(100, socket.MSG_DONTWAIT).startswith(b"n.npy:"))
 
     def test_a_descriptor_that_is_not_open_is_an_error(self):
-        for ending in ["/dev/fd/3 3>&-", "/dev/stdout >&-"]:
+        for ending in ["/dev/fd/3 3>&-", "stdout >&-"]:
             done = self.shell(f"fieldbake bake s.yaml -q --depfile {ending}", 3)
             self.assertIn("cannot write", done.stderr)
 

@@ -37,11 +37,11 @@ class InputsTest(ProgramTest):
                        f"bakes: {{b: {{type: file, path: in.npy, remap: {{0: {value}, 9: 9}}}}}}")
 
         save(1)
-        for i in range(60):  # more text than a batch keeps parsed
-            self.write(f"many/{i}.yaml", "#" * 30_000 + "\ninclude: ../common.yaml\n"
+        for i in range(700):  # more scenes and text than a batch keeps parsed
+            self.write(f"many/{i}.yaml", "#" * 3000 + "\ninclude: ../common.yaml\n"
                        "outputs: [{path: out/$scene.npy, bake: b}]")
         self.assertEqual(self.run_with_a_change(lambda: save(2), "many"), (0, ""))
-        np.testing.assert_allclose(self.values_in("out"), [1 + 8 / 9] * 60, rtol=1e-6)
+        np.testing.assert_allclose(self.values_in("out"), [1 + 8 / 9] * 700, rtol=1e-6)
 
     def test_a_large_file_that_changes_after_it_was_let_go_is_an_error(self):
         def save(value):
