@@ -25,6 +25,7 @@ class InputsTest(ProgramTest):
         with open(self.folder / "gate.yaml", "w") as gate:
             change()
             gate.write("outputs: []")
+            os.replace(self.folder / self.write("open.yaml", "outputs: []"), gate.name)  # if it is read again
         return process.wait(PATIENCE), process.stderr.read()
 
     def values_in(self, folder):
