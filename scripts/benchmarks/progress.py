@@ -12,9 +12,9 @@ PACKAGES: list[str] = []
 
 HEAT = {"type": "scalar", "size": [512, 512], "mode": "ticks", "ticks": 40_000, "epsilon": 0,
         "emitters": {"torch": {"position": [256, 256], "value": 1}}}
-BALL = {"camera": {"position": [0, 2, 5]}, "environment": {"color": 1},
-        "objects": {"ball": {"shape": "sphere"}, "floor": {"shape": "plane"}}}
-SCENES = {
+BALL: dict[str, object] = {"camera": {"position": [0, 2, 5]}, "environment": {"color": 1},
+                           "objects": {"ball": {"shape": "sphere"}, "floor": {"shape": "plane"}}}
+SCENES: dict[str, dict[str, object]] = {
     "one long bake": {"bakes": {"heat": HEAT}},
     "one long picture": {**BALL, "render": {"size": [640, 360], "samples": 512}},
     "many short frames": {**BALL, "frames": {"range": "1-200"},

@@ -47,7 +47,8 @@ class Ranges(MeaningTest):
 class Records(MeaningTest):
     def test_primaries_and_the_shape_of_pixels(self):
         def picture(name, *primaries):
-            record = [("chromaticities", "chromaticities", struct.pack("<8f", *primaries))] if primaries else []
+            record = ([("chromaticities", "chromaticities", struct.pack("<8f", *primaries))]
+                      if primaries else [])
             return self.write(name, exr(dict.fromkeys("RGB", np.ones((2, 2), np.float32)), attributes=record))
         plain = picture("plain.exr")
         self.diff(plain, picture("709.exr", 0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.31271, 0.32902), code=0)

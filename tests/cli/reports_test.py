@@ -86,7 +86,8 @@ class ReportsTest(ProgramTest):
         self.write("scenes/sound.yaml", "bakes: {n: {type: noise, size: [2, 2]}}")
         report = self.run_json("verify", "scenes", "--junit", "j.xml", "--html", "r.html", code=2)
         self.assertEqual({key[1:]: tags for key, tags in self.junit_cases().items()},
-                         {("fieldbake.verify", "broken"): ["error"], ("fieldbake.verify", "sound"): ["skipped"]})
+                         {("fieldbake.verify", "broken"): ["error"],
+                          ("fieldbake.verify", "sound"): ["skipped"]})
         self.assertEqual((len(report["files"]), report["skipped"]), (1, ["scenes/sound.yaml"]))
         self.assertIn("skipped<td>scenes/sound.yaml", self.read("r.html").decode())
 

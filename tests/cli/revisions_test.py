@@ -110,10 +110,10 @@ class RevisionsTest(ProgramTest):
             bakes:
               grain: {type: noise, size: [64, 64], frequency: 3, seed: $seed}
               ramp: {type: math, size: [64, 64], expr: "p.x * $gain"}
-            outputs: [{path: grain.exr, bake: grain}, {path: ramp.exr, bake: ramp}, {path: ramp.png, bake: ramp}]""")
+            outputs: [{path: a.exr, bake: grain}, {path: b.exr, bake: ramp}, {path: b.png, bake: ramp}]""")
         self.run_program("verify", "s.yaml", "--update")
-        files = self.run_json("verify", "s.yaml", "--noise", "-D", "seed=2", "-D", "gain=1.004", code=1)["files"]
-        self.assertEqual([file["ok"] for file in files], [False] * 3)
+        report = self.run_json("verify", "s.yaml", "--noise", "-D", "seed=2", "-D", "gain=1.004", code=1)
+        self.assertEqual([file["ok"] for file in report["files"]], [False] * 3)
 
     def test_bakes_record_no_revision(self):
         self.write("s.yaml", noise("[{path: n.exr, bake: n}, {path: n.png, bake: n}]"))

@@ -66,7 +66,8 @@ class Skies(GridFileTest):
             np.testing.assert_allclose(self.sky(exr(flat(colour), attributes=in_space(*ACESCG))),
                                        REC709_FROM_ACESCG @ colour, atol=1e-4)
         self.assertEqual(self.load("map.exr").min(), 1)
-        np.testing.assert_allclose(self.sky(exr(flat([1, 2, 3]), attributes=in_space(*[0] * 8))), [1, 2, 3], 1e-6)
+        no_space = exr(flat([1, 2, 3]), attributes=in_space(*[0] * 8))
+        np.testing.assert_allclose(self.sky(no_space), [1, 2, 3], 1e-6)
         self.assertIn("span no colour space", self.messages)
 
     def test_an_infinite_sun_is_the_largest_half_and_nan_is_refused(self):
@@ -104,7 +105,8 @@ class Orientation(GridFileTest):
         plain, stored = self.read("a.jpg"), self.load("a.jpg")
         for order in "<>":
             record = b"Exif\0\0" + exif(8, order)
-            self.write("b.jpg", plain[:2] + b"\xff\xe1" + struct.pack(">H", len(record) + 2) + record + plain[2:])
+            segment = b"\xff\xe1" + struct.pack(">H", len(record) + 2) + record
+            self.write("b.jpg", plain[:2] + segment + plain[2:])
             self.assert_same(self.load("b.jpg"), np.rot90(stored))
 
     def test_gltf_ignores_it(self):
@@ -116,7 +118,8 @@ class Orientation(GridFileTest):
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
             "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
             "textures": [{"source": 0}], "images": [{"uri": "a.png"}],
-            "buffers": [{"uri": data(corners), "byteLength": 60}], "bufferViews": [{"buffer": 0, "byteLength": 60}],
+            "buffers": [{"uri": data(corners), "byteLength": 60}],
+            "bufferViews": [{"buffer": 0, "byteLength": 60}],
             "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": 5126, "count": 3, "type": kind}
                           for at, kind in ((0, "VEC3"), (36, "VEC2"))]}))
         self.write("m.yaml", """
@@ -137,6 +140,7 @@ class Radiance(GridFileTest):
         return self.write("old.hdr", f"#?RADIANCE\n\n-Y 1 +X {width}\n".encode() + bytes(sum(pixels, ())))
 
     def test_the_older_packing_with_counts_of_two_bytes(self):
-        name = self.hdr(520, (128, 128, 128, 129), (1, 1, 1, 4), (1, 1, 1, 2), (128, 128, 128, 130), (1, 1, 1, 2))
+        name = self.hdr(520, (128, 128, 128, 129), (1, 1, 1, 4), (1, 1, 1, 2),
+                        (128, 128, 128, 130), (1, 1, 1, 2))
         self.assertEqual(self.load(name).tolist(), [[1] * 517 + [2] * 3])
         self.assertIn("does not fit its row", self.refusal(self.hdr(4, (128, 128, 128, 129), (1, 1, 1, 4))))

@@ -168,8 +168,10 @@ class Reading(VdbTest):
 
     def test_a_colour_is_not_turned_with_the_axes(self):
         values = np.full((2, 2, 2, 3), [0.25, 0.5, 1])
-        for name, kind, expected in [("Cd", "invariant", [0.25, 0.5, 1]), ("colour", "invariant", [0.25, 0.5, 1]),
-                                     ("v", "invariant", [0.25, 1, -0.5]), ("color", "covariant", [0.25, 1, -0.5])]:
+        for name, kind, expected in [("Cd", "invariant", [0.25, 0.5, 1]),
+                                     ("colour", "invariant", [0.25, 0.5, 1]),
+                                     ("v", "invariant", [0.25, 1, -0.5]),
+                                     ("color", "covariant", [0.25, 1, -0.5])]:
             self.save("in.vdb", grid_of(values, name, vectorType=kind))
             self.convert("in.vdb, axes: blender", "out.npy", "out.vdb, axes: unreal")
             self.assertEqual(np.load(self.folder / "out.npy")[0, 0, 0].tolist(), expected)

@@ -2,6 +2,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <map>
+
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/text.h"
