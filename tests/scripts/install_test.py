@@ -65,5 +65,6 @@ class InstallTest(ProgramTest):
 
     def test_cmake_names_missing_packages(self):
         message = self.output_of("cmake", "-S", ROOT, "-B", "build", f"-DCMAKE_FIND_ROOT_PATH={self.folder}",
-                                 "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY", code=1)
-        self.assertRegex(message, r"apt-get install .*libyaml-cpp-dev")
+                                 "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY",
+                                 "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY", code=1)
+        self.assertRegex(message, r"apt-get install .*libyaml-cpp-dev .*libspng-dev")

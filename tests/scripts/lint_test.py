@@ -55,7 +55,7 @@ class LintTest(ProgramTest):
     def test_layers(self):
         self.assert_finds("layers", "src/core/number.h", '#include "scene/view.h"\n', "scene is not below")
         self.assert_finds("layers", "src/core/number.h", '#include "../scene/view.h"\n', "scene is not below")
-        self.assert_finds("layers", "cli/main.cpp", "#include <yaml-cpp/yaml.h>\n", "home is load")
+        self.assert_finds("layers", "cli/main.cpp", "#include <yaml-cpp/yaml.h>\n", "home is scene")
         self.assert_finds("layers", "src/core/number.h", "#include <xxhash.h>\n", "out of its home")
 
     def test_libm(self):
