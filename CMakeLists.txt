@@ -26,6 +26,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
                     $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
 
 include(scripts/cmake/dependencies.cmake)
+set(fieldbake_modules fieldbake_codecs fieldbake_vdb)
 add_subdirectory(src)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -33,7 +34,7 @@ add_executable(fieldbake ${cli_sources})
 target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fieldbake PRIVATE fieldbake_library CLI11::CLI11)
 target_precompile_headers(fieldbake REUSE_FROM standard_headers)
-add_dependencies(fieldbake fieldbake_vdb)
+add_dependencies(fieldbake ${fieldbake_modules})
 # The build ID is part of every cache key.
 target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)
 

@@ -13,7 +13,8 @@ namespace {
 /// What a shell can offer for a value, going by what the help calls it.
 struct Offer {
   enum Kind { kNothing, kWords, kFolders, kFiles } kind = kNothing;
-  std::string words;  ///< with spaces between
+  std::string words;      ///< with spaces between
+  bool or_files = false;  ///< where no word fits
 };
 
 Offer offer_for_value(std::string value) {
@@ -22,7 +23,8 @@ Offer offer_for_value(std::string value) {
   }
   std::erase_if(value, [](char c) { return c == '[' || c == ']'; });
   std::ranges::replace(value, '|', ' ');
-  return {Offer::kWords, value};
+  const bool or_files = value.ends_with(" MODEL");
+  return {Offer::kWords, or_files ? value.substr(0, value.rfind(' ')) : value, or_files};
 }
 
 Offer offer_for_operands(const Usage& usage) {
@@ -36,6 +38,8 @@ std::vector<std::string> names_of(const Option& option) {
 }
 
 std::string bash_action(const Offer& offer) {
+  if (offer.or_files)
+    return fmt::format(R"(words='{}'; [[ " $words" == *" $current"* ]] || compopt -o default)", offer.words);
   if (offer.kind == Offer::kWords) return fmt::format("words='{}'", offer.words);
   if (offer.kind == Offer::kNothing) return ":";
   return offer.kind == Offer::kFolders ? "compopt -o dirnames" : "compopt -o default";
@@ -83,6 +87,7 @@ std::string zsh_text(std::string_view text, std::string_view special) {
 }
 
 std::string zsh_action(const Offer& offer) {
+  if (offer.or_files) return "{compadd " + offer.words + " || _files}";
   if (offer.kind == Offer::kWords) return "(" + offer.words + ")";
   if (offer.kind == Offer::kNothing) return " ";
   return offer.kind == Offer::kFolders ? "_files -/" : "_files";

@@ -1,4 +1,4 @@
-// `info`: what grid files and pictures hold, as they are stored.
+// `info`: what grid files and pictures hold, as they are stored; and what models do.
 #include <fmt/core.h>
 
 #include "command.h"
@@ -8,6 +8,7 @@
 #include "formats/volume/grid_format.h"
 #include "formats/volume/statistics.h"
 #include "json.h"
+#include "model_info.h"
 #include "pipeline/machine.h"
 
 namespace fieldbake {
@@ -125,11 +126,10 @@ class InfoCommand final : public Command {
  public:
   Usage usage() override {
     return {.name = "info",
-            .summary =
-                "Print the size, bounds and range of grid files and pictures, and the divergence of vectors",
+            .summary = "Print the size, bounds and range of grid files and pictures, or what a model holds",
             .operands = "FILE...",
             .options = {{"--name", &query_.name, "NAME", "Only this grid of a .vdb with several"}},
-            .examples = {"info wind.fga", "info --json out/*.exr"}};
+            .examples = {"info wind.fga", "info shot.glb", "info --json out/*.exr"}};
   }
 
   int run(const std::vector<std::string>& operands) override {
@@ -138,6 +138,10 @@ class InfoCommand final : public Command {
     int code = 0;
     for (const std::string& path : operands) {
       try {
+        if (is_model_file(path)) {
+          files.push_back(describe_model(path));
+          continue;
+        }
         for (const FileInfo& file : inspect(path, query_)) {
           files.push_back(json_of(file));
           print_info(file);

@@ -7,6 +7,8 @@
 #include "console.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "formats/model/model_file.h"
+#include "model_scene.h"
 
 namespace fieldbake {
 namespace {
@@ -29,6 +31,14 @@ std::vector<std::string> template_names() {
   return names;
 }
 
+std::string template_text(const std::string& name) {
+  const auto found = std::ranges::find(kTemplates, name, &Template::name);
+  if (found != kTemplates.end()) return found->text;
+  throw bad_input(
+      fmt::format("unknown template '{}' (the templates are {}; a model is .obj, .gltf or .glb){}", name,
+                  join(template_names()), did_you_mean(name, template_names())));
+}
+
 /// Where editors find the schema: installed, in the checkout, or else as `fieldbake schema` can save it.
 fs::path schema_path() {
   constexpr const char* kName = "scene.schema.json";
@@ -44,23 +54,21 @@ class InitCommand final : public Command {
  public:
   Usage usage() override {
     return {.name = "init",
-            .summary = "Print a commented scene to start from",
-            .operands = "[" + join(template_names(), "|") + "]",
+            .summary = "Print a commented scene to start from, or one that shows a model",
+            .operands = "[" + join(template_names(), "|") + "|MODEL]",
             .fewest_operands = 0,
             .most_operands = 1,
             .options = {{"-o,--output", &output_, "FILE", "Write it to this file, which must not exist yet"}},
-            .examples = {"init -o scene.yaml", "init wind > wind.yaml"}};
+            .examples = {"init -o scene.yaml", "init wind > wind.yaml", "init shot.glb -o shot.yaml"}};
   }
 
   int run(const std::vector<std::string>& operands) override {
-    const std::string name = operands.empty() ? "default" : lowercase(operands[0]);
-    const auto found = std::ranges::find(kTemplates, name, &Template::name);
-    if (found == kTemplates.end()) {
-      throw bad_input(fmt::format("unknown template '{}' (the templates are {}){}", name,
-                                  join(template_names()), did_you_mean(name, template_names())));
-    }
+    const std::string name = operands.empty() ? "default" : operands[0];
+    const std::string text = is_model_file(name)
+                                 ? scene_for_model(name, fs::path(output_.value_or("")).parent_path())
+                                 : template_text(lowercase(name));
     const std::string scene =
-        fmt::format("# yaml-language-server: $schema={}\n{}", schema_path().string(), found->text);
+        fmt::format("# yaml-language-server: $schema={}\n{}", schema_path().string(), text);
     if (output_.value_or("-") == "-") {
       print(scene);
     } else {

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "json.h"
 #include "query.h"
+#include "render/object_materials.h"
 #include "trace/ray_query.h"
 #include "values.h"
 
@@ -70,7 +71,11 @@ class TraceCommand final : public Command {
     query.bake_for_fields();
     const SceneSnapshot& scene = query.frame().snapshot();
     const FieldSet fields(scene.fields, query.frame());
-    const Geometry geometry(scene.objects, query.frame(), ray.origin);
+    query.bake(alpha_refs(scene));
+    Geometry geometry(scene.objects, query.frame(), ray.origin);
+    const Materials materials =
+        bind_materials(scene, geometry, query.frame(), ray.origin, Materials::kAlphaOnly);
+    geometry.apply_alpha(materials);
 
     const double reach =
         length_ ? number_option("--length", *length_, 0, kFarthest) : scene.render.max_distance;

@@ -39,8 +39,12 @@ foreach(folder IN LISTS folders)
   target_link_libraries(fieldbake_library PRIVATE ${${folder}_libraries})
 endforeach()
 
-# Linking OpenVDB would add 50 ms to every start, so it is a module that is loaded on first use.
+# Linking OpenVDB would add 50 ms to every start, so it and the codecs are modules that are loaded on first use.
 add_library(fieldbake_vdb MODULE formats/volume/vdb_module.cpp)
-set_target_properties(fieldbake_vdb PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(fieldbake_vdb PRIVATE .)
 target_link_libraries(fieldbake_vdb PRIVATE OpenVDB::openvdb Boost::boost_headers Imath::Imath TBB::tbb)
+add_library(fieldbake_codecs MODULE formats/codecs_module.cpp)
+target_link_libraries(fieldbake_codecs PRIVATE draco::decoder meshoptimizer::decoder webp::decoder)
+foreach(module IN LISTS fieldbake_modules)
+  set_target_properties(${module} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_include_directories(${module} PRIVATE .)
+endforeach()

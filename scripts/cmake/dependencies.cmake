@@ -50,16 +50,19 @@ need_package(nlohmann-json3-dev nlohmann_json)
 
 need_files(libboost-dev Boost::boost_headers boost/version.hpp)
 need_files(libdeflate-dev deflate::deflate libdeflate.h LIBRARY deflate)
+need_files(libdraco-dev draco::decoder draco/compression/decode.h LIBRARY draco)
 # Embree 3 and 4 keep the same header in folders of different names.
 need_files(libembree-dev embree::headers rtcore.h UNDER embree${embree_VERSION_MAJOR})
 need_files(libexif-dev exif::exif libexif/exif-data.h LIBRARY exif)
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need_files(libhwy-dev hwy::headers hwy/highway.h)
+need_files(libmeshoptimizer-dev meshoptimizer::decoder meshoptimizer.h LIBRARY meshoptimizer)
 need_files(libopenvdb-dev OpenVDB::openvdb openvdb/openvdb.h LIBRARY openvdb)
 need_files(libspng-dev spng::spng spng.h LIBRARY spng)
 need_files(libstb-dev stb::headers stb_image.h UNDER stb)
 # Headers only: it is compiled with the project's own deflate.
 need_files(libtinyexr-dev tinyexr::headers tinyexr.h)
+need_files(libwebp-dev webp::decoder webp/decode.h LIBRARY webp)
 need_files(libxxhash-dev xxHash::xxhash xxhash.h LIBRARY xxhash)
 need_files(zlib1g-dev zlib::zlib zlib.h LIBRARY z)
 stop_if_packages_are_missing()

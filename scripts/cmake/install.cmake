@@ -1,9 +1,9 @@
 # What `cmake --install` installs, and CPack's .deb and .tar.gz of the same files.
 
-# The program finds its module and the schema from where it is itself, so the layout is fixed and can be moved.
-set_target_properties(fieldbake fieldbake_vdb PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The program finds its modules and the schema from where it is itself, so the layout is fixed and can be moved.
+set_target_properties(fieldbake ${fieldbake_modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS fieldbake DESTINATION bin)
-install(TARGETS fieldbake_vdb DESTINATION lib/fieldbake)
+install(TARGETS ${fieldbake_modules} DESTINATION lib/fieldbake)
 install(DIRECTORY docs scenes DESTINATION share/fieldbake)
 install(FILES README.md DESTINATION share/fieldbake OPTIONAL)
 

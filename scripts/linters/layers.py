@@ -18,6 +18,7 @@ HOMES = {
     r"embree|rtcore": "geometry",
     r"yaml-cpp/": "scene",
     r"OpenEXR/|Imath|Imf|Iex|openvdb/|spng|stb|tiny|libdeflate|libexif|zlib": "formats",
+    r"draco/|meshoptimizer|webp/": "formats",
     r"hwy/": "simd",
 }
 # Compiling a kernel for each instruction set takes Highway's headers into the kernel's own source.

@@ -16,6 +16,7 @@ struct CameraRecord {
   Projection type;
   Vec3 position, right, up, forward;
   double width, height;
+  PixelPoint centre;  ///< where `forward` points
   double pixel_size;  ///< on the plane one metre ahead
   double aperture, focus_distance;
 };
@@ -34,6 +35,10 @@ class Camera {
   /// The same for where a ray ends up that runs on for `distance`; infinitely far, if that has a place.
   PixelPoint project_end(const Ray& ray, double distance) const;
 
+  /// Whether the point lies ahead, so that it has a place in the picture's plane.
+  bool faces(Vec3 point) const { return faces_offset(point - record_.position); }
+  bool faces_end(const Ray& ray, double distance) const { return faces_offset(offset_to_end(ray, distance)); }
+
   /// Whether one ray leaves each point of the picture, and nearby points have nearby rays.
   bool has_frustum() const { return !wraps() && record_.aperture == 0; }
   /// Whether the left and right edges meet.
@@ -46,7 +51,9 @@ class Camera {
   float long_ray() const { return long_ray_; }
 
  private:
+  Vec3 offset_to_end(const Ray& ray, double distance) const;
   PixelPoint project_offset(Vec3 offset) const;
+  bool faces_offset(Vec3 offset) const;
 
   CameraRecord record_;
   double tolerance_;

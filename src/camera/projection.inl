@@ -7,7 +7,7 @@ struct PreciseRays {
 HWY_INLINE PreciseRays project_ray(const CameraRecord& camera, Doubles column, Doubles row, Doubles lens_x,
                                    Doubles lens_y) {
   const auto splat = [](Vec3 v) HWY_ATTR { return Doubles3{v.x, v.y, v.z}; };
-  const Doubles x = column - camera.width / 2, y = camera.height / 2 - row;
+  const Doubles x = column - camera.centre.x, y = camera.centre.y - row;
   Doubles3 origin = splat(camera.position), heading = splat(camera.forward), right = splat(camera.right),
            up = splat(camera.up);
   if (camera.type == Projection::kEquirect) {

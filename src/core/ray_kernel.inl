@@ -4,6 +4,7 @@
 // clang-format off
 #include "simd/each_lane.inl"
 #include "core/two_float.inl"
+#include "core/lane_hash.inl"
 #include "core/directions.inl"
 #include "core/spans.inl"
 // clang-format on

@@ -10,6 +10,7 @@ namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "core/ray_kernel.inl"
 #include "geometry/queries.inl"
+#include "geometry/alpha.inl"
 #include "geometry/shapes.inl"
 #include "geometry/tree_walk.inl"
 #include "geometry/triangles.inl"
@@ -31,16 +32,17 @@ HWY_NOINLINE void hit_mesh(const ObjectRecord& object, int32_t index, const Rays
   } else {
     TreeWalk(tree.tree(), origin, direction, Floats3::zero(), search).run(lanes);
   }
-  const Ints triangle = search.triangle.lanes();
-  hits = {select(below(-1, triangle), search.reach.lanes(), kEndless),
-          {index, triangle},
-          search.u.lanes(),
-          search.v.lanes()};
+  hits = search.hits(index);
 }
 
 /// The distance is not below `reach` where the object is missed.
-HWY_INLINE Hits hit_object(const ObjectRecord& object, int32_t index, const Rays& rays, Floats reach,
-                           bool stops_at_any, Where lanes) {
+HWY_INLINE Hits hit_object(const GeometryTable& geometry, const ObjectRecord& object, int32_t index,
+                           const Rays& rays, Floats reach, bool stops_at_any, Where lanes) {
+  if (object.has_alpha) [[unlikely]] {
+    Hits hits{};
+    hit_with_alpha(geometry, index, rays, reach, lanes, hits);
+    return hits;
+  }
   if (object.mesh) {
     Hits hits{};
     hit_mesh(object, index, rays, reach, stops_at_any, lanes, hits);
@@ -84,6 +86,7 @@ class ObjectWalk {
 
 /// Finds the nearest hit, and notes every lane in which another surface may coincide with it.
 struct NearestSearch {
+  const GeometryTable& geometry;
   const Rays& rays;
   Hits& hits;
   Spilled<float> reach{rays.reach};
@@ -92,7 +95,7 @@ struct NearestSearch {
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = min(reach.lanes() + object.tie, rays.reach);
-    const Hits own = hit_object(object, index, rays, limit, false, lanes);
+    const Hits own = hit_object(geometry, object, index, rays, limit, false, lanes);
     lanes = lanes & (own.distance < limit);
     if (none(lanes)) return;
     const Floats tie = 2 * kTie * hits.distance + max(nearest_tie, object.tie);
@@ -107,6 +110,7 @@ struct NearestSearch {
 /// Of the surfaces that coincide with the nearest, takes the one of the lowest rank. It keeps the nearest
 /// distance, so that rays which leave it clear all of them.
 struct RankSearch {
+  const GeometryTable& geometry;
   const Rays& rays;
   Hits& hits;
   Spilled<float> reach{hits.distance * (1 + kTie)};
@@ -114,7 +118,7 @@ struct RankSearch {
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = min(reach.lanes() + object.tie, rays.reach);
-    Hits own = hit_object(object, index, rays, limit, false, lanes);
+    Hits own = hit_object(geometry, object, index, rays, limit, false, lanes);
     const Where wins = lanes & (own.distance < limit) & below(object.rank, rank);
     own.distance = hits.distance;
     hits = select(wins, own, hits);
@@ -123,13 +127,38 @@ struct RankSearch {
 };
 
 struct BlockerSearch {
+  const GeometryTable& geometry;
   const Rays& rays;
   Spilled<float> reach{rays.reach};
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = reach.lanes();
-    reach =
-        select(lanes & (hit_object(object, index, rays, limit, true, lanes).distance < limit), -1.0F, limit);
+    reach = select(lanes & (hit_object(geometry, object, index, rays, limit, true, lanes).distance < limit),
+                   -1.0F, limit);
+  }
+};
+
+/// Adds up optical depths as whole numbers, whose sum is the same in any order.
+struct TransmittanceSearch {
+  static constexpr float kSteps = 1 << 22;  ///< to an optical depth of 1
+  static constexpr int32_t kOpaque = 30 << 22;
+
+  const GeometryTable& geometry;
+  const Rays& rays;
+  Spilled<float> reach{max(rays.reach, 0.0F)};
+  Ints depth = 0;
+
+  HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
+    Floats share;
+    if (object.has_alpha) {
+      transmit_with_alpha(geometry, index, rays, lanes, share);
+    } else {
+      share = zero_unless(
+          !(hit_object(geometry, object, index, rays, rays.reach, true, lanes).distance < rays.reach), 1.0F);
+    }
+    depth =
+        min(depth + to_ints(zero_unless(lanes & (share < 1), -kSteps * log(max(share, 1e-20F)))), kOpaque);
+    reach = select(same(depth, kOpaque), -1.0F, reach.lanes());
   }
 };
 
@@ -159,7 +188,7 @@ struct ProximitySearch {
 
 HWY_NOINLINE void break_ties(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
                              Hits& hits) {
-  RankSearch search{rays, hits};
+  RankSearch search{geometry, rays, hits};
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
 }
 
@@ -167,17 +196,25 @@ HWY_NOINLINE void break_ties(const GeometryTable& geometry, Role role, const Ray
 
 void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes, Hits& hits) {
   hits = {rays.reach};
-  NearestSearch search{rays, hits};
+  NearestSearch search{geometry, rays, hits};
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
   if (any(search.is_tied)) break_ties(geometry, role, rays, search.is_tied, hits);
 }
 
 void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, Where& lanes) {
   if (none(lanes)) return;
-  BlockerSearch search{rays};
+  BlockerSearch search{geometry, rays};
   search.reach = max(rays.reach, 0.0F);
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
   lanes = lanes & (search.reach.lanes() >= 0);
+}
+
+void find_transmittance(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
+                        Floats& share) {
+  TransmittanceSearch search{geometry, rays};
+  ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
+  share = zero_unless(lanes & (search.reach.lanes() >= 0),
+                      exp(to_floats(search.depth) * (-1 / TransmittanceSearch::kSteps)));
 }
 
 void keep_near(const GeometryTable& geometry, const Rays& rays, const Floats& margin, Where& lanes) {

@@ -1,14 +1,16 @@
 #include "geometry/mesh.h"
 
+#include <set>
+
+#include "formats/model/merge.h"
+
 namespace fieldbake {
 namespace {
 
-Box bounds_of(const Model& model) {
-  Box bounds;
-  for (const Corners& corners : model.triangles) {
-    for (const uint32_t corner : corners) bounds = merge(bounds, widen(model.positions[corner]));
-  }
-  return bounds;
+std::vector<uint32_t> materials_of(const Model& model) {
+  std::set<uint32_t> used;
+  std::ranges::unique_copy(model.triangle_materials, std::inserter(used, used.end()));
+  return {used.begin(), used.end()};
 }
 
 /// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013), in double, since a bake counts
@@ -50,10 +52,14 @@ class ShearedRay {
 
 }  // namespace
 
-Mesh::Mesh(Model model) : model_(std::move(model)), bounds_(bounds_of(model_)), tree_(model_, bounds_) {
+Mesh::Mesh(std::shared_ptr<const Model> model)
+    : model_(std::move(model)),
+      materials_(materials_of(*model_)),
+      bounds_(triangle_bounds(*model_)),
+      tree_(*model_, bounds_) {
   Vec3 net_area;
   double gross_area = 0, volume = 0;
-  for (uint32_t i = 0; i < model_.triangles.size(); ++i) {
+  for (uint32_t i = 0; i < model_->triangles.size(); ++i) {
     const auto [a, b, c] = corners(i);
     const Vec3 area = cross(b - a, c - a);
     net_area += area;
@@ -65,8 +71,8 @@ Mesh::Mesh(Model model) : model_(std::move(model)), bounds_(bounds_of(model_)), 
 }
 
 std::array<Vec3, 3> Mesh::corners(uint32_t triangle) const {
-  const auto [a, b, c] = model_.triangles[triangle];
-  return {widen(model_.positions[a]), widen(model_.positions[b]), widen(model_.positions[c])};
+  const auto [a, b, c] = model_->triangles[triangle];
+  return {widen(model_->positions[a]), widen(model_->positions[b]), widen(model_->positions[c])};
 }
 
 bool Mesh::encloses(Vec3 p) const {
@@ -79,7 +85,7 @@ bool Mesh::encloses(Vec3 p) const {
     const ShearedRay sheared({p, direction});
     int winding = 0;
     tree_.visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
-      const auto crossing = sheared.cross(model_, triangle);
+      const auto crossing = sheared.cross(*model_, triangle);
       if (crossing.distance > 0) winding += crossing.side;
       return kInfinity;
     });

@@ -1,6 +1,8 @@
 // A model's triangles, ready for rays and distance queries in the model's own coordinates.
 #pragma once
 
+#include <memory>
+
 #include "formats/model/model.h"
 #include "geometry/triangle_tree.h"
 
@@ -8,9 +10,12 @@ namespace fieldbake {
 
 class Mesh {
  public:
-  explicit Mesh(Model model);
+  /// It needs at least one triangle.
+  explicit Mesh(std::shared_ptr<const Model> model);
 
-  const Model& model() const { return model_; }
+  const Model& model() const { return *model_; }
+  /// Those that its triangles have, in order and each once.
+  const std::vector<uint32_t>& materials() const { return materials_; }
   const Box& bounds() const { return bounds_; }
   const TriangleTree& tree() const { return tree_; }
   std::array<Vec3, 3> corners(uint32_t triangle) const;
@@ -21,7 +26,8 @@ class Mesh {
   bool encloses(Vec3 p) const;
 
  private:
-  Model model_;
+  std::shared_ptr<const Model> model_;
+  std::vector<uint32_t> materials_;
   Box bounds_;
   TriangleTree tree_;
   bool is_oriented_;  ///< closed, with all triangles wound the same way

@@ -15,12 +15,12 @@ class MeshSolid final : public Solid {
  public:
   MeshSolid(const Mesh& mesh, const Placement& placement)
       : mesh_(mesh),
-        position_(placement.position),
+        position_(placement.position + placement.world_from_local() * mesh.model().origin),
         scale_(abs(placement.scale)),
         world_from_local_(placement.world_from_local()),
         local_from_world_(placement.local_from_world()),
         world_from_local_normal_(transpose(local_from_world_)),
-        bounds_(placement.world_bounds(mesh.bounds())) {}
+        bounds_(Placement{position_, placement.rotation, placement.scale}.world_bounds(mesh.bounds())) {}
 
   Nearest nearest(Vec3 p) const override {
     std::pair<double, uint32_t> best{kInfinity, 0};

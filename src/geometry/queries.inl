@@ -12,6 +12,9 @@ struct Rays {
   /// The triangle that the ray leaves. It is passed over, since a sliver's test rounds too much to be
   /// cleared.
   Primitives from{};
+  /// Decides which blended surfaces it passes; by default, its own hash. The pieces of one ray share a seed,
+  /// so that a surface which two of them meet gets one chance.
+  const Bits* seed = nullptr;
 };
 
 struct Hits {
@@ -36,6 +39,11 @@ void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const
 /// Takes the rays that an object in that role blocks out of `lanes`.
 void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, Where& lanes);
 
+/// The share of each ray that objects in that role let through, with nothing left to chance; 0 in other
+/// lanes.
+void find_transmittance(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
+                        Floats& share);
+
 /// Takes out of `lanes` only rays that stay further than `margin` from every visible surface.
 void keep_near(const GeometryTable& geometry, const Rays& rays, const Floats& margin, Where& lanes);
 
@@ -55,7 +63,27 @@ void describe_surface(const GeometryTable& geometry, const Hits& hits, const Two
 
 /// Where the point lies across a texture, with v down.
 void find_uv(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point, const Where& lanes,
-             Sample2& uv);
+             Sample2& uv, size_t set = 0);
+
+/// White and opaque where there are none.
+void find_vertex_colors(const GeometryTable& geometry, const Hits& hits, const Where& lanes, Colors& color,
+                        Floats& alpha);
+
+/// The ways in which a texture's right and up lie on a surface. They may have any length, or none.
+struct Tangents {
+  Floats3 right, up;
+};
+
+void find_tangents(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point, size_t set,
+                   const Where& lanes, Tangents& tangents);
+
+HWY_INLINE Where are_holdouts(const GeometryTable& geometry, const Primitives& hit, Where lanes) {
+  Where found = nowhere();
+  for_each_distinct(hit.object, lanes, [&](int32_t index, Where own) HWY_ATTR {
+    if (geometry.objects[index].is_holdout) found = found | own;
+  });
+  return found;
+}
 
 /// How much further along `direction` a plain shape's surface lies when it is found in double.
 void refine_distance(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point,

@@ -46,7 +46,18 @@ struct CylinderShape {
 struct MeshShape {
   static constexpr const char* kName = "mesh";
   InputPath path;
+  std::optional<std::vector<Name>> nodes;
+  Table<MaterialChoice> materials;
+  std::optional<std::variant<bool, double>> lights;
+  std::optional<std::variant<bool, Name>> animate;
+  double time_offset = 0;
 
+  /// These two are no keys, and are filled in once the file is read: see pipeline/staging.h.
+  double time = 0;
+  Digest pose;  ///< of the triangles that it takes, as they stand at that time
+
+  /// What the file's lights are multiplied by; 0 if they are left out.
+  double light_scale() const;
   void describe(Keys& keys);
 };
 
@@ -54,10 +65,13 @@ struct ObjectSettings {
   Provenance provenance;
   std::variant<SphereShape, BoxShape, PlaneShape, DiskShape, CylinderShape, MeshShape> shape;
   Placement placement;
-  std::optional<std::variant<MaterialName, MaterialSettings>> material;
+  std::optional<MaterialChoice> material;
   bool visible = true;
   bool shadow = true;
+  bool holdout = false;
 
+  /// What stands for its model's material of that name; null if that stays.
+  const MaterialChoice* replacement_for(std::string_view name) const;
   /// Of the shape and its placement alone.
   Digest form_digest() const;
   void describe(Keys& keys);

@@ -2,6 +2,7 @@
 
 #include "core/callables.h"
 #include "geometry/mesh_solid.h"
+#include "geometry/posed_model.h"
 #include "geometry/settings.h"
 #include "geometry/shapes.h"
 #include "schema/assets.h"
@@ -82,7 +83,9 @@ std::unique_ptr<const Solid> make_solid(const ObjectSettings& object, const Asse
       [&](const CylinderShape& cylinder) {
         return place(shapes::Cylinder{}, {cylinder.radius, cylinder.height / 2, cylinder.radius});
       },
-      [&](const MeshShape& mesh) { return place_mesh(assets.mesh(mesh.path), object.placement); });
+      [&](const MeshShape& mesh) {
+        return place_mesh(PosedModel(mesh, assets).whole_mesh(), object.placement);
+      });
 }
 
 }  // namespace fieldbake

@@ -10,6 +10,7 @@ namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "core/ray_kernel.inl"
 #include "geometry/queries.inl"
+#include "geometry/corners.inl"
 #include "geometry/shapes.inl"
 // clang-format on
 
@@ -17,41 +18,6 @@ namespace {
 
 /// About ten float roundings: more than finding a hit and testing the next ray can add up to.
 constexpr float kRounding = 6e-7F;
-
-/// A value at each corner of each lane's triangle.
-using CornerValues = std::array<Floats3, 3>;
-
-template <size_t kSize>
-HWY_INLINE CornerValues gather_corners(const std::vector<std::array<float, kSize>>& values,
-                                       const std::vector<Corners>& numbering, Ints triangles, Where lanes) {
-  const Spilled<int32_t> triangle(triangles);
-  std::array<std::array<Spilled<float>, 3>, 3> corners{};
-  for_each_lane(lanes, [&](int lane) HWY_ATTR {
-    const Corners& indices = numbering[triangle[lane]];
-#pragma GCC unroll 3
-    for (int k = 0; k < 3; ++k) {
-#pragma GCC unroll 3
-      for (size_t axis = 0; axis < kSize; ++axis) corners[k][axis][lane] = values[indices[k]][axis];
-    }
-  });
-  const auto corner = [&](int k) HWY_ATTR {
-    return Floats3{corners[k][0].lanes(), corners[k][1].lanes(), corners[k][2].lanes()};
-  };
-  return {corner(0), corner(1), corner(2)};
-}
-
-HWY_INLINE Floats3 blend(const CornerValues& values, const Hits& hits) {
-  return values[0] + (values[1] - values[0]) * hits.u + (values[2] - values[0]) * hits.v;
-}
-
-/// In the coordinates of the mesh's tree.
-HWY_INLINE CornerValues corners_of(const Mesh& mesh, const Hits& hits, Where lanes) {
-  CornerValues corners =
-      gather_corners(mesh.model().positions, mesh.model().triangles, hits.primitive.index, lanes);
-  for (Floats3& corner : corners)
-    corner = (corner - Floats3::splat(narrow(mesh.tree().centre()))) * float(mesh.tree().scale());
-  return corners;
-}
 
 HWY_INLINE Floats3 normal_to_world(const ObjectRecord& object, const Floats3& normal) {
   const Float3x3& m = object.unit_from_world;
@@ -99,19 +65,11 @@ HWY_INLINE SurfacePoints on_mesh(const ObjectRecord& object, const Hits& hits, c
   const Floats gap = select(is_square, rounding_along(normal, abs(arm), true) + 1e-3F * kRounding * size,
                             4 * kRounding * size);
   SurfacePoints surface{normal,          normal, normal * dot(arm - (point - splat(object.centre)), normal),
-                        Floats3::zero(), gap,    0};
-  if (model.materials.size() > 1) {
-    const Spilled<int32_t> triangle(hits.primitive.index);
-    Spilled<int32_t> material(Ints(0));
-    for_each_lane(lanes,
-                  [&](int lane) { material[lane] = int32_t(model.triangle_materials[triangle[lane]]); });
-    surface.material = material.lanes();
-  }
+                        Floats3::zero(), gap,    materials_at(*object.mesh, hits, lanes)};
   if (model.normals.empty()) return surface;
 
   const CornerValues normals =
-      gather_corners(model.normals, model.normal_corners.empty() ? model.triangles : model.normal_corners,
-                     hits.primitive.index, lanes);
+      gather_corners(model.normals, model.normal_numbering(), hits.primitive.index, lanes);
   const Floats3 smooth = normal_to_world(object, blend(normals, hits));
   const Floats agreement = dot(smooth, normal);
   surface.shading_normal = select(abs(agreement) > 0, smooth, normal);
@@ -119,25 +77,6 @@ HWY_INLINE SurfacePoints on_mesh(const ObjectRecord& object, const Hits& hits, c
   surface.normal = select(agreement < 0, -normal, normal);
   surface.bulge = object.world_from_unit * bulge_of(corners, normals, p, hits);
   return surface;
-}
-
-HWY_INLINE Sample2 mesh_uv(const ObjectRecord& object, const Hits& hits, Where lanes) {
-  const Mesh& mesh = *object.mesh;
-  const Model& model = mesh.model();
-  if (!model.uvs.empty()) {
-    const auto& numbering = model.uv_corners.empty() ? model.triangles : model.uv_corners;
-    const Floats3 uv = blend(gather_corners(model.uvs, numbering, hits.primitive.index, lanes), hits);
-    return {uv.x, uv.y};
-  }
-  // Across the bounds, upright from the side that the triangle faces most, as on a box.
-  const CornerValues corners = corners_of(mesh, hits, lanes);
-  const Vec3 half = max(mesh.bounds().size() / 2, Vec3::all(kShortest)) * mesh.tree().scale();
-  const Floats3 across =
-      (blend(corners, hits) - Floats3::splat(narrow(mesh.tree().to_unit(mesh.bounds().centre())))) *
-      Floats3::splat(narrow(Vec3::all(1) / half));
-  const Floats3 area = cross(corners[1] - corners[0], corners[2] - corners[0]), size = abs(area);
-  const Ints face = select_ints(size.x >= largest(size), 0, select_ints(size.y >= size.z, 1, 2));
-  return box_uv(across, shape_normal(ShapeKind::kCube, area, face));
 }
 
 }  // namespace
@@ -160,16 +99,6 @@ void describe_surface(const GeometryTable& geometry, const Hits& hits, const Two
   });
   // Two floats run out of digits too.
   surface.gap += 1e-13F * dot(abs(surface.normal), abs(point.high)) + 1e-30F;
-}
-
-void find_uv(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point, const Where& lanes,
-             Sample2& uv) {
-  for_each_distinct(hits.primitive.object, lanes, [&](int32_t index, Where own) HWY_ATTR {
-    const ObjectRecord& object = geometry.objects[index];
-    const Sample2 some = object.mesh ? mesh_uv(object, hits, own)
-                                     : shape_uv(object.kind, to_unit(object, point), hits.primitive.index);
-    uv = {select(own, some.u, uv.u), select(own, some.v, uv.v)};
-  });
 }
 
 void refine_distance(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point,

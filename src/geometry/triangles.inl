@@ -53,6 +53,20 @@ class TriangleSearch {
     rays_ = {turned_axes(origin), inverse, heading.x * inverse.z, heading.y * inverse.z};
   }
 
+  /// Takes only what comes after that hit, by distance and then by number.
+  HWY_INLINE void resume_after(Floats distance, Ints last_triangle) {
+    last_distance_ = distance;
+    last_triangle_ = last_triangle;
+    resumes_ = true;
+  }
+
+  HWY_INLINE Hits hits(int32_t object) const {
+    return {select(below(-1, triangle.lanes()), reach.lanes(), kEndless),
+            {object, triangle.lanes()},
+            u.lanes(),
+            v.lanes()};
+  }
+
   HWY_INLINE void visit(int32_t index, Where lanes) {
     const TriangleLeaf& leaf = leaves_[index];
     const uint32_t bits = to_bits(lanes);
@@ -103,6 +117,9 @@ class TriangleSearch {
         const bool is_nearer =
             distances[slot] < reach[lane] || (distances[slot] == reach[lane] && found < triangle[lane]);
         if (!is_nearer || found == passed_over_[lane]) continue;
+        if (resumes_ &&
+            std::pair(distances[slot], found) <= std::pair(last_distance_[lane], last_triangle_[lane]))
+          continue;
         reach[lane] = stops_at_any_ ? -1 : distances[slot];
         triangle[lane] = found;
         u[lane] = us[slot];
@@ -133,6 +150,10 @@ class TriangleSearch {
       const Ints found = leaf.triangles[slot];
       crossed = crossed & (t > 0) & !same(found, passed_over_.lanes()) &
                 ((t < nearest) | (equal(t, nearest) & below(found, triangle.lanes())));
+      if (resumes_) {
+        const Floats last = last_distance_.lanes();
+        crossed = crossed & ((t > last) | (equal(t, last) & below(last_triangle_.lanes(), found)));
+      }
       reach = select(crossed, stops_at_any_ ? Floats(-1.0F) : t, nearest);
       triangle = select_ints(crossed, found, triangle.lanes());
       u = select(crossed, crossing.u, u.lanes());
@@ -142,10 +163,11 @@ class TriangleSearch {
 
   const TriangleLeaf* leaves_;
   ShearedRays<Floats3> rays_;
-  Spilled<int32_t> passed_over_;
+  Spilled<int32_t> passed_over_, last_triangle_;
+  Spilled<float> last_distance_;
   Where along_x_, along_y_;
   uint32_t x_bits_, y_bits_;
-  bool stops_at_any_;
+  bool stops_at_any_, resumes_ = false;
 };
 
 /// Ends the walk of each segment that comes within `slack` of a triangle's plane, inside that triangle's box.

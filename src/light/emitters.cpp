@@ -20,15 +20,17 @@ std::array<Vec3, 3> flat_axes(Vec3 x, Vec3 z) {
 Emitters::Emitters(const Geometry& geometry, const Materials& materials, size_t object_count,
                    std::span<const Volume> volumes)
     : of_object_(object_count) {
-  std::vector<double> radiances;
+  std::vector<double> all_radiances(materials.size());
+  for (int32_t i = 0; i < materials.size(); ++i) {
+    if (materials.record(i).is_sampled) all_radiances[i] = materials.record(i).emission.mean_luminance();
+  }
   for (int32_t object = 0; object < int32_t(object_count); ++object) {
     const ObjectRecord& record = geometry.table().objects[object];
     if (!(record.roles & kVisible) || record.kind == ShapeKind::kPlane) continue;
     const auto [first, is_per_triangle] = materials.binding(object);
-    radiances.resize(is_per_triangle ? record.mesh->model().materials.size() : 1);
-    for (size_t i = 0; i < radiances.size(); ++i)
-      radiances[i] = materials.record(first + int32_t(i)).emission.mean_luminance();
-    if (!(std::ranges::max(radiances) > 0)) continue;
+    const std::span<const double> radiances = std::span(all_radiances).subspan(first);
+    const auto glows = [&](uint32_t material) { return radiances[material] > 0; };
+    if (!(is_per_triangle ? std::ranges::any_of(record.mesh->materials(), glows) : glows(0))) continue;
     if (record.mesh) {
       add_mesh(record, object, radiances, is_per_triangle);
     } else {

@@ -6,16 +6,22 @@
 
 namespace fieldbake {
 
+enum class Reading : uint8_t {
+  kColor,  ///< sRGB is decoded
+  kData,
+  kAlpha  ///< in all three channels; the image must have one
+};
+
 class Texels {
  public:
-  explicit Texels(const Image& image);
+  explicit Texels(const Image& image, Reading reading = Reading::kColor);
 
   int width() const { return image_.width; }
   int height() const { return image_.height; }
 
-  /// sRGB is decoded; floats are as the file has them.
+  /// Floats are as the file has them.
   Float3 at(int x, int y) const {
-    const size_t red = image_.index(x, y), next = image_.channels < 3 ? 0 : 1;
+    const size_t red = image_.index(x, y) + first_, next = next_;
     const auto decoded = [&](auto codes) {
       return Float3{linear_[codes[red]], linear_[codes[red + next]], linear_[codes[red + 2 * next]]};
     };
@@ -27,6 +33,7 @@ class Texels {
 
  private:
   const Image& image_;
+  size_t first_, next_;            ///< from a pixel to its red, and from there to its green
   const float* linear_ = nullptr;  ///< for each code
 };
 

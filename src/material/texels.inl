@@ -8,11 +8,14 @@ HWY_INLINE Ints wrapped(Floats index, int count, Wrap wrap) {
   return to_ints(clamp(index, 0.0F, size - 1));
 }
 
-/// Bilinear, after sRGB is decoded. (0, 0) is the top left corner and (1, 1) the bottom right.
+/// Filtered after sRGB is decoded. (0, 0) is the top left corner and (1, 1) the bottom right.
 HWY_NOINLINE inline void read_image(const Image& image, const Sample2& uv, std::array<Wrap, 2> wrap,
-                                    const Where& lanes, Colors& result) {
-  const Texels texels(image);
-  const Floats x = uv.u * float(texels.width()) - 0.5F, y = uv.v * float(texels.height()) - 0.5F;
+                                    const Where& lanes, Colors& result, Reading reading = Reading::kColor,
+                                    bool is_nearest = false) {
+  const Texels texels(image, reading);
+  const auto from_first_centre = [&](Floats at) HWY_ATTR { return is_nearest ? whole_below(at) : at - 0.5F; };
+  const Floats x = from_first_centre(uv.u * float(texels.width())),
+               y = from_first_centre(uv.v * float(texels.height()));
   const Floats left = whole_below(x), top = whole_below(y);
   const std::array<Spilled<int32_t>, 2> columns{wrapped(left, texels.width(), wrap[0]),
                                                 wrapped(left + 1, texels.width(), wrap[0])};

@@ -128,6 +128,8 @@ class Feeder {
     const auto films = std::make_shared<Films>();
     run.picture = {order->picture, order->uncropped, nullptr, films};
     if (!order->picture) return;
+    films->area = order->picture->area;
+    films->scanned = order->picture->scanned;
     films->shown = order->picture->shown;
     run.picture.task = graph_.add(bakes, [order, films, job = run.job] {
       films->film = render_picture(order->frame, *order->picture, job);

@@ -5,6 +5,7 @@
 #include "bake/gradient.h"
 #include "core/text.h"
 #include "pipeline/history.h"
+#include "pipeline/staging.h"
 
 namespace fieldbake {
 
@@ -39,7 +40,9 @@ class Frame::Context final : public BakeContext {
   }
   GridPtr decoded(const InputPath& file, const Digest& settings,
                   FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const override {
-    return frame_.loaded_->inputs.grid(file, settings, decode);
+    GridPtr grid = frame_.loaded_->inputs.grid(file, settings, decode);
+    if (file.is_sequence) frame_.keep(grid);
+    return grid;
   }
   std::shared_ptr<const BakeState> earlier_state() const override { return services_.earlier; }
   const StateStore* states() const override { return services_.states; }
@@ -68,6 +71,7 @@ class Frame::Context final : public BakeContext {
 
 Frame::Frame(std::shared_ptr<LoadedScene> loaded, double time)
     : loaded_(std::move(loaded)), snapshot_(loaded_->scene.at(time)) {
+  if (loaded_->scene.errors().empty()) snapshot_ = staged(snapshot_, *this);
   for (const auto& [name, bake] : snapshot_->bakes) untried_[name.text] = &bake;
 }
 
@@ -198,10 +202,29 @@ GridLayout Frame::layout(const BakeRef& ref) const {
 
 const Grid& Frame::grid(const BakeRef& ref) const { return *bake(ref.bake()).result->grids.at(ref.part()); }
 
-std::shared_ptr<const Image> Frame::image(const InputPath& file) const { return loaded_->inputs.image(file); }
+std::shared_ptr<const Image> Frame::image(const InputPath& file) const {
+  std::shared_ptr<const Image> image = loaded_->inputs.image(file);
+  if (file.is_sequence) keep(image);
+  return image;
+}
 
 std::shared_ptr<const SkyMap> Frame::sky(const InputPath& file) const { return loaded_->inputs.sky(file); }
 
-const Mesh& Frame::mesh(const InputPath& file) const { return loaded_->inputs.mesh(file); }
+const ModelFile& Frame::model(const InputPath& file) const {
+  const std::shared_ptr<const ModelFile> model = loaded_->inputs.model(file);
+  keep(model);
+  return *model;
+}
+
+const Mesh* Frame::mesh(const InputPath& file, const Prototype& prototype) const {
+  const std::shared_ptr<const Mesh> mesh = loaded_->inputs.mesh(file, prototype);
+  keep(mesh);
+  return mesh.get();
+}
+
+void Frame::keep(std::shared_ptr<const void> input) const {
+  const std::scoped_lock lock(kept_mutex_);
+  kept_.insert(std::move(input));
+}
 
 }  // namespace fieldbake

@@ -49,6 +49,7 @@ class Frame final : public Assets {
     const StateStore* states = nullptr;
   };
 
+  /// Throws bad_input.
   Frame(std::shared_ptr<LoadedScene> loaded, double time);
 
   const SceneSnapshot& snapshot() const { return *snapshot_; }
@@ -80,7 +81,8 @@ class Frame final : public Assets {
   const Grid& grid(const BakeRef& ref) const override;
   std::shared_ptr<const Image> image(const InputPath& file) const override;
   std::shared_ptr<const SkyMap> sky(const InputPath& file) const override;
-  const Mesh& mesh(const InputPath& file) const override;
+  const ModelFile& model(const InputPath& file) const override;
+  const Mesh* mesh(const InputPath& file, const Prototype& prototype) const override;
 
  private:
   class Context;
@@ -89,8 +91,12 @@ class Frame final : public Assets {
   Digest key_from(const Provenance& provenance, FunctionRef<Digest(const BakeRef&)> key_of_ref) const;
   /// Gives `later.start` the results that the bake refers to, computing only those that differ from ours.
   void prepare_start(const PlannedBake& later, Warn warn) const;
+  /// Keeps an input for as long as this frame lives, since a later one may have replaced it by then.
+  void keep(std::shared_ptr<const void> input) const;
 
   std::shared_ptr<LoadedScene> loaded_;
+  mutable std::mutex kept_mutex_;
+  mutable std::set<std::shared_ptr<const void>> kept_;
   std::shared_ptr<const SceneSnapshot> snapshot_;
   std::map<std::string_view, const Bake*> untried_;
   std::deque<PlannedBake> bakes_;

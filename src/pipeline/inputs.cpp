@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "formats/image/texture.h"
+#include "formats/model/merge.h"
 #include "pipeline/model_files.h"
 
 namespace fieldbake {
@@ -26,9 +27,8 @@ auto blaming(const InputPath& file, const Read& read) {
   }
 }
 
-bool is_model(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".obj" || extension == ".gltf" || extension == ".glb";
+std::string place_of(const InputPath& file) {
+  return fmt::format("{}:{}:{} ", file.location.file(), file.location.line, file.location.column);
 }
 
 double memory_of(const Grid& grid) { return double(bytes_of(grid.values).size()); }
@@ -36,24 +36,25 @@ double memory_of(const Image& image) { return double(image.bytes.size()); }
 double memory_of(const DecodedTexture& texture) { return memory_of(texture.image); }
 double memory_of(const SkyMap& map) { return 8.0 * map.columns() * map.rows(); }
 
-double memory_of(const Mesh& mesh) {
-  constexpr double kBytesATriangle = 160;
-  double bytes = kBytesATriangle * double(mesh.model().triangles.size());
-  std::set<const Image*> textures{nullptr};
-  for (const ModelMaterial& material : mesh.model().materials) {
-    if (textures.insert(material.texture.get()).second) bytes += memory_of(*material.texture);
-  }
-  return bytes;
-}
-
 }  // namespace
 
 struct Inputs::LoadedModel {
-  Mesh mesh;
+  ModelFile file;
   ModelFiles files;
 
-  LoadedModel(Model model, ModelFiles its_files) : mesh(std::move(model)), files(std::move(its_files)) {}
-  friend double memory_of(const LoadedModel& loaded) { return memory_of(loaded.mesh); }
+  friend double memory_of(const LoadedModel& loaded) { return loaded.file.bytes(); }
+};
+
+struct Inputs::BuiltMesh {
+  std::optional<Mesh> mesh;
+
+  explicit BuiltMesh(const std::shared_ptr<const Model>& model) {
+    if (!model->triangles.empty()) mesh.emplace(model);
+  }
+  friend double memory_of(const BuiltMesh& built) {
+    constexpr double kBytesATriangle = 130;
+    return built.mesh ? kBytesATriangle * double(built.mesh->model().triangles.size()) : 0;
+  }
 };
 
 template <class Make>
@@ -71,7 +72,8 @@ auto Inputs::prepared(const InputPath& file, const std::string& use, const Diges
   }
   just_hashed_.reset();
   ++held_[key].uses;
-  if (const auto [entry, is_new] = uses_.try_emplace(use + file.path.string(), key); !is_new) {
+  const std::string user = use + (file.is_sequence ? place_of(file) : file.path.string());
+  if (const auto [entry, is_new] = uses_.try_emplace(user, key); !is_new) {
     const auto before = held_.find(std::exchange(entry->second, key));
     if (--before->second.uses == 0) held_bytes_ -= held_.extract(before).mapped().item.bytes;
   }
@@ -83,7 +85,7 @@ std::shared_ptr<const Image> Inputs::image(const InputPath& file) {
   const auto texture = prepared(file, "image ", digest_of("image"), [&] {
     return std::make_shared<const DecodedTexture>(decode_texture(bytes(file.path), memory_left()));
   });
-  warnings_.try_emplace(file.path, texture->warnings);
+  if (!texture->warnings.empty()) warnings_.try_emplace(file.path, texture->warnings);
   return {texture, &texture->image};
 }
 
@@ -94,37 +96,51 @@ std::shared_ptr<const SkyMap> Inputs::sky(const InputPath& file) {
 
 GridPtr Inputs::grid(const InputPath& file, const Digest& settings,
                      FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) {
-  const std::string use =
-      fmt::format("{}:{}:{} ", file.location.file(), file.location.line, file.location.column);
-  return prepared(file, use, settings,
+  return prepared(file, place_of(file), settings,
                   [&] { return std::make_shared<const Grid>(decode(bytes(file.path), memory_left())); });
 }
 
-const Mesh& Inputs::mesh(const InputPath& file) { return model(file).mesh; }
+std::shared_ptr<const ModelFile> Inputs::model(const InputPath& file) {
+  const std::shared_ptr<const LoadedModel> loaded = load_model(file);
+  return {loaded, &loaded->file};
+}
 
-const Inputs::LoadedModel& Inputs::model(const InputPath& file) {
+std::shared_ptr<const Mesh> Inputs::mesh(const InputPath& file, const Prototype& prototype) {
+  const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<const LoadedModel> loaded = load_model(file);
+  const Digest recipe = loaded->files.digest.then(extension_of(file.path)).then(prototype.digest());
+  // Of the meshes that serve only one frame, the latest is held.
+  const std::string use = prototype.changes || file.is_sequence ? "mesh " : recipe.hex();
+  const auto built = prepared(file, use, recipe, [&] {
+    return std::make_shared<const BuiltMesh>(merge_meshes(loaded->file, prototype.meshes, memory_left()));
+  });
+  return built->mesh ? std::shared_ptr<const Mesh>(built, &*built->mesh) : nullptr;
+}
+
+std::shared_ptr<const Inputs::LoadedModel> Inputs::load_model(const InputPath& file) {
   const std::scoped_lock lock(mutex_);
   // What it pulls in follows from its folder, since each file has one version.
   const Digest recipe = digest_of(file.path.parent_path().native()).then(extension_of(file.path));
-  const LoadedModel& loaded = *prepared(file, "model ", recipe, [&] {
+  auto loaded = prepared(file, "model ", recipe, [&] {
     ModelFiles files{digest_of_bytes(file)};
     const auto read_part = [&](const std::filesystem::path& part) {
       return part == file.path ? bytes(part) : files.read_part(part, *store_);
     };
-    Model model = decode_model(file.path, read_part, memory_left());
+    ModelFile model = decode_model(file.path, read_part, memory_left());
     if (files.failure) throw Error(*files.failure);
     return std::make_shared<const LoadedModel>(std::move(model), std::move(files));
   });
-  if (warnings_.try_emplace(file.path, loaded.mesh.model().warnings).second) {
-    paths_.insert(loaded.files.found.begin(), loaded.files.found.end());
-    missing_parts_.insert(loaded.files.missing.begin(), loaded.files.missing.end());
+  if (models_.insert(file.path).second) {
+    if (!loaded->file.warnings.empty()) warnings_.try_emplace(file.path, loaded->file.warnings);
+    paths_.insert(loaded->files.found.begin(), loaded->files.found.end());
+    missing_parts_.insert(loaded->files.missing.begin(), loaded->files.missing.end());
   }
   return loaded;
 }
 
 Digest Inputs::digest(const InputPath& file) {
   const std::scoped_lock lock(mutex_);
-  return is_model(file.path) ? model(file).files.digest : digest_of_bytes(file);
+  return is_model_file(file.path) ? load_model(file)->files.digest : digest_of_bytes(file);
 }
 
 Digest Inputs::digest_of_bytes(const InputPath& file) {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "formats/model/prototypes.h"
 #include "geometry/mesh.h"
 #include "light/sky_map.h"
 #include "pipeline/input_store.h"
@@ -10,7 +11,8 @@
 
 namespace fieldbake {
 
-/// Errors are bad_input, or a failure for a file that has changed. What is returned stays until `release`.
+/// Errors are bad_input, or a failure for a file that has changed. What is returned is also held
+/// until `release`, or until another frame takes its place.
 class Inputs final : public SceneFiles {
  public:
   explicit Inputs(std::shared_ptr<InputStore> store) : store_(std::move(store)) {}
@@ -23,7 +25,9 @@ class Inputs final : public SceneFiles {
   /// Holds the grid of the latest `settings`, for each place that names the file.
   GridPtr grid(const InputPath& file, const Digest& settings,
                FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode);
-  const Mesh& mesh(const InputPath& file);
+  std::shared_ptr<const ModelFile> model(const InputPath& file);
+  /// Null if it has no triangles.
+  std::shared_ptr<const Mesh> mesh(const InputPath& file, const Prototype& prototype);
 
   /// Of the file's bytes, and of those of every file that it pulls in.
   Digest digest(const InputPath& file);
@@ -43,6 +47,7 @@ class Inputs final : public SceneFiles {
 
  private:
   struct LoadedModel;
+  struct BuiltMesh;
   struct Held {
     InputStore::Item item;
     int uses = 0;
@@ -53,7 +58,7 @@ class Inputs final : public SceneFiles {
   template <class Make>
   auto prepared(const InputPath& file, const std::string& use, const Digest& recipe, const Make& make);
 
-  const LoadedModel& model(const InputPath& file);
+  std::shared_ptr<const LoadedModel> load_model(const InputPath& file);
   MemoryLimit memory_left() const { return {store_->most_memory(), held_bytes_}; }
   Digest digest_of_bytes(const InputPath& file);
   std::string bytes(const std::filesystem::path& path);
@@ -65,7 +70,7 @@ class Inputs final : public SceneFiles {
   double held_bytes_ = 0;
   size_t text_bytes_ = 0;
   std::optional<std::pair<std::filesystem::path, std::string>> just_hashed_;  ///< and soon to be decoded
-  std::set<std::filesystem::path> paths_, missing_parts_;
+  std::set<std::filesystem::path> paths_, missing_parts_, models_;
   std::set<std::filesystem::path> missing_;  ///< by `exists`, whose caller has said so
   std::map<std::filesystem::path, std::vector<std::string>> warnings_;
 };

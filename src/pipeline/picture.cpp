@@ -22,7 +22,7 @@ class Tiling {
       : frame_(frame),
         picture_(picture),
         job_(job),
-        whole_{0, 0, frame.snapshot().render.width(), frame.snapshot().render.height()},
+        whole_(grown(frame.snapshot().render.frame(), frame.snapshot().render.overscan)),
         columns_((whole_.width + kTileSide - 1) / kTileSide),
         key_(picture.key.then(bytes_of(picture.passes))),
         names_(channels_of(picture.passes)) {}
@@ -64,7 +64,7 @@ class Tiling {
   }
 
   std::vector<int> tiles_in_area() const {
-    const Rect& area = picture_.area;
+    const Rect area = relative_to(whole_, picture_.area);
     std::vector<int> tiles;
     for (int row = area.y / kTileSide; row * kTileSide < area.y + area.height; ++row) {
       for (int column = area.x / kTileSide; column * kTileSide < area.x + area.width; ++column)
@@ -87,7 +87,8 @@ class Tiling {
 
   /// Only whole tiles are of use to later runs.
   Rect pixels_of(int tile) const {
-    return overlap({tile % columns_ * kTileSide, tile / columns_ * kTileSide, kTileSide, kTileSide},
+    return overlap({whole_.x + tile % columns_ * kTileSide, whole_.y + tile / columns_ * kTileSide, kTileSide,
+                    kTileSide},
                    job_.cache() ? whole_ : picture_.area);
   }
 
@@ -106,7 +107,7 @@ class Tiling {
     World world(frame_.snapshot(), frame_);
     for (const Diagnostic& warning : warnings_about(frame_.snapshot(), world)) job_.warn(warning);
     if (picture_.passes.front() == Pass::kColor || std::ranges::count(picture_.passes, Pass::kInscatter) > 0)
-      world.prepare_froxels(overlap(grown(picture_.area, kTileSide), whole_));
+      world.prepare_froxels(overlap(grown(picture_.area, kTileSide), world.settings.frame()));
     job_.time("prepare the world", watch);
 
     timer.emplace(job_.forecast(), step);
@@ -147,7 +148,7 @@ class Tiling {
 
 double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& picture) {
   constexpr double kEncodingBytesAPixel = 12;
-  const size_t sprite_channels = snapshot.render.transparent ? 4 : 0;
+  const size_t sprite_channels = snapshot.has_alpha() ? 4 : 0;
   const double film = double(channels_of(picture.passes).size() + sprite_channels) * sizeof(float);
   return double(picture.area.width) * picture.area.height * (film + kEncodingBytesAPixel) +
          FroxelGrid::bytes(snapshot.fog);

@@ -83,11 +83,15 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
 }
 
 std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene, const World& world) {
-  for (size_t i = 0; i < scene.objects.size(); ++i) {
-    const auto& [name, object] = scene.objects[i];
-    if (!object.visible ||
-        distance_to(world.geometry.bounds(i), world.camera.record()) <= scene.render.max_distance)
-      continue;
+  std::map<size_t, double> distances;  // by visible object
+  for (size_t i = 0; i < world.geometry.size(); ++i) {
+    if ((world.geometry.table().objects[i].roles & kVisible) == 0) continue;
+    double& nearest = distances.try_emplace(world.geometry.owner(i), kInfinity).first->second;
+    nearest = std::min(nearest, distance_to(world.geometry.bounds(i), world.camera.record()));
+  }
+  for (const auto& [object, distance] : distances) {
+    if (distance <= scene.render.max_distance) continue;
+    const Name& name = scene.objects[object].name;
     return {{name.location,
              fmt::format(
                  "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",

@@ -6,6 +6,8 @@
 #include "core/text.h"
 #include "formats/volume/atlas.h"
 #include "formats/volume/grid_file.h"
+#include "geometry/posed_model.h"
+#include "pipeline/model_warnings.h"
 #include "pipeline/picture.h"
 #include "render/develop.h"
 #include "render/sprite.h"
@@ -13,6 +15,14 @@
 
 namespace fieldbake {
 namespace {
+
+/// A crop gets the overscan only along the frame's edges, so that crops still tile the whole.
+Rect with_overscan(const Rect& crop, const Rect& frame, int overscan) {
+  const auto beyond = [&](bool is_on_edge) { return is_on_edge ? overscan : 0; };
+  const int left = beyond(crop.x == 0), right = beyond(crop.x + crop.width == frame.width);
+  const int top = beyond(crop.y == 0), bottom = beyond(crop.y + crop.height == frame.height);
+  return {crop.x - left, crop.y - top, left + crop.width + right, top + crop.height + bottom};
+}
 
 class Planner {
  public:
@@ -168,7 +178,7 @@ class Planner {
   void plan_picture_output(const Output& output) {
     if (options_.goal == Goal::kBakes && !options_.cache) return;
     passes_.insert(output.passes.begin(), output.passes.end());
-    if (is_sprite(output, snapshot_.render.transparent)) margin_ = kBleed;
+    if (is_sprite(output, snapshot_.has_alpha())) margin_ = kBleed;
     if (options_.crop && fits_its_range(output)) uncropped_passes_.insert(output.passes.front());
     if (output.passes.front() == Pass::kShift) require_range(output);
     file_layout(output, GridLayout::image(picture_area().width, picture_area().height, 4));
@@ -185,28 +195,33 @@ class Planner {
     for (const BakeRef& ref : provenance.refs) frame_.want(ref);
     if (options_.goal == Goal::kBakes) return;
 
-    const Rect whole{0, 0, snapshot_.render.width(), snapshot_.render.height()};
-    const auto planned = [&, key = frame_.key_of(provenance)](const std::set<Pass>& passes, Rect shown) {
-      const Rect area = overlap(grown(shown, margin_), whole);
-      PlannedPicture picture{key,
-                             {passes.begin(), passes.end()},
-                             area,
-                             {shown.x - area.x, shown.y - area.y, shown.width, shown.height}};
+    const Rect whole = snapshot_.render.frame();
+    const auto planned = [&, key = frame_.key_of(provenance)](const std::set<Pass>& passes, Rect shown,
+                                                              int overscan) {
+      const Rect scanned = with_overscan(shown, whole, overscan);
+      const Rect area = overlap(grown(scanned, margin_), grown(whole, overscan));
+      PlannedPicture picture{key, {passes.begin(), passes.end()}, area, scanned, shown};
       add_memory(picture_bytes(snapshot_, picture), snapshot_.render.provenance.location);
       return picture;
     };
-    order_.picture = planned(passes_, picture_area());
-    if (!uncropped_passes_.empty()) order_.uncropped = planned(uncropped_passes_, whole);
+    order_.picture = planned(passes_, picture_area(), snapshot_.render.overscan);
+    if (!uncropped_passes_.empty()) order_.uncropped = planned(uncropped_passes_, whole, 0);
   }
 
   void read_for_picture(const std::vector<InputPath>& files) {
     std::set<std::filesystem::path> done;
-    for (const auto& [name, object] : snapshot_.objects) {
+    for (const auto& entry : snapshot_.objects) {
+      const ObjectSettings& object = entry.value;
       if (object.provenance.is_broken) {
         for (const InputPath& file : object.provenance.files) done.insert(file.path);  // of unknown use
       } else if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) {
         done.insert(mesh->path.path);
-        errors_.attempt(mesh->path.location, [&] { frame_.mesh(mesh->path); });
+        errors_.attempt(mesh->path.location, [&] {
+          frame_.model(mesh->path);
+          if (!object.visible && !object.shadow) return;
+          PosedModel(*mesh, frame_).prepare_still_meshes();
+          warn_of_omissions(snapshot_, entry, frame_, order_.warnings);
+        });
       }
     }
     for (const InputPath& file : files) {

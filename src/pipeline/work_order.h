@@ -16,8 +16,10 @@ struct PlannedOutput {
 struct PlannedPicture {
   Digest key;
   std::vector<Pass> passes;  ///< of all picture outputs together, in order
-  Rect area;
-  Rect shown;  ///< of the area, from its corner; the rest is a margin that sprites take colour from
+  /// All three count from the frame's corner, and each holds the next.
+  Rect area;     ///< with a margin that sprites take colour from
+  Rect scanned;  ///< with the overscan
+  Rect shown;    ///< the frame, or the crop
 
   /// Within one scene, where the area follows from the key.
   bool operator==(const PlannedPicture& other) const { return key == other.key && passes == other.passes; }

@@ -33,12 +33,17 @@ GridPtr cropped(const GridPtr& film, Rect area) {
 Product product_for(const PlannedOutput& output, const Frame& frame, const Films& films) {
   const std::span<const BakeRef> refs = output.settings.refs();
   if (refs.empty()) {
-    const GridPtr film = is_sprite(output.settings, frame.snapshot().render.transparent)
+    const GridPtr film = is_sprite(output.settings, frame.snapshot().has_alpha())
                              ? std::make_shared<const Grid>(sprite_of(*films.film, output.settings))
                              : films.film;
-    return {.grid = cropped(film, films.shown),
+    const bool has_windows = output.settings.extension() == ".exr" && !output.settings.flipbook;
+    const Rect data = has_windows ? films.scanned : films.shown;
+    const Rect display =
+        output.settings.window == DisplayWindow::kFrame ? frame.snapshot().render.frame() : films.shown;
+    return {.grid = cropped(film, relative_to(films.area, data)),
             .uncropped = fits_its_range(output.settings) ? films.uncropped : nullptr,
-            .facts = FilmFacts::of(frame.snapshot())};
+            .facts = FilmFacts::of(frame.snapshot(),
+                                   has_windows ? std::optional(relative_to(data, display)) : std::nullopt)};
   }
   const auto grid_of = [&](const BakeRef& ref) {
     return frame.bake(ref.bake()).result->grids.at(ref.part());

@@ -10,8 +10,8 @@ namespace fieldbake {
 /// A frame's picture, with all passes.
 struct Films {
   GridPtr film;
-  Rect shown;         ///< as in PlannedPicture
-  GridPtr uncropped;  ///< as in WorkOrder
+  Rect area, scanned, shown;  ///< as in PlannedPicture
+  GridPtr uncropped;          ///< as in WorkOrder
 };
 
 /// What one frame gives to one output.

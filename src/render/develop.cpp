@@ -118,11 +118,41 @@ Interval encode_data(const Grid& film, const Output& output, const RenderStamp& 
   return range;
 }
 
+Grid in_space(Grid film, const std::vector<Pass>& passes, const Chromaticities& space) {
+  const Mat3 matrix = conversion_between(kRec709, space).value_or(Mat3{});
+  for (const Pass pass : passes) {
+    if (pass != Pass::kColor && pass != Pass::kAlbedo && pass != Pass::kInscatter) continue;
+    const PassView view(film, pass);
+    parallel_for(view.pixels, 16384, [&](size_t begin, size_t end) {
+      for (size_t pixel = begin; pixel < end; ++pixel) {
+        float* rgb = &film.values[view[pixel] - film.values.data()];
+        std::ranges::copy(narrow_light(matrix * Vec3{rgb[0], rgb[1], rgb[2]}), rgb);
+      }
+    });
+  }
+  return film;
+}
+
+void encode_passes(const Grid& film, const Output& output, const RenderStamp& stamp,
+                   const ExrFraming& framing, Sink sink) {
+  const GridOptions options = output.file_options();
+  std::vector<ExrChannel> channels;
+  for (const Pass pass : output.passes) {
+    const PassView view(film, pass);
+    for (size_t c = 0; c < view.channels; ++c) {
+      channels.push_back({channels_of(pass)[c], view.first + c, view.stride,
+                          is_filtered(pass) ? options.precision : Precision::kFloat});
+    }
+  }
+  encode_exr(film.layout.size[0], film.layout.size[1], std::move(channels), options.compression, sink,
+             stamp.texts(), framing);
+}
+
 }  // namespace
 
-FilmFacts FilmFacts::of(const SceneSnapshot& scene) {
-  return {scene.render.transparent,
-          Camera(scene.camera.value_or(CameraSettings{}), scene.render).tolerance()};
+FilmFacts FilmFacts::of(const SceneSnapshot& scene, std::optional<Rect> display) {
+  return {scene.has_alpha(), Camera(scene.camera.value_or(CameraSettings{}), scene.render).tolerance(),
+          display};
 }
 
 bool fits_its_range(const Output& output) {
@@ -154,17 +184,11 @@ std::optional<Interval> develop(const Grid& film, const Output& output, const Fi
     (is_sprite(output, facts.is_transparent) ? encode_sprite : encode_light)(film, output, stamp, sink);
     return std::nullopt;
   }
-  const GridOptions options = output.file_options();
-  std::vector<ExrChannel> channels;
-  for (const Pass pass : output.passes) {
-    const PassView view(film, pass);
-    for (size_t c = 0; c < view.channels; ++c) {
-      channels.push_back({channels_of(pass)[c], view.first + c, view.stride,
-                          is_filtered(pass) ? options.precision : Precision::kFloat});
-    }
+  if (output.colorspace == ColorSpace::kAcesCg) {
+    encode_passes(in_space(film, output.passes, kAcesCg), output, stamp, {facts.display, kAcesCg}, sink);
+  } else {
+    encode_passes(film, output, stamp, {facts.display}, sink);
   }
-  encode_exr(film.layout.size[0], film.layout.size[1], std::move(channels), options.compression, sink,
-             stamp.texts());
   return std::nullopt;
 }
 

@@ -14,8 +14,9 @@ inline constexpr int kRendererRevision = 1;
 struct FilmFacts {
   bool is_transparent = false;
   double tolerance = 0;
+  std::optional<Rect> display;  ///< an EXR's display window, from the film's corner
 
-  static FilmFacts of(const SceneSnapshot& scene);
+  static FilmFacts of(const SceneSnapshot& scene, std::optional<Rect> display);
 };
 
 /// Whether the output is a PNG of data that takes its range from its own values.

@@ -170,6 +170,8 @@ std::pair<int, int> lines_behind(int first, int size, float lines_a_pixel, int c
 
 bool FroxelGrid::serves(const World& world) {
   const bool can_be_indexed = bytes(world.fog) / sizeof(float) < 0x1p30;
+  // The grid would freeze the chance by which rays pass blended surfaces.
+  if (world.geometry.table().has_blends) return false;
   return world.fog.method == FogMethod::kFroxel && can_be_indexed && world.medium.haze.density > 0 &&
          world.medium.distance > 0 && world.camera.has_frustum() && !world.lights.suns.empty();
 }

@@ -10,6 +10,7 @@
 #include "material/bsdf.inl"
 #include "material/texels.inl"
 #include "material/baked_color.inl"
+#include "material/patterns.inl"
 #include "material/textures.inl"
 #include "fog/medium.inl"
 #include "fog/volume.inl"

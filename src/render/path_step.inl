@@ -31,7 +31,7 @@ class PathStep {
 
     // The ray ends on the sky, or on a surface, which may glow and which lamps light.
     see_sky();
-    const Where is_hit = arrivals_.have(RayStatus::kHit);
+    const Where is_hit = without_holdouts(arrivals_.have(RayStatus::kHit));
     if (none(is_hit | may_scatter_)) return;
     Surface surface{};
     meet_surface(is_hit, surface);
@@ -118,6 +118,9 @@ class PathStep {
   HWY_INLINE Floats read_sunlight(const Sample2& pixel, Where lanes, Colors& light) const {
     const HeightFog& haze = world_.medium.haze;
     const Floats3 view = arrivals_.first_direction();
+    // The grid ends at the frame's edges, and overscan is marched.
+    lanes = lanes & (min(pixel.u, pixel.v) >= 0) & (pixel.u <= float(settings_.width())) &
+            (pixel.v <= float(settings_.height()));
     const auto [distance, share] =
         read_froxels(*world_.froxels, pixel, min(arrivals_.straight(), tools_.profile.plain_length()), lanes);
     const Colors scattered = Colors::splat(haze.albedo) *
@@ -137,6 +140,14 @@ class PathStep {
     if (const Where shared = lanes & shares(kEndless); world_.sky.is_sampled() && any(shared))
       tools_.emitted.share_sky(last_bounce(), shared, light);
     tally.add(light, lanes);
+  }
+
+  /// Camera rays end on a holdout, which leaves a hole in the picture.
+  HWY_INLINE Where without_holdouts(Where lanes) {
+    if (depth_ > 0 || !world_.geometry.has_holdouts()) return lanes;
+    const Where held_out = are_holdouts(world_.geometry.table(), arrivals_.hits().primitive, lanes);
+    alpha -= zero_unless(held_out, paths_.throughput.x);
+    return lanes & !held_out;
   }
 
   HWY_INLINE void meet_surface(Where lanes, Surface& surface) {

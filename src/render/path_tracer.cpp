@@ -80,6 +80,11 @@ class LanePathTracer final : public PathTracer {
 
   HWY_INLINE Floats3 normal_at(const Arrivals& arrivals) const {
     const Where is_hit = arrivals.have(RayStatus::kHit);
+    if (world_.materials.has_maps()) {
+      Surface surface{};
+      read_surface(world_, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit, surface);
+      return zero_unless(is_hit, surface.point.shading_normal);
+    }
     SurfacePoints point;
     describe_surface(tracer.scene.geometry, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit,
                      point);

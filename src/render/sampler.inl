@@ -1,12 +1,5 @@
 // Random numbers that depend only on the pixel, the sample and their use, never on what was drawn before.
 
-/// Chris Wellons's `lowbias32`.
-HWY_INLINE Bits hash(Bits x) {
-  x = (x ^ shift_right<16>(x)) * 0x7FEB352DU;
-  x = (x ^ shift_right<15>(x)) * 0x846CA68BU;
-  return x ^ shift_right<16>(x);
-}
-
 /// Each has a dimension of its own at each vertex of a path.
 enum class Use : uint32_t {
   kPixel,
@@ -46,21 +39,21 @@ class Sampler {
     second = second ^ (shift_right<4>(second) & 0x0F0F0F0FU);
     second = second ^ (shift_right<8>(second) & 0x00FF00FFU);
     second = second ^ shift_right<16>(second);
-    return {to_unit(reversed(permuted(index, next(seed)))),
-            to_unit(reversed(permuted(second, next(next(seed)))))};
+    return {unit_of(reversed(permuted(index, next(seed)))),
+            unit_of(reversed(permuted(second, next(next(seed)))))};
   }
 
   /// The first dimension alone.
   HWY_INLINE Floats line(Use use) const {
     const Bits seed = seed_of(use);
-    return to_unit(reversed(permuted(reversed(permuted(reversed_sample_, seed)), next(seed))));
+    return unit_of(reversed(permuted(reversed(permuted(reversed_sample_, seed)), next(seed))));
   }
 
   /// Cheaper: evenly spaced in u for any count of samples, by the golden ratio in v, and shifted at random.
   /// Dimensions drawn this way are alike, so they suit only terms that add up and do not multiply.
   HWY_INLINE Sample2 lattice(Use use) const {
     const Bits shift = seed_of(use);
-    return {to_unit(sample_ * stratum_ + shift), to_unit(sample_ * kGolden + next(shift))};
+    return {unit_of(sample_ * stratum_ + shift), unit_of(sample_ * kGolden + next(shift))};
   }
 
  private:
@@ -83,11 +76,6 @@ class Sampler {
     x = ((x ^ x * 0x3D20ADEAU) + seed) * (shift_right<16>(seed) | 1U);
     x = x ^ x * 0x05526C56U;
     return x ^ x * 0x53A22864U;
-  }
-
-  /// Never 0 or 1.
-  static HWY_INLINE Floats to_unit(Bits x) {
-    return to_floats(bit_cast<int32_t>(shift_right<8>(x) | 1U)) * 0x1p-24F;
   }
 
   Bits seed_, sample_, reversed_sample_;

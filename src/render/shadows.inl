@@ -10,12 +10,23 @@ struct Effort {
   int share_of(int a_pixel) const { return is_blurred ? 1 : (a_pixel + samples - 1) / samples; }
 };
 
+/// Of the way to a light, the share that is searched. A lamp that is set right on a wall still shines.
+inline constexpr float kShadowReach = 1 - 3e-5F;
+
+/// A blended surface blocks by chance.
 HWY_INLINE Where unblocked(const World& world, Role role, Rays rays, Where lanes) {
   if (world.geometry.table().empty()) return lanes;
-  // A lamp that is set right on a wall still shines.
-  rays.reach *= 1 - 3e-5F;
+  rays.reach *= kShadowReach;
   keep_unblocked(world.geometry.table(), role, rays, lanes);
   return lanes;
+}
+
+/// The same with nothing left to chance: the share of the light that passes.
+HWY_INLINE Floats unblocked_share(const World& world, Role role, Rays rays, Where lanes) {
+  Floats share = 0.0F;
+  rays.reach *= kShadowReach;
+  if (any(lanes)) find_transmittance(world.geometry.table(), role, rays, lanes, share);
+  return share;
 }
 
 /// The fog's optical depth up to a light.

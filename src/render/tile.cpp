@@ -141,7 +141,7 @@ class TileRenderer {
       case Pass::kDepth: return put(out, is_hit ? ends.length[slot] : world_.settings.max_distance);
       case Pass::kPosition: return put(out, is_hit ? ends.position.at(slot) : Vec3{});
       case Pass::kNormal: return put(out, samples.normal.at(slot));
-      case Pass::kId: return put(out, ends.object[slot] + 1);
+      case Pass::kId: return put(out, is_hit ? world_.geometry.owner(ends.object[slot]) + 1 : 0);
       case Pass::kDirection: return put(out, ends.direction.at(slot));
       case Pass::kDeflection: return put(out, samples.deflection[slot]);
       case Pass::kStmap:
@@ -158,11 +158,16 @@ class TileRenderer {
     const EndRows& ends = paths_->tracer.ends;
     const double width = world_.settings.width(), height = world_.settings.height();
     const PixelPoint own{paths_->samples.column[slot] + 0.5, paths_->samples.row[slot] + 0.5};
-    const PixelPoint seen = ends.steps[slot] == 0 ? own
-                            : ends.status[slot] == float(RayStatus::kEscaped)
-                                ? camera.project_end({ends.position.at(slot), ends.direction.at(slot)},
-                                                     world_.settings.max_distance - ends.length[slot])
-                                : camera.project(ends.position.at(slot));
+    const Ray end{ends.position.at(slot), ends.direction.at(slot)};
+    const double rest = world_.settings.max_distance - ends.length[slot];
+    const bool is_bent = ends.steps[slot] > 0, has_escaped = ends.status[slot] == float(RayStatus::kEscaped);
+    if (is_bent && !(has_escaped ? camera.faces_end(end, rest) : camera.faces(end.origin))) {
+      const double no_place = as_shift ? 0 : -1;
+      return put(put(out, no_place), no_place);
+    }
+    const PixelPoint seen = !is_bent      ? own
+                            : has_escaped ? camera.project_end(end, rest)
+                                          : camera.project(end.origin);
     if (!as_shift) return put(put(out, seen.x / width), 1 - seen.y / height);
     const double across = (seen.x - own.x) / width;
     return put(put(out, camera.wraps() ? across - std::floor(across + 0.5) : across),

@@ -6,6 +6,10 @@ struct Surface {
   ShadedPoints material;
 };
 
+/// Changes the material and the shading normal as the material's SurfaceMaps say.
+void apply_maps(const World& world, const Hits& hits, const TexturePoints& point, const Where& lanes,
+                Surface& surface);
+
 /// `travelled` is the straight way that led to `position`.
 HWY_INLINE void read_surface(const World& world, const Hits& hits, const TwoFloat3& position,
                              const Floats3& travelled, Where lanes, Surface& surface) {
@@ -16,6 +20,7 @@ HWY_INLINE void read_surface(const World& world, const Hits& hits, const TwoFloa
   if (world.materials.has_images()) find_uv(geometry, hits, position, lanes, point.uv);
   look_up_materials(world.materials, hits.primitive.object, surface.point.material, point, lanes,
                     surface.material);
+  if (world.materials.has_maps()) apply_maps(world, hits, point, lanes, surface);
 }
 
 class Vertex {

@@ -35,6 +35,10 @@ void review_picture(const Output& output, Review& review) {
   if (output.extension() != ".png" && output.options.bits != 8) {
     review.reject("bits", "'bits' is for a PNG; an EXR takes 'precision'");
   }
+  if (output.extension() == ".png" && output.colorspace != ColorSpace::kRec709)
+    review.reject("colorspace", "'colorspace' is for an EXR; a PNG is sRGB");
+  if (output.window == DisplayWindow::kFrame && (output.extension() == ".png" || output.flipbook))
+    review.reject("window", "'window: frame' is for an EXR of one frame");
   if (output.passes.empty()) review.reject("passes", "'passes' must name at least one pass");
   if (std::set(output.passes.begin(), output.passes.end()).size() < output.passes.size()) {
     review.reject("passes", "'passes' names a pass twice");
@@ -61,7 +65,7 @@ void review_list(const Output& output, Review& review) {
 }
 
 void review_bake(const Output& output, Review& review) {
-  for (const char* key : {"passes", "exposure", "tonemap"}) {
+  for (const char* key : {"passes", "exposure", "tonemap", "window", "colorspace"}) {
     if (review.has(key)) review.reject(key, fmt::format("'{}' is for pictures, and this is a bake", key));
   }
   if (output.lists_bakes()) review_list(output, review);
@@ -140,6 +144,8 @@ void Output::describe(Keys& keys) {
   keys.add("precision", precision, "Passes from `depth` on are always float.")
       .by_default("half for pictures, float for bakes");
   keys.add("compression", options.compression, "Of an EXR.");
+  keys.add("window", window, "An EXR's display window under `--crop`; `frame` keeps the crop in its place.");
+  keys.add("colorspace", colorspace, "Of an EXR's colour passes.");
   keys.add("exposure", exposure, "Stops, before a PNG's tone map.").within(-100, 100);
   keys.add("tonemap", tonemap, "For colour in a PNG; neutral is Khronos PBR Neutral.");
   keys.add("bits", options.bits, "Of each sample in a PNG: 8 or 16.");

@@ -40,6 +40,12 @@ const std::vector<std::string>& channels_of(Pass pass);
 enum class Units { kMetres, kBox };
 constexpr auto words(Units) { return std::array{"metres", "box"}; }
 
+enum class DisplayWindow { kCrop, kFrame };
+constexpr auto words(DisplayWindow) { return std::array{"crop", "frame"}; }
+
+enum class ColorSpace { kRec709, kAcesCg };
+constexpr auto words(ColorSpace) { return std::array{"rec709", "acescg"}; }
+
 /// The ref's last part, which names its grid in a .vdb of several.
 std::string grid_name_of(const BakeRef& ref);
 
@@ -57,6 +63,8 @@ struct Output {
   std::optional<std::variant<BakeRef, std::vector<BakeRef>>> bake;
   std::vector<Pass> passes{Pass::kColor};
   std::optional<Precision> precision;
+  DisplayWindow window = DisplayWindow::kCrop;
+  ColorSpace colorspace = ColorSpace::kRec709;
   double exposure = 0;
   ToneMap tonemap = ToneMap::kNeutral;
   GridOptions options;

@@ -35,7 +35,7 @@ std::vector<int> frames_in(const Node& root) {
 std::vector<Diagnostic> missing_files(const SceneSnapshot& snapshot, SceneFiles& files) {
   std::vector<Diagnostic> errors;
   for (const InputPath& file : snapshot.provenance.files) {
-    if (files.exists(file.path)) continue;
+    if (file.is_sequence || files.exists(file.path)) continue;
     errors.push_back(
         {file.location, fmt::format("cannot read '{}': {}", file.path.string(), std::strerror(ENOENT))});
   }
@@ -44,7 +44,8 @@ std::vector<Diagnostic> missing_files(const SceneSnapshot& snapshot, SceneFiles&
 
 }  // namespace
 
-Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files) : stem_(stem_of(path)) {
+Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files)
+    : stem_(stem_of(path)), files_(files) {
   std::vector<Diagnostic> slips;
   const bool is_usable = errors_.attempt({}, [&] {
     const Assembly assembly = assemble(path, overrides, files, slips);
@@ -53,7 +54,10 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
     const NodePtr first = in_frame(root_, frames_.front());
     check_version(*first);
     auto snapshot = std::make_shared<SceneSnapshot>();
-    errors_.add(read_start(*first, slot_for(*snapshot), assembly.is_whole, tracks_));
+    errors_.add(
+        read_start(*first, slot_for(*snapshot), assembly.is_whole, {frames_.front(), files}, tracks_));
+    uses_frame_ =
+        root_->uses_frame || std::ranges::any_of(snapshot->provenance.files, &InputPath::is_sequence);
     // A run need not have the first frame's files; planning looks for those of its own frames.
     if (!root_->uses_frame) errors_.add(missing_files(*snapshot, files));
     if (!assembly.is_whole) throw already_reported();  // names may stand in what is missing
@@ -66,7 +70,7 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
 }
 
 std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
-  if ((time == 0 && !root_->uses_frame) || !errors_.empty()) return start_;
+  if ((time == 0 && !uses_frame_) || !errors_.empty()) return start_;
   const bool is_keyed = start_->provenance.is_keyed;
   auto snapshot = is_keyed ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
   snapshot->time = time;
@@ -76,11 +80,11 @@ std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   ErrorList errors;
   const auto add = [&](const std::vector<Diagnostic>& found) {
     for (const auto& [location, message] : found) {
-      errors.add({{location, root_->uses_frame ? fmt::format("{} (in frame {})", message, frame)
-                                               : fmt::format("{} (at {:.6g} s)", message, time)}});
+      errors.add({{location, uses_frame_ ? fmt::format("{} (in frame {})", message, frame)
+                                         : fmt::format("{} (at {:.6g} s)", message, time)}});
     }
   };
-  add(read_settings(*in_frame(root_, frame), slot_for(*snapshot), time, tracks_));
+  add(read_settings(*in_frame(root_, frame), slot_for(*snapshot), time, {frame, files_}, tracks_));
   add(link_bakes(*snapshot));
   if (root_->uses_frame) add(check_names(*snapshot));
   errors.raise();

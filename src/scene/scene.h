@@ -10,7 +10,7 @@ namespace fieldbake {
 class Scene {
  public:
   /// Throws bad_input if there is nothing to go on with. Other errors are kept, so that later checks can add
-  /// theirs.
+  /// theirs. `files` must outlive this.
   Scene(const std::filesystem::path& path, const Overrides& overrides, SceneFiles& files);
 
   /// If there are any, its snapshots are fit only for finding more.
@@ -27,6 +27,8 @@ class Scene {
 
  private:
   std::string stem_;
+  SceneFiles& files_;
+  bool uses_frame_ = false;  ///< by `$frame`, or in the path of a sequence
   ErrorList errors_;
   NodePtr root_;
   TrackCache tracks_;

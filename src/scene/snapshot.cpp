@@ -22,6 +22,11 @@ Provenance SceneSnapshot::picture_provenance() const {
   return whole;
 }
 
+bool SceneSnapshot::has_alpha() const {
+  return render.transparent ||
+         std::ranges::any_of(objects, [](const auto& object) { return object.value.holdout; });
+}
+
 void SceneSnapshot::describe(Keys& keys) {
   keys.add("version", version, "Of the scene format.").within(1, 1e9);
   keys.add_slot("$schema", {}, "Where an editor finds the schema of a JSON scene; it has no other effect.");

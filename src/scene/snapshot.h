@@ -32,6 +32,8 @@ struct SceneSnapshot {
 
   /// All that the pixels of a picture depend on.
   Provenance picture_provenance() const;
+  /// Whether the picture leaves anything out, for a compositor to fill in.
+  bool has_alpha() const;
   void describe(Keys& keys);
 };
 

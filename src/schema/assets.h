@@ -8,6 +8,8 @@ namespace fieldbake {
 
 struct Image;
 class Mesh;
+struct ModelFile;
+struct Prototype;
 class SkyMap;
 
 /// Everything lives as long as this does. Errors are bad_input, at the path or ref.
@@ -17,7 +19,9 @@ class Assets {
   virtual const Grid& grid(const BakeRef& ref) const = 0;
   virtual std::shared_ptr<const Image> image(const InputPath& file) const = 0;
   virtual std::shared_ptr<const SkyMap> sky(const InputPath& file) const = 0;
-  virtual const Mesh& mesh(const InputPath& file) const = 0;
+  virtual const ModelFile& model(const InputPath& file) const = 0;
+  /// Some of that model's triangles, with their tree. Null if none of them has any area.
+  virtual const Mesh* mesh(const InputPath& file, const Prototype& prototype) const = 0;
 
  protected:
   ~Assets() = default;

@@ -21,14 +21,15 @@ struct Tuple {
   double operator[](int i) const { return values[i]; }
 };
 
-enum class Ease { kLinear, kSmooth };
-constexpr auto words(Ease) { return std::array{"linear", "smooth"}; }
+enum class Ease { kLinear, kSmooth, kSpline };
+constexpr auto words(Ease) { return std::array{"linear", "smooth", "spline"}; }
 
 /// A value keyed by time. Most settings are read at the snapshot's time; one that is a Track stays whole.
 struct Track {
   std::shared_ptr<const Ramp<Tuple>> keys;  ///< shared by all frames; a constant has one
   Ease ease = Ease::kLinear;
   bool repeat = false;
+  bool may_overshoot = false;  ///< whether a spline may swing past its keys, as a path must to round a corner
 
   static Track constant(const Tuple& value);
 
@@ -57,6 +58,7 @@ struct BakeRef : Name {
 struct InputPath {
   std::filesystem::path path;
   SourceLocation location;
+  bool is_sequence = false;  ///< other frames name other files here
 };
 
 template <class T>

@@ -23,7 +23,7 @@ HWY_INLINE Floats sagitta_of(const CurveSegment& curve) {
 /// Each lane halves its curve wherever it is near a surface, until it is flat enough for chords to decide.
 /// Flights that hit something end there, and so do their curves. `smooth` is their length since their last
 /// kink.
-HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Floats& smooth,
+HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits& seed, const Floats& smooth,
                                           CurveSegment& curve, Flights& flights, Landing& end) {
   constexpr int kPieces = 1024;  // floats could not tell finer ones from their curve
   const Arc& arc = curve.arc;
@@ -38,8 +38,11 @@ HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Floa
                  sagitta = whole_sagitta * square(to_floats(width) * (1.0F / kPieces));
     // Chords overlap, or a surface right at a joint could be missed from both sides.
     const Floats overlap = min(0.125F * size, 0.5F * (smooth + arc.scale * t));
-    const Rays rays{curve.start + (from - direction * overlap), direction,
-                    overlap + size + 4e-6F * size_in_all};
+    const Rays rays{curve.start + (from - direction * overlap),
+                    direction,
+                    overlap + size + 4e-6F * size_in_all,
+                    {},
+                    &seed};
 
     Where passed = lanes & (sagitta > flatness) & below(1, width);
     if (any(passed)) {

@@ -36,7 +36,7 @@ TraceResult result_of(const Tracer& tracer, int slot, const Ray& ray, double fur
                   ends.position.at(slot) + ends.approach.at(slot) * further,
                   normalize(ends.direction.at(slot)), ends.length[slot], int(ends.steps[slot])};
   if (end.steps == 0) end.length = length(end.position - ray.origin);
-  if (ends.object[slot] >= 0) end.object = ends.object[slot];
+  if (ends.object[slot] >= 0) end.object = tracer.scene.geometry.objects[ends.object[slot]].owner;
   if (tracer.scene.path_stray < 0) return end;
   end.path = {{ray.origin, 0}};
   for (int i = 0; i < tracer.paths.count[slot]; ++i) {

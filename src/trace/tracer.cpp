@@ -32,7 +32,8 @@ class WaveTracer {
         ends_(tracer.ends),
         paths_(tracer.paths),
         restart_beyond_(restart_beyond),
-        scratch_(scratch) {}
+        scratch_(scratch),
+        seed_(0U) {}
 
   HWY_INLINE void run(int count) {
     for (int first = 0; first < count; first += Floats::kCount) approach(first, within(first, count));
@@ -49,6 +50,13 @@ class WaveTracer {
   }
 
  private:
+  /// For the vector of rays whose rows `load_rows` reads.
+  template <class Load>
+  HWY_INLINE void set_seed(const Load& load_rows) {
+    if (scene_.geometry.has_blends)
+      seed_ = hash_ray(load_rows(rays_.origin), load_rows(rays_.direction.high));
+  }
+
   /// A miss ends at the ray's reach.
   HWY_INLINE Landing fly_straight(const Rays& rays, const TwoFloat3& direction, Where lanes) const {
     Landing end{{rays.reach}, rays.origin, rays.direction, rays.reach};
@@ -57,8 +65,11 @@ class WaveTracer {
     end.run = end.hits.distance;
     if (const Where is_far = end.hits.found() & (end.run > restart_beyond_); any(is_far)) {
       const Floats skipped = 0.999F * end.run;
-      const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()), rays.direction,
-                      rays.reach - skipped};
+      const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()),
+                      rays.direction,
+                      rays.reach - skipped,
+                      {},
+                      rays.seed};
       Hits hits{};
       intersect(scene_.geometry, kVisible, rest, is_far, hits);
       end.position = select(is_far, rest.origin, end.position);
@@ -74,8 +85,10 @@ class WaveTracer {
     const TwoFloat3 origin = load(rays_.origin, first), direction = load(rays_.direction, first);
     const Floats contact = first_contact(scene_.fields, origin, direction.high, scene_.reach, lanes);
     const Primitives from{load(rays_.from_object, first), load(rays_.from_primitive, first)};
-    const Landing end = fly_straight(
-        {origin, direction.high, min(contact * kContactOverlap, scene_.reach), from}, direction, lanes);
+    set_seed([&](const auto& rows) HWY_ATTR { return load(rows, first); });
+    const Landing end =
+        fly_straight({origin, direction.high, min(contact * kContactOverlap, scene_.reach), from, &seed_},
+                     direction, lanes);
     const Where is_hit = end.hits.found(), boards = lanes & (contact < scene_.reach) & !is_hit;
 
     TwoFloat3 position = select(is_hit, end.position, origin);
@@ -120,11 +133,12 @@ class WaveTracer {
       recorder.emplace(scene_.path_stray, paths_, slots, slots.load(rays_.origin), slots.load(leg_length_),
                        slots.load(leg_turn_));
 
+    set_seed([&](const auto& rows) HWY_ATTR { return slots.load(rows); });
     Stepper stepper(scene_, scratch_);
     do {
       CurveSegment& curve = stepper.step(flights);
       if (none(curve.lanes)) continue;
-      if (!scene_.geometry.empty()) land_on_surfaces(scene_, smooth, curve, flights, end);
+      if (!scene_.geometry.empty()) land_on_surfaces(scene_, seed_, smooth, curve, flights, end);
       if (recorder) recorder->add(curve, straight);
       smooth = zero_unless(!curve.is_kinked, smooth + zero_unless(curve.lanes, curve.size()));
     } while (count_of(flights.are_flying()) > stragglers);
@@ -164,9 +178,10 @@ class WaveTracer {
     if (!scene_.geometry.empty() && any(leaves)) {
       const TwoFloat3 direction = load(ends_.direction, first);
       const Floats overlap = min(0.5F * load(smooth_, first), 1e-4F * flown);
-      const Landing end =
-          fly_straight({exit + direction.high * -overlap, direction.high, scene_.reach - length + overlap},
-                       direction, leaves);
+      set_seed([&](const auto& rows) HWY_ATTR { return load(rows, first); });
+      const Landing end = fly_straight(
+          {exit + direction.high * -overlap, direction.high, scene_.reach - length + overlap, {}, &seed_},
+          direction, leaves);
       is_hit = end.hits.found();
       position = select(is_hit, end.position, position);
       length = select(is_hit, length - overlap + end.hits.distance, length);
@@ -204,6 +219,7 @@ class WaveTracer {
   Polylines& paths_;
   float restart_beyond_;
   void* scratch_;
+  Bits seed_;  ///< as in Rays
 
   Row<int32_t> queue_;  ///< the slots of the rays in flight
   int waiting_ = 0;

@@ -74,6 +74,7 @@ class ShellTest(ProgramTest):
         self.assertEqual(self.bash_offers("render", "-o", ""), ["dirnames"])
         self.assertEqual(self.bash_offers("render", "--simd", "=", "av"), ["avx512", "avx2"])
         self.assertEqual(self.bash_offers("init", "w"), ["wind"])
+        self.assertEqual(self.bash_offers("init", "shot"), ["default"])
         for command, options in self.help_words().items():
             self.assertEqual(set(self.bash_offers(command, "--")), options)
 

@@ -1,5 +1,3 @@
-#include "formats/model/model.h"
-
 #include <fmt/core.h>
 
 #include <map>
@@ -7,6 +5,7 @@
 
 #include "core/error.h"
 #include "formats/image/png_writer.h"
+#include "formats/model/merge.h"
 #include "simd/maths.h"
 #include "support/catch.h"
 
@@ -14,19 +13,29 @@ namespace fieldbake {
 namespace {
 
 using Files = std::map<std::string, std::string>;
-using Float2 = std::array<float, 2>;
-using Float3 = std::array<float, 3>;
 
-Model decode(const std::string& name, const Files& files) {
+/// All of a file's triangles as one.
+struct Whole : Model {
+  std::vector<ModelMaterial> materials;
+  std::vector<std::string> warnings;
+
+  Uv uv(size_t triangle, int corner) const { return uv_sets[0][uv_numbering()[triangle][corner]]; }
+  Float3 normal(size_t triangle, int corner) const { return normals[normal_numbering()[triangle][corner]]; }
+};
+
+Whole decode(const std::string& name, const Files& files) {
   const auto read = [&](const std::filesystem::path& path) {
     const auto found = files.find(path.lexically_normal());
     if (found == files.end()) throw bad_input(SourceLocation::of_file(path), "cannot read");
     return found->second;
   };
-  return decode_model(name, read, {});
+  const ModelFile file = decode_model(name, read, {});
+  const std::vector<bool> all(file.nodes.size(), true);
+  return {*merge_meshes(file, pose_meshes(file, pose_nodes(file, {}, 0), all), {}), file.materials,
+          file.warnings};
 }
 
-Model obj(const std::string& text) { return decode("m.obj", {{"m.obj", text}}); }
+Whole obj(const std::string& text) { return decode("m.obj", {{"m.obj", text}}); }
 
 Vec3 corner(const Model& model, size_t triangle, int i) {
   const Float3& p = model.positions[model.triangles[triangle][i]];
@@ -64,7 +73,7 @@ std::string gltf_text(const std::string& members, size_t size, std::string_view 
                      size, members);
 }
 
-Model gltf(const std::string& members, const std::string& buffer, Files files = {}) {
+Whole gltf(const std::string& members, const std::string& buffer, Files files = {}) {
   files["in/m.gltf"] = gltf_text(members, buffer.size(), R"("uri": "the%20data+1.bin", )");
   files["in/the data+1.bin"] = buffer;
   return decode("in/m.gltf", files);
@@ -73,25 +82,25 @@ Model gltf(const std::string& members, const std::string& buffer, Files files = 
 }  // namespace
 
 TEST_CASE("an OBJ means the same however it was saved") {
-  const Model clean = obj("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+  const Whole clean = obj("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
   REQUIRE(clean.triangles.size() == 2);
   CHECK(clean.normals.empty());
   for (const char* text :
        {"\xef\xbb\xbfv 0 0 0\r\nv +1. 0 0\r\nv 1e0 1 0\r\n\tv  0\t1 0 0.5 0.5 0.5\r\nf -4 -3 -2 -1",
         "f 1 2 \\\n 3 4 # a quad\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nl 1 2\nf 1 1 2\nf 1 2\n",
         "o caf\xe9\rv 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rf 1/1/1 2/2/2 3// 4/4\r"}) {
-    const Model model = obj(text);
+    const Whole model = obj(text);
     CHECK(model.positions == clean.positions);
     CHECK(model.triangles == clean.triangles);
   }
 }
 
 TEST_CASE("an OBJ's corners have their own normals and UVs, with V running down") {
-  const Model model = obj(kTriangle + "vt 0.25 1\nvt 0.5\nvn 0 0 5\nf 1/2/1 2/1/1 3/-1/-1\nf 1 3 2\n");
-  CHECK(model.uvs[model.uvs_of(0)[0]] == Float2{0.5, 1});
-  CHECK(model.uvs[model.uvs_of(0)[1]] == Float2{0.25, 0});
-  CHECK(model.normals[model.normals_of(0)[2]] == Float3{0, 0, 1});
-  CHECK(model.normals[model.normals_of(1)[0]] == Float3{0, 0, 0});
+  const Whole model = obj(kTriangle + "vt 0.25 1\nvt 0.5\nvn 0 0 5\nf 1/2/1 2/1/1 3/-1/-1\nf 1 3 2\n");
+  CHECK(model.uv(0, 0) == Uv{0.5, 1});
+  CHECK(model.uv(0, 1) == Uv{0.25, 0});
+  CHECK(model.normal(0, 2) == Float3{0, 0, 1});
+  CHECK(model.normal(1, 0) == Float3{0, 0, 0});
 }
 
 TEST_CASE("a concave polygon's triangles cover it exactly once") {
@@ -109,7 +118,7 @@ TEST_CASE("a concave polygon's triangles cover it exactly once") {
     double expected = 0, covered = 0;
     for (int i = 0; i < count; ++i)
       expected += radii[i] * radii[(i + 1) % count] * maths::sin_cos_turns(1.0 / count).sin / 2;
-    const Model model = obj(text + face);
+    const Whole model = obj(text + face);
     for (size_t i = 0; i < model.triangles.size(); ++i) {
       CHECK(area(model, i).y >= 0);
       covered += area(model, i).y;
@@ -119,7 +128,7 @@ TEST_CASE("a concave polygon's triangles cover it exactly once") {
 }
 
 TEST_CASE("MTL files and textures are found as exporters name them") {
-  const Model model =
+  const Whole model =
       decode("in/m.OBJ",
              {{"in/m.OBJ", "mtllib my parts\\a b.mtl c.mtl\n" + kTriangle +
                                "vt 1 1\nf 1 2 3\nusemtl old oak \nf 1/1 2/1 3/1\nusemtl gold\nf 1 2 3\n"},
@@ -133,9 +142,11 @@ TEST_CASE("MTL files and textures are found as exporters name them") {
   CHECK(model.warnings.empty());
   REQUIRE(model.triangle_materials == std::vector<uint32_t>{0, 1, 2});
   const ModelMaterial &oak = model.materials[1], &gold = model.materials[2];
-  CHECK((oak.texture && oak.is_diffuse && oak.color == Color(1) && oak.wrap[1] == Wrap::kClamp));
-  CHECK(model.uvs[model.uvs_of(1)[0]] == Float2{2, -2});
-  CHECK((gold.texture && !gold.is_diffuse && gold.color == Color(1, 0.5, 0) && gold.emission == Color(2)));
+  CHECK((oak.color_map.image && oak.kind == ModelMaterial::kDiffuse && oak.color == Color(1) &&
+         oak.color_map.wrap[1] == Wrap::kClamp));
+  CHECK(model.uv(1, 0) == Uv{2, -2});
+  CHECK((gold.color_map.image && gold.kind == ModelMaterial::kMetallicRoughness &&
+         gold.color == Color(1, 0.5, 0) && gold.emission == Color(2)));
   CHECK((gold.metallic == 1 && gold.roughness == 0.25));
 }
 
@@ -143,10 +154,10 @@ TEST_CASE("a missing MTL or texture is one warning") {
   const std::string text = "mtllib m.mtl\n" + kTriangle + "usemtl a\nf 1 2 3\n";
   REQUIRE(obj(text).warnings.size() == 1);
   CHECK_THAT(obj(text).warnings[0], ContainsSubstring("m.mtl"));
-  const Model model = decode("m.obj", {{"m.obj", text}, {"m.mtl", "newmtl a\nKd 0 1 0\nmap_Kd t.png"}});
+  const Whole model = decode("m.obj", {{"m.obj", text}, {"m.mtl", "newmtl a\nKd 0 1 0\nmap_Kd t.png"}});
   REQUIRE(model.warnings.size() == 1);
   CHECK_THAT(model.warnings[0], ContainsSubstring("t.png"));
-  CHECK((model.materials[1].color == Color(0, 1, 0) && !model.materials[1].texture));
+  CHECK((model.materials[1].color == Color(0, 1, 0) && !model.materials[1].color_map.image));
 }
 
 TEST_CASE("a broken OBJ is refused at its line") {
@@ -166,7 +177,7 @@ TEST_CASE("a broken OBJ is refused at its line") {
 
 TEST_CASE("glTF nodes place their meshes, and a mirror keeps the outside outside") {
   const std::string buffer = kSquare + packed<float>({0, 0, 1, 1, 0, 1, 0, 0, 1, 0, 0, 1});
-  const Model model = gltf(R"(
+  const Whole model = gltf(R"(
       "bufferViews": [{"buffer": 0, "byteLength": 96}],
       "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
                     {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC3"}],
@@ -188,7 +199,7 @@ TEST_CASE("glTF accessors may be interleaved, quantised and sparse") {
   const std::string buffer =
       packed<int16_t>({0, 0, 0, 0, 0, 0, 32767, 0, 0, 0, 255, 0, 9, 9, 9, 0, 0, 0, -32768, 0, 0, 0, 0, 0}) +
       packed<int16_t>({0, 32767, 0}) + packed<uint8_t>({2, 0, 1, 2, 3, 0});
-  const Model model = gltf(kOneNode + R"(,
+  const Whole model = gltf(kOneNode + R"(,
       "extensionsRequired": ["KHR_mesh_quantization"],
       "bufferViews": [{"buffer": 0, "byteLength": 48, "byteStride": 12}, {"buffer": 0, "byteOffset": 48, "byteLength": 12}],
       "accessors": [{"bufferView": 0, "componentType": 5122, "normalized": true, "count": 4, "type": "VEC3",
@@ -200,7 +211,7 @@ TEST_CASE("glTF accessors may be interleaved, quantised and sparse") {
                            buffer);
   CHECK(model.positions == std::vector<Float3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 0, 0}});
   CHECK(model.triangles == std::vector<Corners>{{0, 1, 2}, {0, 2, 3}});
-  CHECK(model.uvs[1] == Float2{1, 0});
+  CHECK(model.uv_sets[0][1] == Uv{1, 0});
 }
 
 TEST_CASE("glTF materials keep their factors and textures") {
@@ -214,8 +225,8 @@ TEST_CASE("glTF materials keep their factors and textures") {
                      "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}}])";
   const ModelMaterial material = gltf(members, kSquare, {{"in/t.png", red_png()}}).materials.at(1);
   CHECK((material.color == Color(0.5, 1, 1) && material.metallic == 1 && material.roughness == 0.25));
-  CHECK(length(material.emission - Vec3{4, 0, 0}) < 1e-9);
-  CHECK((material.texture && material.wrap == std::array{Wrap::kClamp, Wrap::kMirror}));
+  CHECK((material.emission == Color(4, 4, 0) && material.emission_map.image == material.color_map.image));
+  CHECK((material.color_map.image && material.color_map.wrap == std::array{Wrap::kClamp, Wrap::kMirror}));
   CHECK_THAT(gltf(members, kSquare).warnings.at(0), ContainsSubstring("t.png"));
 }
 
@@ -236,7 +247,7 @@ TEST_CASE("a broken or unsupported glTF is refused with its cause") {
     CHECK_THROWS_WITH(gltf(members, buffer), ContainsSubstring("m.gltf") && ContainsSubstring(cause));
   };
   const std::string mesh = kSquareViews + "," + kStrip, whole = kOneNode + "," + mesh;
-  check(whole + R"(, "extensionsRequired": ["KHR_draco_mesh_compression"])", kSquare, "Draco");
+  check(whole + R"(, "extensionsRequired": ["ACME_packed_meshes"])", kSquare, "ACME_packed_meshes");
   check(whole, kSquare.substr(4), "past the end");
   check(whole, kSquare.substr(4) + packed<uint32_t>({0x7FC00000}), "not a finite");
   check(mesh + R"(, "nodes": [{"mesh": 1}])", kSquare, "no mesh 1");

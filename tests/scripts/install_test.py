@@ -32,7 +32,8 @@ class InstallTest(ProgramTest):
         self.output_of(program, "render", self.write("scene.yaml", SCENE))
         self.assertEqual(self.read_image("sky.exr", "R").mean(), 0.5)
         self.assertEqual(pyopenvdb.read(str(self.folder / "wind.vdb"), "velocity").activeVoxelCount(), 512)
-        for binary in [program, prefix / "lib/fieldbake/fieldbake_vdb.so"]:
+        for binary in [program,
+                       *(prefix / f"lib/fieldbake/fieldbake_{name}.so" for name in ["codecs", "vdb"])]:
             self.assertNotIn(str(BUILD), self.output_of("readelf", "--dynamic", binary))
 
         share = prefix / "share"
@@ -57,7 +58,7 @@ class InstallTest(ProgramTest):
     def test_deb(self):
         deb = self.package("DEB", "*.deb")
         depends = self.output_of("dpkg-deb", "--field", deb, "Depends")
-        for library in ["libembree", "libopenexr", "libopenvdb", "libtbb", "libyaml-cpp"]:
+        for library in ["libdraco", "libembree", "libopenexr", "libopenvdb", "libtbb", "libyaml-cpp"]:
             self.assertIn(library, depends)
         self.assertNotIn("-dev", depends)
         self.output_of("dpkg-deb", "--extract", deb, "root")

@@ -13,6 +13,7 @@ using Chromaticities = std::array<float, 8>;
 
 /// What scenes are in, and an EXR too unless it says otherwise.
 inline constexpr Chromaticities kRec709{0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
+inline constexpr Chromaticities kAcesCg{0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F};
 
 /// Programs round the figures of one space differently, in the fourth decimal.
 bool is_same_space(const Chromaticities& a, const Chromaticities& b);

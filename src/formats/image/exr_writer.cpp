@@ -8,6 +8,7 @@
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "formats/bytes.h"
 #include "formats/half.h"
 #include "formats/image/deflate.h"
 
@@ -49,10 +50,34 @@ Buffer<uint8_t> plane_of(const ExrChannel& channel, size_t pixels) {
   return plane;
 }
 
+/// TinyEXR puts both windows at the origin, whatever its header says. So the finished file is edited: the
+/// windows, and the row that each chunk starts at.
+void set_windows(std::span<char> file, const Rect& data, const Rect& display) {
+  constexpr size_t kFirstAttribute = 8;
+  const std::string_view bytes(file.data(), file.size());
+  const auto set = [&](size_t at, const auto& value) { std::memcpy(&file[at], &value, sizeof value); };
+  const auto corners = [](const Rect& r) {
+    return std::array{r.x, r.y, r.x + r.width - 1, r.y + r.height - 1};
+  };
+  size_t at = kFirstAttribute;
+  while (bytes[at] != '\0') {
+    const std::string_view name = bytes.substr(at, bytes.find('\0', at) - at);
+    const size_t value = bytes.find('\0', at + name.size() + 1) + 1 + sizeof(int32_t);
+    if (name == "dataWindow") set(value, corners(data));
+    if (name == "displayWindow") set(value, corners(display));
+    at = value + number_at<int32_t>(bytes, value - sizeof(int32_t));
+  }
+  const size_t first_chunk = number_at<uint64_t>(bytes, ++at);
+  for (; at < first_chunk; at += sizeof(uint64_t)) {
+    const size_t chunk = number_at<uint64_t>(bytes, at);
+    set(chunk, number_at<int32_t>(bytes, chunk) + data.y);
+  }
+}
+
 }  // namespace
 
 void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compression compression, Sink sink,
-                std::map<std::string, std::string> texts) {
+                std::map<std::string, std::string> texts, ExrFraming framing) {
   EXRHeader header;
   InitEXRHeader(&header);
   std::ranges::sort(channels, {}, &ExrChannel::name);
@@ -72,6 +97,12 @@ void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compres
         {.type = "string", .value = reinterpret_cast<unsigned char*>(text.data()), .size = int(text.size())});
     name.copy(attributes.back().name, sizeof(EXRAttribute::name) - 1);
   }
+  if (framing.chromaticities) {
+    attributes.push_back({.name = "chromaticities",
+                          .type = "chromaticities",
+                          .value = reinterpret_cast<unsigned char*>(framing.chromaticities->data()),
+                          .size = sizeof(Chromaticities)});
+  }
   header.compression_type = type_of(compression);
   header.num_channels = int(channels.size());
   header.channels = infos.data();
@@ -85,6 +116,10 @@ void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compres
   const size_t size = SaveEXRImageToMemory(&image, &header, &memory, nullptr);
   const std::unique_ptr<unsigned char, decltype(&std::free)> file(memory, std::free);
   if (size == 0) throw failure("cannot encode the EXR file");
+  if (const std::optional<Rect>& display = framing.display) {
+    set_windows({reinterpret_cast<char*>(file.get()), size}, {-display->x, -display->y, width, height},
+                {0, 0, display->width, display->height});
+  }
   sink({reinterpret_cast<const char*>(file.get()), size});
 }
 

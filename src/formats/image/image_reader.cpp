@@ -6,6 +6,7 @@
 #include "formats/image/hdr_reader.h"
 #include "formats/image/jpeg_reader.h"
 #include "formats/image/png_reader.h"
+#include "formats/image/webp_reader.h"
 #include "formats/limits.h"
 
 namespace fieldbake {
@@ -16,7 +17,8 @@ Image decode_image(std::string_view bytes, const MemoryLimit& memory, Exif exif)
   if (is_hdr(bytes)) return decode_hdr(bytes, memory);
   if (is_png(bytes)) return decode_png(bytes, memory, exif).image;
   if (is_jpeg(bytes)) return upright(decode_jpeg(bytes, memory), exif == Exif::kHeeded ? bytes : "");
-  throw bad_input("not a PNG, JPEG, HDR or EXR file");
+  if (is_webp(bytes)) return decode_webp(bytes, memory);
+  throw bad_input("not a PNG, JPEG, WebP, HDR or EXR file");
 }
 
 }  // namespace fieldbake

@@ -11,7 +11,7 @@ namespace fieldbake {
 /// Whether a picture is turned upright as its EXIF record says, which glTF forbids.
 enum class Exif { kHeeded, kIgnored };
 
-/// PNG, JPEG, Radiance HDR, or the colour of an EXR.
+/// PNG, JPEG, WebP, Radiance HDR, or the colour of an EXR.
 /// Throws bad_input if the file is damaged, cut short or too large.
 Image decode_image(std::string_view bytes, const MemoryLimit& memory, Exif exif = Exif::kHeeded);
 

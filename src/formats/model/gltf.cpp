@@ -1,197 +1,203 @@
 #include "formats/model/gltf.h"
 
-#include <numeric>
-
-#include "formats/model/gltf_materials.h"
-#include "formats/model/model_parts.h"
+#include "formats/model/gltf_animation.h"
+#include "formats/model/gltf_meshes.h"
 
 namespace fieldbake {
 namespace {
 
-struct Affine {
-  Mat3 linear;
-  Vec3 offset;
+double degrees(double angle) { return angle * (180 / kPi); }
 
-  Vec3 operator()(Vec3 p) const { return linear * p + offset; }
-  Affine operator*(const Affine& inner) const { return {linear * inner.linear, (*this)(inner.offset)}; }
-};
-
-Vec3 vector_at(const std::vector<double>& numbers, size_t first) {
-  return {numbers[first], numbers[first + 1], numbers[first + 2]};
+std::vector<int> orphans(const GltfDocument& document) {
+  std::set<int> children;
+  for (const tinygltf::Node& node : document.nodes)
+    children.insert(node.children.begin(), node.children.end());
+  std::vector<int> roots;
+  for (int i = 0; i < int(document.nodes.size()); ++i) {
+    if (!children.contains(i)) roots.push_back(i);
+  }
+  return roots;
 }
 
-/// Of a quaternion (x, y, z, w) of any length.
-Mat3 rotation_of(const std::vector<double>& quaternion) {
-  const Vec3 axis = vector_at(quaternion, 0);
-  const double w = quaternion[3], norm = dot(axis, axis) + w * w;
-  if (norm == 0) return {};
-  Mat3 images;
-  for (Vec3& v : images.rows) v += cross(axis, cross(axis, v) + w * v) * (2 / norm);
-  return transpose(images);
-}
-
-Affine parent_from_node(const tinygltf::Node& node) {
+void read_transform(const tinygltf::Node& source, ModelNode& node) {
   const auto has = [](const std::vector<double>& numbers, size_t count, const char* name) {
     if (numbers.empty() || numbers.size() == count) return !numbers.empty();
     throw bad_input(fmt::format("a node's {} needs {} numbers", name, count));
   };
-  if (const std::vector<double>& m = node.matrix; has(m, 16, "matrix")) {
-    return {transpose({{vector_at(m, 0), vector_at(m, 4), vector_at(m, 8)}}), vector_at(m, 12)};
-  }
-  Affine affine;
-  if (has(node.scale, 3, "scale")) affine.linear = Mat3::diagonal(vector_at(node.scale, 0));
-  if (has(node.rotation, 4, "rotation")) affine.linear = rotation_of(node.rotation) * affine.linear;
-  if (has(node.translation, 3, "translation")) affine.offset = vector_at(node.translation, 0);
-  return affine;
+  auto& [translation, rotation, scale, weights] = node.state.values;
+  if (has(source.matrix, 16, "matrix")) node.matrix = affine_of(source.matrix);
+  if (has(source.translation, 3, "translation")) translation = source.translation;
+  if (has(source.rotation, 4, "rotation")) rotation = source.rotation;
+  if (has(source.scale, 3, "scale")) scale = source.scale;
 }
 
-/// The default scene's, or else the first scene's, or else every node without a parent.
-std::vector<int> root_nodes(const GltfDocument& document) {
-  if (!document.scenes.empty())
-    return item(document.scenes, std::max(document.defaultScene, 0), "scene").nodes;
-  std::vector<int> roots(document.nodes.size());
-  std::iota(roots.begin(), roots.end(), 0);
-  for (const tinygltf::Node& node : document.nodes) {
-    for (const int child : node.children) {
-      if (size_t(child) < roots.size()) roots[child] = -1;
-    }
-  }
-  std::erase(roots, -1);
-  return roots;
+/// Nothing if it shows no picture.
+std::optional<ModelCamera> camera_of(const tinygltf::Camera& source) {
+  ModelCamera camera{source.name, source.type == "orthographic"};
+  if (camera.is_orthographic) camera.height = 2 * std::abs(source.orthographic.ymag);
+  if (!camera.is_orthographic) camera.fov = degrees(source.perspective.yfov);
+  if (!(camera.fov > 0 && camera.fov < 180 && camera.height > 0 && camera.height < 1e12)) return {};
+  const double aspect = camera.is_orthographic ? std::abs(source.orthographic.xmag / source.orthographic.ymag)
+                                               : source.perspective.aspectRatio;
+  if (aspect > 1e-3 && aspect < 1e3) camera.aspect = aspect;
+  return camera;
 }
 
-struct Instance {
-  const tinygltf::Primitive* primitive;
-  Affine model_from_mesh;
-};
-
-int attribute_of(const tinygltf::Primitive& primitive, const std::string& name) {
-  const auto found = primitive.attributes.find(name);
-  return found == primitive.attributes.end() ? -1 : found->second;
+/// Nothing if its type is unknown.
+std::optional<ModelLight> light_of(const tinygltf::Light& source) {
+  constexpr std::array<std::string_view, 3> kTypes{"directional", "point", "spot"};
+  const size_t kind = std::ranges::find(kTypes, source.type) - kTypes.begin();
+  if (kind == kTypes.size()) return {};
+  const auto amount = [](double number) { return std::clamp(number, 0.0, kLargestModelNumber); };
+  const std::vector<double>& rgb = source.color;
+  const double outer = std::clamp(degrees(source.spot.outerConeAngle), 1e-3, 180.0);
+  return ModelLight{ModelLight::Kind(kind),
+                    rgb.size() < 3 ? Color(1) : Color(amount(rgb[0]), amount(rgb[1]), amount(rgb[2])),
+                    amount(source.intensity),
+                    std::clamp(degrees(source.spot.innerConeAngle), 0.0, outer),
+                    outer,
+                    source.range > 0};
 }
 
-/// Every primitive with faces that the scene shows. Throws if together they would be too large.
-std::vector<Instance> find_instances(const GltfDocument& document, const MemoryLimit& memory) {
-  std::vector<Instance> instances;
-  double vertices = 0, corners = 0;
-  const auto add_mesh = [&](const tinygltf::Mesh& mesh, const Affine& model_from_mesh) {
-    for (const tinygltf::Primitive& primitive : mesh.primitives) {
-      const int positions = attribute_of(primitive, "POSITION");
-      if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions < 0) continue;
-      vertices += item(document.accessors, positions, "accessor").count;
-      corners +=
-          item(document.accessors, primitive.indices < 0 ? positions : primitive.indices, "accessor").count;
-      if (std::max(vertices, corners / 3) > kMostGltfElements) {
-        throw bad_input("the model is over the limit of 2^28 vertices or triangles");
+void check_joints(const ModelMesh& mesh, const Skin& skin) {
+  for (const std::vector<Influences>& set : mesh.influence_sets) {
+    for (const auto& [joints, weights] : set) {
+      for (size_t k = 0; k < joints.size(); ++k) {
+        if (weights[k] > 0) item(skin.joints, int(joints[k]), "joint");
       }
-      instances.push_back({&primitive, model_from_mesh});
     }
-  };
-
-  std::vector<std::pair<int, Affine>> queue;
-  for (const int root : root_nodes(document)) queue.emplace_back(root, Affine{});
-  std::vector<bool> seen(document.nodes.size());
-  for (size_t next = 0; next < queue.size(); ++next) {
-    const auto [index, model_from_parent] = queue[next];
-    const tinygltf::Node& node = item(document.nodes, index, "node");
-    if (seen[index]) throw bad_input(fmt::format("node {} has two parents, or is its own ancestor", index));
-    seen[index] = true;
-    const Affine model_from_node = model_from_parent * parent_from_node(node);
-    if (node.mesh >= 0) add_mesh(item(document.meshes, node.mesh, "mesh"), model_from_node);
-    for (const int child : node.children) queue.emplace_back(child, model_from_node);
   }
-  constexpr double kVertexBytes = 8 * sizeof(float),
-                   kTriangleBytes = 4 * sizeof(uint32_t);  // as Model has them
-  memory.check(vertices * kVertexBytes + corners / 3 * kTriangleBytes,
-               fmt::format("{:.0f} vertices", vertices));
-  return instances;
 }
 
-class MeshBuilder {
+class SceneReader {
  public:
-  MeshBuilder(const GltfDocument& document, MemoryLimit memory, Model& model)
-      : document_(document), model_(model), materials_(document, memory, model) {}
+  SceneReader(const GltfDocument& document, MemoryLimit memory)
+      : document_(document),
+        memory_(memory),
+        materials_(document, memory_, file_),
+        places_(document.nodes.size(), -1) {}
 
-  void add(const Instance& instance) {
-    const tinygltf::Primitive& primitive = *instance.primitive;
-    const GltfMaterial material = materials_.use(std::max(primitive.material, -1));
-    const auto& [x, y, z] = instance.model_from_mesh.linear.rows;
-    const bool mirrored = dot(x, cross(y, z)) < 0;
-    // The cofactors: the inverse transpose, times the determinant.
-    const Mat3 cofactors{{cross(y, z), cross(z, x), cross(x, y)}};
+  ModelFile read() {
+    // The default scene, or else the first, or else every node without a parent.
+    const std::vector<int> roots = orphans(document_);
+    const int scene = std::max(document_.defaultScene, 0);
+    add_trees(document_.scenes.empty() ? roots : item(document_.scenes, scene, "scene").nodes, true);
+    add_trees(roots, false);
+    if (const auto lost = std::ranges::find(places_, -1); lost != places_.end())
+      throw bad_input(
+          fmt::format("node {} is its own ancestor, or lies under one that is", lost - places_.begin()));
 
-    first_ = model_.positions.size();
-    count_ = document_.accessors[attribute_of(primitive, "POSITION")].count;
-    append(primitive, "POSITION", model_.positions,
-           [&](Vec3 p) { return checked_position(instance.model_from_mesh(p)); });
-    append(primitive, "NORMAL", model_.normals,
-           [&](Vec3 n) { return unit_normal(cofactors * (mirrored ? -n : n)); });
-    append(primitive, fmt::format("TEXCOORD_{}", material.uv_set), model_.uvs, [&](Vec3 uv) {
-      const Vec3 placed = material.uv_transform * uv;
-      return finite_uv(placed.x, placed.y);
-    });
-    add_faces(primitive, material.index, mirrored);
+    for (size_t i = 0; i < sources_.size() && file_.nodes[i].is_shown; ++i) read_contents(i);
+    read_gltf_animations(document_, places_, file_);
+    note_omissions();
+    return std::move(file_);
   }
 
  private:
-  /// An attribute that only some primitives have is zero for the others.
-  template <size_t kWidth, class Convert>
-  void append(const tinygltf::Primitive& primitive, const std::string& name,
-              std::vector<std::array<float, kWidth>>& values, Convert convert) {
-    const int accessor = attribute_of(primitive, name);
-    const std::vector<double> numbers =
-        accessor < 0 ? std::vector<double>() : read_accessor(document_, accessor, kWidth);
-    if (accessor >= 0 && numbers.size() != count_ * kWidth) {
-      throw bad_input(
-          fmt::format("a mesh has {} positions but {} of {}", count_, numbers.size() / kWidth, name));
-    }
-    if (accessor >= 0 || !values.empty()) values.resize(first_ + count_);
-    for (size_t i = 0; i < numbers.size(); i += kWidth) {
-      values[first_ + i / kWidth] =
-          convert(Vec3{numbers[i], numbers[i + 1], kWidth == 3 ? numbers[i + 2] : 1});
+  /// Parents first. Those outside the scene pass over the ones within it.
+  void add_trees(const std::vector<int>& roots, bool is_shown) {
+    const auto add = [&](int index, int parent) {
+      const tinygltf::Node& source = item(document_.nodes, index, "node");
+      if (places_[index] >= 0 && !is_shown) return;
+      if (places_[index] >= 0)
+        throw bad_input(fmt::format("node {} has two parents, or is its own ancestor", index));
+      places_[index] = int(file_.nodes.size());
+      sources_.push_back(&source);
+      file_.nodes.push_back({name_or(source.name, "node", index), parent, is_shown});
+      read_transform(source, file_.nodes.back());
+    };
+    size_t next = sources_.size();
+    for (const int root : roots) add(root, -1);
+    for (; next < sources_.size(); ++next) {
+      for (const int child : sources_[next]->children) add(child, int(next));
     }
   }
 
-  void add_faces(const tinygltf::Primitive& primitive, uint32_t material, bool mirrored) {
-    const bool indexed = primitive.indices >= 0;
-    const std::vector<double> indices =
-        indexed ? read_accessor(document_, primitive.indices, 1) : std::vector<double>();
-    const auto vertex = [&](size_t i) {
-      const double index = indexed ? indices[i] : double(i);
-      if (index >= 0 && index < double(count_)) return uint32_t(first_ + size_t(index));
-      throw bad_input(fmt::format("vertex index {} is out of range: the mesh has {}", index, count_));
-    };
-    const size_t corners = indexed ? indices.size() : count_;
-    const bool is_strip = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP,
-               is_fan = primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
-    const size_t step = is_strip || is_fan ? 1 : 3;
-    if (corners % step != 0) throw bad_input(fmt::format("{} corners do not make whole triangles", corners));
-    for (size_t i = 0; i + 2 < corners; i += step) {
-      Corners triangle{vertex(is_fan ? 0 : i), vertex(i + 1), vertex(i + 2)};
-      if (mirrored != (is_strip && i % 2 == 1)) std::swap(triangle[1], triangle[2]);
-      add_triangle(model_, triangle, material);
+  void read_contents(size_t place) {
+    const tinygltf::Node& source = *sources_[place];
+    ModelNode& node = file_.nodes[place];
+    if (source.camera >= 0) {
+      node.camera = camera_of(item(document_.cameras, source.camera, "camera"));
+      if (!node.camera) warn(fmt::format("camera '{}' is left out: it has no field of view", node.name));
     }
+    if (const int light = index_or(member(extension(source.extensions, "KHR_lights_punctual"), "light"));
+        light >= 0) {
+      node.light = light_of(item(document_.lights, light, "light"));
+      if (!node.light) warn(fmt::format("light '{}' is left out: its type is unknown", node.name));
+    }
+    if (source.mesh < 0) return;
+    read_mesh(source, node);
+    add_instances(member(extension(source.extensions, "EXT_mesh_gpu_instancing"), "attributes"), place);
+  }
+
+  void read_mesh(const tinygltf::Node& source, ModelNode& node) {
+    const tinygltf::Mesh& stored = item(document_.meshes, source.mesh, "mesh");
+    const auto [known, is_new] = meshes_.try_emplace(source.mesh, int(file_.meshes.size()));
+    if (is_new) file_.meshes.push_back(read_gltf_mesh(document_, stored, materials_, memory_));
+    if (!std::ranges::all_of(stored.primitives, has_faces)) warn(kPointsAndLines);
+    node.mesh = known->second;
+    const ModelMesh& mesh = file_.meshes[node.mesh];
+    std::vector<double>& weights = node.state.values[NodeState::kWeights];
+    weights = source.weights.empty() ? stored.weights : source.weights;
+    weights.resize(mesh.targets.size());
+
+    if (source.skin < 0 || mesh.influence_sets.empty()) return;
+    node.skin = int(file_.skins.size());
+    file_.skins.push_back(read_gltf_skin(document_, item(document_.skins, source.skin, "skin"), places_));
+    check_joints(mesh, file_.skins.back());
+  }
+
+  /// EXT_mesh_gpu_instancing: the node's mesh goes to a nameless child for each instance.
+  void add_instances(const tinygltf::Value& attributes, size_t parent) {
+    constexpr std::array kAttributes{"TRANSLATION", "ROTATION", "SCALE"};
+    const size_t first = file_.nodes.size();
+    const ModelNode& owner = file_.nodes[parent];
+    ModelNode instance{.parent = int(parent), .mesh = owner.mesh};
+    instance.state.values[NodeState::kWeights] = owner.state.values[NodeState::kWeights];
+    for (size_t property = 0; property < kAttributes.size(); ++property) {
+      const int accessor = index_or(member(attributes, kAttributes[property]));
+      if (accessor < 0) continue;
+      const size_t width = instance.state.values[property].size();
+      const std::vector<double> numbers = read_finite(document_, accessor, int(width));
+      const size_t nodes = std::max(file_.nodes.size(), first + numbers.size() / width);
+      memory_.check(2.0 * sizeof(ModelNode) * double(nodes), fmt::format("{} nodes", nodes));
+      file_.nodes.resize(nodes, instance);
+      file_.nodes[parent].mesh = -1;
+      for (size_t i = 0; i < numbers.size(); ++i)
+        file_.nodes[first + i / width].state.values[property][i % width] = numbers[i];
+    }
+  }
+
+  void note_omissions() {
+    if (document_.scenes.size() > 1)
+      warn(fmt::format("of its {} scenes, all but the default one are left out", document_.scenes.size()));
+    for (const std::string& name : document_.extensionsUsed) {
+      const auto uses = [&](const tinygltf::Material& material) {
+        return material.extensions.contains(name);
+      };
+      if (!is_understood(name) && std::ranges::none_of(document_.materials, uses))
+        warn(fmt::format("the glTF extension {} is left out", name));
+    }
+  }
+
+  void warn(const std::string& warning) {
+    if (std::ranges::count(file_.warnings, warning) == 0) file_.warnings.push_back(warning);
   }
 
   const GltfDocument& document_;
-  Model& model_;
+  MemoryLimit memory_;
+  ModelFile file_;
   GltfMaterials materials_;
-  size_t first_ = 0, count_ = 0;  ///< the current primitive's vertices
+  std::vector<int> places_;                     ///< of the document's nodes, among the file's
+  std::vector<const tinygltf::Node*> sources_;  ///< the other way round
+  std::map<int, int> meshes_;                   ///< likewise, of those that have been read
 };
 
 }  // namespace
 
-Model decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
-  const GltfDocument document = parse_gltf(path, read);
-  Model model;
-  MeshBuilder builder(document, memory, model);
-  for (const Instance& instance : find_instances(document, memory)) builder.add(instance);
-  if (!document.skins.empty())
-    model.warnings.emplace_back("skins are not applied: the model is in its bind pose");
-  if (std::ranges::count(document.extensionsUsed, "EXT_mesh_gpu_instancing") > 0) {
-    model.warnings.emplace_back("EXT_mesh_gpu_instancing is not applied: each such mesh appears once");
-  }
-  return model;
+ModelFile decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
+  const GltfDocument document = parse_gltf(path, read, memory);
+  return SceneReader(document, memory).read();
 }
 
 }  // namespace fieldbake

@@ -1,10 +1,10 @@
-// Reads the default scene of a glTF 2 file, as text or GLB, into one mesh.
+// Reads the default scene of a glTF 2 file, as text or GLB.
 #pragma once
 
-#include "formats/model/model.h"
+#include "formats/model/model_file.h"
 
 namespace fieldbake {
 
-Model decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
+ModelFile decode_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
 
 }  // namespace fieldbake

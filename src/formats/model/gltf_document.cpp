@@ -1,14 +1,29 @@
 #include "formats/model/gltf_document.h"
 
+#include <nlohmann/json.hpp>
+
 #include "core/text.h"
 #include "formats/bytes.h"
 #include "formats/json_nesting.h"
-#include "formats/model/model_parts.h"
+#include "formats/model/gltf_compression.h"
 
 namespace fieldbake {
 namespace {
 
 constexpr const char* kVersionOne = "glTF 1 is not supported; export glTF 2";
+
+const tinygltf::Value kNothing;
+
+/// tinygltf knows data URIs of a few media types only. It takes the others for the names of files, and has
+/// turned their pluses into spaces.
+bool decode_data_uri(std::string uri, std::vector<unsigned char>& into) {
+  const size_t data = uri.find(";base64,");
+  if (data == uri.npos) return false;
+  std::ranges::replace(uri, ' ', '+');
+  std::string media_type;
+  return tinygltf::DecodeDataURI(&into, media_type, uri.replace(0, data, "data:application/octet-stream"), 0,
+                                 false);
+}
 
 /// Leads tinygltf's reading through ours.
 struct Files {
@@ -17,6 +32,7 @@ struct Files {
 
   static bool read_whole(std::vector<unsigned char>* into, std::string* cause, const std::string& name,
                          void* files) {
+    if (name.starts_with("data:")) return decode_data_uri(name, *into);
     try {
       const Files& self = *static_cast<Files*>(files);
       const std::string bytes = read_beside(self.folder, name, self.read);
@@ -67,15 +83,21 @@ bool keep_encoded(tinygltf::Image* image, int, std::string*, std::string*, int, 
   return true;
 }
 
+/// Whatever it says of itself, glTF 1 has its meshes by name, and not in a list.
+bool is_version_one(std::string_view json) {
+  const nlohmann::json root = nlohmann::json::parse(json, nullptr, false);
+  return root.contains("meshes") && root["meshes"].is_object();
+}
+
+/// A model can be drawn without an extension that changes only its looks.
 void check_supported(const GltfDocument& document) {
-  constexpr std::array kUnderstood{
-      "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-      "KHR_materials_unlit", "KHR_mesh_quantization",           "KHR_texture_transform"};
   for (const std::string& name : document.extensionsRequired) {
-    if (std::ranges::find(kUnderstood, name) != kUnderstood.end()) continue;
-    throw bad_input(
-        fmt::format("the model needs the glTF extension {}, which is not supported; export it without{}",
-                    name, name == "KHR_draco_mesh_compression" ? " Draco compression" : " that"));
+    const auto mentions = [&](const char* word) { return name.find(word) != name.npos; };
+    if (is_understood(name) ||
+        std::ranges::any_of(std::array{"_materials_", "_technique", "_texture_"}, mentions))
+      continue;
+    throw bad_input(fmt::format(
+        "the model needs the glTF extension {}, which is not supported; export it without that", name));
   }
   if (document.asset.version.starts_with('1')) throw bad_input(kVersionOne);
 }
@@ -140,10 +162,18 @@ void apply_sparse(const GltfDocument& document, const tinygltf::Accessor& access
   }
 }
 
+constexpr size_t kGlbHeader = 20, kFileSizeAt = 8, kJsonSizeAt = 12;
+
+void replace_glb_json(std::string& glb, std::string json) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  glb.replace(kGlbHeader, number_at<uint32_t>(glb, kJsonSizeAt), json);
+  set_number_at(glb, kFileSizeAt, uint32_t(glb.size()));
+  set_number_at(glb, kJsonSizeAt, uint32_t(json.size()));
+}
+
 }  // namespace
 
-GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read) {
-  constexpr size_t kGlbHeader = 20, kFileSizeAt = 8, kJsonSizeAt = 12;
+GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read, MemoryLimit& memory) {
   std::string bytes = read(path);
   const bool is_binary = bytes.starts_with("glTF");
   if (!is_binary) escape_pluses(bytes);
@@ -152,9 +182,14 @@ GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read) {
   if (is_binary && (bytes.size() < kGlbHeader || number_at<uint32_t>(bytes, kFileSizeAt) > bytes.size())) {
     throw bad_input("the GLB file is cut short");
   }
-  check_json_nesting(is_binary
-                         ? std::string_view(bytes).substr(kGlbHeader, number_at<uint32_t>(bytes, kJsonSizeAt))
-                         : bytes);
+  const std::string_view json =
+      is_binary ? std::string_view(bytes).substr(kGlbHeader, number_at<uint32_t>(bytes, kJsonSizeAt)) : bytes;
+  check_json_nesting(json);
+  if (std::optional<std::string> plain = without_placeholders(json); plain && is_binary) {
+    replace_glb_json(bytes, std::move(*plain));
+  } else if (plain) {
+    bytes = std::move(*plain);
+  }
 
   Files files{path.parent_path(), read};
   tinygltf::TinyGLTF loader;
@@ -173,10 +208,36 @@ GltfDocument parse_gltf(const std::filesystem::path& path, FileReader read) {
     errors = error.what();
   }
   check_supported(document);
+  if (!parsed && !is_binary && is_version_one(bytes)) throw bad_input(kVersionOne);
   std::ranges::replace(errors, '\n', ' ');
   if (!parsed)
     throw bad_input(fmt::format("not a readable glTF file: {}", trim(decode_text(errors.substr(0, 400)))));
+  decompress(document, memory);
   return document;
+}
+
+bool is_understood(std::string_view extension) {
+  constexpr std::array kUnderstood{"EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+                                   "EXT_texture_webp",           "KHR_draco_mesh_compression",
+                                   "KHR_lights_punctual",        "KHR_materials_emissive_strength",
+                                   "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+                                   "KHR_materials_transmission", "KHR_materials_unlit",
+                                   "KHR_mesh_quantization",      "KHR_texture_transform"};
+  return std::ranges::find(kUnderstood, extension) != kUnderstood.end();
+}
+
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+  return object.Has(key) ? object.Get(key) : kNothing;
+}
+
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? kNothing : found->second;
+}
+
+Affine affine_of(std::span<const double> matrix) {
+  const auto column = [&](size_t i) { return Vec3{matrix[4 * i], matrix[4 * i + 1], matrix[4 * i + 2]}; };
+  return {transpose({{column(0), column(1), column(2)}}), column(3)};
 }
 
 std::string_view view_bytes(const GltfDocument& document, int view) {
@@ -188,23 +249,34 @@ std::string_view view_bytes(const GltfDocument& document, int view) {
   return buffer.substr(range.byteOffset, range.byteLength);
 }
 
+size_t element_count(const GltfDocument& document, int index) {
+  constexpr size_t kMostWithoutView = size_t{1} << 24;  // where the file's own size is no bound
+  const tinygltf::Accessor& accessor = item(document.accessors, index, "accessor");
+  if (accessor.count <=
+      (accessor.bufferView < 0 ? kMostWithoutView : view_bytes(document, accessor.bufferView).size()))
+    return accessor.count;
+  throw bad_input(
+      fmt::format("accessor {} claims {} elements, more than the file holds", index, accessor.count));
+}
+
 std::vector<double> read_accessor(const GltfDocument& document, int index, int width) {
   const tinygltf::Accessor& accessor = item(document.accessors, index, "accessor");
   if (tinygltf::GetNumComponentsInType(accessor.type) != width) {
     throw bad_input(fmt::format("accessor {} must have {} numbers to an element", index, width));
   }
-  // Without a buffer view the file's own size is no bound on the count.
-  if (accessor.count > (accessor.bufferView < 0 ? size_t{1} << 24 : 3 * kMostGltfElements)) {
-    throw bad_input(
-        fmt::format("accessor {} claims {} elements, which is over the limit", index, accessor.count));
-  }
+  const size_t count = element_count(document, index);
   std::vector<double> numbers =
-      accessor.bufferView < 0
-          ? std::vector<double>(accessor.count * width)
-          : read_elements(document, {accessor.bufferView, accessor.byteOffset, accessor.count, width,
-                                     accessor.componentType, accessor.normalized});
+      accessor.bufferView < 0 ? std::vector<double>(count * width)
+                              : read_elements(document, {accessor.bufferView, accessor.byteOffset, count,
+                                                         width, accessor.componentType, accessor.normalized});
   if (accessor.sparse.isSparse) apply_sparse(document, accessor, width, numbers);
   return numbers;
+}
+
+std::vector<double> read_finite(const GltfDocument& document, int index, int width) {
+  std::vector<double> numbers = read_accessor(document, index, width);
+  if (std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); })) return numbers;
+  throw bad_input(fmt::format("accessor {} holds a number that is not finite", index));
 }
 
 }  // namespace fieldbake

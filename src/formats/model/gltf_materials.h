@@ -7,30 +7,25 @@
 
 namespace fieldbake {
 
-struct GltfMaterial {
-  uint32_t index = 0;  ///< in the model
-  int uv_set = 0;      ///< that its texture uses
-  Mat3 uv_transform;   ///< of (u, v, 1)
-};
-
-/// Adds a material to the model, and decodes its textures, only once a face uses it.
+/// Adds a material to the file, and decodes its textures, only once a face uses it.
 class GltfMaterials {
  public:
-  GltfMaterials(const GltfDocument& document, MemoryLimit memory, Model& model)
-      : document_(document), memory_(memory), model_(model) {}
+  GltfMaterials(const GltfDocument& document, MemoryLimit& memory, ModelFile& file)
+      : document_(document), memory_(memory), file_(file) {}
 
-  /// -1 for none.
-  GltfMaterial use(int index);
+  /// -1 for none. Faces with none are grey, or white under vertex colours.
+  const MaterialUse& use(int index, bool has_vertex_colors);
 
  private:
+  class Reader;
+
   std::shared_ptr<const Image> image_of(int texture);
-  Vec3 mean_of(int texture, bool is_color);
-  void set_texture(int texture, ModelMaterial& material);
 
   const GltfDocument& document_;
-  MemoryLimit memory_;
-  Model& model_;
-  std::map<int, GltfMaterial> used_{{-1, {}}};
+  MemoryLimit& memory_;
+  ModelFile& file_;
+  std::map<int, MaterialUse> used_{{-1, {}}};
+  std::optional<MaterialUse> white_;
   std::map<int, std::shared_ptr<const Image>> images_;
 };
 

@@ -1,59 +1,37 @@
-// A model file's triangles and materials, from OBJ with MTL, glTF or GLB.
+// Triangles, and what their corners carry.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <string>
+#include <cstdint>
 #include <vector>
 
-#include "core/callables.h"
-#include "core/color.h"
-#include "formats/image/image.h"
-#include "formats/memory_limit.h"
+#include "core/narrow.h"
 
 namespace fieldbake {
 
-/// What a texture shows outside 0..1.
-enum class Wrap { kRepeat, kClamp, kMirror };
-
-struct ModelMaterial {
-  Color color{0.8};  ///< multiplies the texture
-  double metallic = 0, roughness = 0.5;
-  Color emission;
-  bool is_diffuse = true;                ///< Lambert: `metallic` and `roughness` do not apply
-  std::shared_ptr<const Image> texture;  ///< base colour, if any; sRGB unless the image is linear
-  std::array<Wrap, 2> wrap{};            ///< along U and V
-};
-
 using Corners = std::array<uint32_t, 3>;
+using Uv = std::array<float, 2>;  ///< (0, 0) is an image's top left, and V runs down
 
-/// Every index is in range, every number is finite, and there is at least one triangle.
+/// Every index is in range, and every number is finite.
 struct Model {
-  std::vector<std::array<float, 3>> positions;  ///< with the file's node transforms applied
-  std::vector<Corners> triangles;  ///< anticlockwise from outside; no two corners are at one point
+  Vec3 origin;  ///< what the positions count from; not 0 only where floats would run out of digits
+  std::vector<Float3> positions;
+  std::vector<Corners> triangles;            ///< anticlockwise from outside; no two corners are at one point
+  std::vector<uint32_t> triangle_materials;  ///< one for each triangle, among its file's
 
-  std::vector<std::array<float, 3>> normals;  ///< may be empty; of unit length, or zero where none is given
-  std::vector<std::array<float, 2>> uvs;  ///< may be empty; (0, 0) is an image's top left, and V runs down
+  std::vector<Float3> normals;  ///< may be empty; of unit length, or zero where none is given
+  /// There may be none. Each set is as long as the first, and holds UVs as a material's textures take them.
+  std::vector<std::vector<Uv>> uv_sets;
   /// For each triangle, where its normals and UVs are; empty if they are numbered as the positions are.
   std::vector<Corners> normal_corners, uv_corners;
 
-  std::vector<ModelMaterial> materials{1};   ///< the first is for faces that name none
-  std::vector<uint32_t> triangle_materials;  ///< one for each triangle
-  std::vector<std::string> warnings;
+  /// Each of these is empty, or has one for each position.
+  std::vector<std::array<float, 4>> colors;  ///< linear, with alpha
+  std::vector<Float3> tangents, bitangents;  ///< along a normal map's right and up; zero where none is given
 
-  const Corners& normals_of(size_t triangle) const {
-    return (normal_corners.empty() ? triangles : normal_corners)[triangle];
+  const std::vector<Corners>& normal_numbering() const {
+    return normal_corners.empty() ? triangles : normal_corners;
   }
-  const Corners& uvs_of(size_t triangle) const {
-    return (uv_corners.empty() ? triangles : uv_corners)[triangle];
-  }
+  const std::vector<Corners>& uv_numbering() const { return uv_corners.empty() ? triangles : uv_corners; }
 };
-
-/// Returns a file's bytes, or throws Error.
-using FileReader = FunctionRef<std::string(const std::filesystem::path&)>;
-
-/// The extension picks the format. The model and all that it pulls in are read through `read`, which is also
-/// asked for files that turn out to be missing. Throws bad_input, naming the file, if it cannot be used.
-Model decode_model(const std::filesystem::path& path, FileReader read, MemoryLimit memory = {});
 
 }  // namespace fieldbake

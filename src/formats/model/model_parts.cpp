@@ -68,18 +68,47 @@ class EarClipper {
 
 }  // namespace
 
-std::array<float, 3> checked_position(Vec3 position) {
+Uv UvMapping::operator()(double u, double v) const {
+  const Vec3 placed = transform * Vec3{u, v, 1};
+  return finite_uv(placed.x, placed.y);
+}
+
+int MaterialUse::set_for(const UvMapping& mapping) {
+  const auto set = int(std::ranges::find(mappings, mapping) - mappings.begin());
+  if (size_t(set) == mappings.size()) mappings.push_back(mapping);
+  return set;
+}
+
+Vec3 checked_position(Vec3 position) {
   if (!is_usable(position)) throw bad_input("a vertex position is not a finite number within 1e18");
-  return {float(position.x), float(position.y), float(position.z)};
+  return position;
 }
 
-std::array<float, 3> unit_normal(Vec3 normal) {
-  const Vec3 unit = std::isfinite(dot(normal, normal)) ? normalize(normal) : Vec3{};
-  return {float(unit.x), float(unit.y), float(unit.z)};
+Float3 unit_normal(Vec3 normal) {
+  return narrow(std::isfinite(dot(normal, normal)) ? normalize(normal) : Vec3{});
 }
 
-std::array<float, 2> finite_uv(double u, double v) {
-  return is_usable(u) && is_usable(v) ? std::array{float(u), float(v)} : std::array{0.0F, 0.0F};
+Uv finite_uv(double u, double v) { return is_usable(u) && is_usable(v) ? Uv{float(u), float(v)} : Uv{}; }
+
+double check_mesh_size(double vertices, double triangles, const MemoryLimit& memory) {
+  constexpr double kVertexBytes = 8 * sizeof(float), kTriangleBytes = 4 * sizeof(uint32_t);
+  if (std::max(vertices, triangles) > kMostModelElements)
+    throw bad_input("the model is over the limit of 2^28 vertices or triangles");
+  const double bytes = vertices * kVertexBytes + triangles * kTriangleBytes;
+  memory.check(bytes, fmt::format("{:.0f} vertices", vertices));
+  return bytes;
+}
+
+void set_positions(Model& model, std::span<const Vec3> positions) {
+  // Beyond this many metres, or this many times its own size, a float's steps show on a model.
+  constexpr double kFar = 4096, kFarForItsSize = 1024;
+  Box bounds;
+  for (const Vec3 p : positions) bounds = merge(bounds, p);
+  const double away = largest(abs(bounds.centre())), size = largest(bounds.size());
+  if (away > size && away > std::min(kFar, kFarForItsSize * size))
+    model.origin = rounded_to_float(bounds.centre());
+  model.positions.reserve(positions.size());
+  for (const Vec3 p : positions) model.positions.push_back(narrow(p - model.origin));
 }
 
 bool add_triangle(Model& model, Corners corners, uint32_t material) {
@@ -112,17 +141,18 @@ std::string read_beside(const std::filesystem::path& folder, std::string name, F
 }
 
 std::shared_ptr<const Image> load_texture(std::string_view name, FunctionRef<std::string()> bytes, Exif exif,
-                                          MemoryLimit& memory, Model& model) {
+                                          MemoryLimit& memory, ModelFile& file) {
   try {
     DecodedTexture texture = decode_texture(bytes(), memory, exif);
     memory.held += double(texture.image.bytes.size());
     for (const std::string& warning : texture.warnings)
-      model.warnings.push_back(fmt::format("texture '{}': {}", name, warning));
+      file.warnings.push_back(fmt::format("texture '{}': {}", name, warning));
     return std::make_shared<const Image>(std::move(texture.image));
   } catch (const OverMemoryLimit& error) {
     throw bad_input(fmt::format("texture '{}': {}", name, error.diagnostics()[0].message));
   } catch (const Error& error) {
-    model.warnings.push_back(
+    if (error.fault() == Fault::kWork) throw;
+    file.warnings.push_back(
         fmt::format("texture '{}' is left out: {}", name, error.diagnostics()[0].message));
     return nullptr;
   }

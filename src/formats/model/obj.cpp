@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -35,29 +36,104 @@ struct Numbering {
   }
 };
 
+/// That many numbers, or nothing if there are fewer. Old runtimes print NaN as -1.#IND, which ends them too.
+std::optional<Vec3> read_numbers(Statement& statement, int count) {
+  Vec3 numbers;
+  for (int i = 0; i < count; ++i) {
+    const std::optional<double> number = statement.try_number();
+    if (!number || statement.rest.starts_with("#IN") || statement.rest.starts_with("#QNAN")) return {};
+    numbers[i] = *number;
+  }
+  return std::isfinite(dot(numbers, numbers)) ? std::optional(numbers) : std::nullopt;
+}
+
+/// Vertex colours are sRGB, from 0 to 1 or to 255.
+std::vector<std::array<float, 4>> linear_colors(const std::vector<Float3>& stored) {
+  const bool are_bytes =
+      std::ranges::any_of(stored, [](const Float3& color) { return largest(widen(color)) > 2; });
+  const auto linear = [&](double value) {
+    return float(linear_from_srgb(std::clamp(value / (are_bytes ? 255 : 1), 0.0, 1.0)));
+  };
+  std::vector<std::array<float, 4>> colors;
+  colors.reserve(stored.size());
+  for (const auto& [red, green, blue] : stored)
+    colors.push_back({linear(red), linear(green), linear(blue), 1});
+  return colors;
+}
+
 /// Vertices and libraries are read in a first pass, since faces may come before what they refer to.
 class ObjReader {
  public:
-  ObjReader(const std::filesystem::path& path, FileReader read, MemoryLimit memory, Model& model)
-      : model_(model), materials_(path.parent_path(), read, memory, model) {}
+  ObjReader(const std::filesystem::path& path, FileReader read, MemoryLimit memory)
+      : path_(path), materials_(path.parent_path(), read, memory, file_) {}
+
+  ModelFile read(std::string_view bytes) {
+    for_each_statement(path_, bytes, [&](Statement statement) { read_definition(statement); });
+    finish_vertices();
+    for_each_statement(path_, bytes, [&](Statement statement) { read_use(statement); });
+    if (!unreadable_.empty() && model_.triangles.empty()) throw Error(unreadable_.begin()->second);
+    warn_of(unreadable_.size(), "vertices cannot be read, but no face uses those");
+    warn_of(bad_corners_, "normals and UVs cannot be read, and are left out");
+    if (has_lines_) file_.warnings.emplace_back(kPointsAndLines);
+
+    for (std::vector<Uv>& set : model_.uv_sets) set.resize(model_.uv_sets.front().size());
+    file_.meshes.push_back({std::make_shared<const Model>(std::move(model_)), std::move(runs_)});
+    return std::move(file_);
+  }
+
+ private:
+  struct Corner {
+    uint32_t position, uv, normal;
+  };
 
   void read_definition(Statement statement) {
     const std::string_view keyword = statement.keyword;
     if (keyword == "v") {
-      model_.positions.push_back(
-          checked_position({statement.number(), statement.number(), statement.number()}));
-      ++positions_.total;
+      read_vertex(statement);
     } else if (keyword == "vt") {
-      if (uvs_.total++ == 0) model_.uvs.emplace_back();  // for the corners that have none
-      const double u = statement.number();
-      model_.uvs.push_back(finite_uv(u, 1 - (statement.has_word() ? statement.number() : 0)));
+      if (uvs_.total++ == 0) model_.uv_sets = {{Uv{}}};  // for the corners that have none
+      const double u = read_corner_numbers(statement, 1).x;
+      model_.uv_sets[0].push_back(
+          finite_uv(u, 1 - (statement.has_word() ? read_corner_numbers(statement, 1).x : 0)));
     } else if (keyword == "vn") {
       if (normals_.total++ == 0) model_.normals.emplace_back();
-      model_.normals.push_back(unit_normal({statement.number(), statement.number(), statement.number()}));
+      model_.normals.push_back(unit_normal(read_corner_numbers(statement, 3)));
     } else if (keyword == "mtllib") {
       materials_.add_libraries(statement.name());
     } else if (keyword == "surf") {
       throw bad_input("free-form surfaces are not supported; export them as polygons");
+    }
+  }
+
+  /// A few that cannot be read do no harm, unless a face uses them.
+  void read_vertex(Statement statement) {
+    constexpr size_t kMostUnreadable = 100;
+    try {
+      vertices_.push_back(checked_position({statement.number(), statement.number(), statement.number()}));
+      if (const std::optional<Vec3> color = read_numbers(statement, 3))
+        colors_.push_back(narrow(min(*color, Vec3::all(255))));
+    } catch (const Error& error) {
+      unreadable_.emplace(positions_.total,
+                          error.at({SourceLocation::of_file(path_).source, statement.line, 1}));
+      if (unreadable_.size() > kMostUnreadable) throw Error(unreadable_.begin()->second);
+      vertices_.push_back(vertices_.empty() ? Vec3{} : vertices_.back());
+    }
+    ++positions_.total;
+  }
+
+  Vec3 read_corner_numbers(Statement& statement, int count) {
+    const std::optional<Vec3> numbers = read_numbers(statement, count);
+    if (!numbers) ++bad_corners_;
+    return numbers.value_or(Vec3{});
+  }
+
+  void finish_vertices() {
+    set_positions(model_, std::exchange(vertices_, {}));
+    if (colors_.size() == model_.positions.size()) {
+      model_.colors = linear_colors(colors_);
+      file_.materials.front().color = Color(1);
+    } else {
+      warn_of(colors_.size(), "vertices have colours, which are left out since the others have none");
     }
   }
 
@@ -68,12 +144,23 @@ class ObjReader {
     if (keyword == "vt") ++uvs_.so_far;
     if (keyword == "vn") ++normals_.so_far;
     if (keyword == "usemtl") material_ = materials_.use(statement.name());
+    if (keyword == "o") object_ = start_node(statement.name(), 0);
+    if (keyword == "g") start_node(statement.name(), object_);
+    has_lines_ |= keyword == "l" || keyword == "p";
   }
 
- private:
-  struct Corner {
-    uint32_t position, uv, normal;
-  };
+  /// Objects lie under the root, and groups under their objects. Returns the node.
+  int start_node(const std::string& name, int parent) {
+    const auto [known, is_new] =
+        nodes_.try_emplace({parent, name}, name.empty() ? parent : int(file_.nodes.size()));
+    if (is_new && !name.empty()) file_.nodes.push_back({name, parent});
+    runs_.push_back({uint32_t(model_.triangles.size()), known->second});
+    return known->second;
+  }
+
+  void warn_of(size_t count, std::string_view what) {
+    if (count > 0) file_.warnings.push_back(fmt::format("{} of its {}", count, what));
+  }
 
   /// `v`, `v/vt`, `v//vn` or `v/vt/vn`. Some exporters number UVs or normals that they did not write.
   Corner read_corner(std::string_view word) {
@@ -84,16 +171,23 @@ class ObjReader {
     };
     const std::string_view position = take(), uv = take();
     if (position.empty()) throw bad_input("a face's corner has no vertex index");
-    return {positions_.resolve(position) - 1, uvs_.total > 0 ? placed_uv(uvs_.resolve(uv)) : 0,
+    const uint32_t vertex = positions_.resolve(position) - 1;
+    if (unreadable_.contains(vertex)) throw Error(unreadable_.at(vertex));
+    return {vertex, uvs_.total > 0 ? placed_uv(uvs_.resolve(uv)) : 0,
             normals_.total > 0 ? normals_.resolve(word) : 0};
   }
 
   uint32_t placed_uv(uint32_t index) {
-    const Vec3 scale = material_.uv_scale, offset = material_.uv_offset;
-    if (scale == Vec3::all(1) && offset == Vec3{}) return index;
-    const auto [u, v] = model_.uvs[index];
-    model_.uvs.push_back(finite_uv(u * scale.x + offset.x, 1 - ((1 - v) * scale.y + offset.y)));
-    return model_.uvs.size() - 1;
+    const std::vector<UvMapping>& mappings = material_.mappings;
+    if (mappings.size() == 1 && mappings[0] == UvMapping{}) return index;
+    const auto [u, v] = model_.uv_sets[0][index];
+    const size_t placed = model_.uv_sets[0].size();
+    model_.uv_sets.resize(std::max(model_.uv_sets.size(), mappings.size()));
+    for (size_t set = 0; set < mappings.size(); ++set) {
+      model_.uv_sets[set].resize(placed);
+      model_.uv_sets[set].push_back(mappings[set](u, v));
+    }
+    return placed;
   }
 
   void read_face(Statement statement) {
@@ -101,7 +195,7 @@ class ObjReader {
     outline_.clear();
     for (std::string_view word = statement.word(); !word.empty(); word = statement.word()) {
       face_.push_back(read_corner(word));
-      outline_.push_back(to_vec3(model_.positions[face_.back().position]));
+      outline_.push_back(widen(model_.positions[face_.back().position]));
     }
     triangulate(outline_, [&](Corners corners) {
       const Corner a = face_[corners[0]], b = face_[corners[1]], c = face_[corners[2]];
@@ -111,23 +205,28 @@ class ObjReader {
     });
   }
 
-  Model& model_;
+  const std::filesystem::path& path_;
+  ModelFile file_{.nodes = {{.mesh = 0}}};
+  Model model_;
   ObjMaterials materials_;
-  ObjMaterial material_;
+  MaterialUse material_;
   Numbering positions_{"vertex"}, uvs_{"UV"}, normals_{"normal"};
+  std::vector<Vec3> vertices_;
+  std::vector<Float3> colors_;
+  std::map<uint32_t, Error> unreadable_;  ///< by vertex
+  size_t bad_corners_ = 0;
+  bool has_lines_ = false;
+  std::map<std::pair<int, std::string>, int> nodes_;  ///< by parent and name
+  std::vector<ModelMesh::Run> runs_{{0, 0}};
+  int object_ = 0;
   std::vector<Corner> face_;
   std::vector<Vec3> outline_;
 };
 
 }  // namespace
 
-Model decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
-  const std::string bytes = read(path);
-  Model model;
-  ObjReader reader(path, read, memory, model);
-  for_each_statement(path, bytes, [&](Statement statement) { reader.read_definition(statement); });
-  for_each_statement(path, bytes, [&](Statement statement) { reader.read_use(statement); });
-  return model;
+ModelFile decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory) {
+  return ObjReader(path, read, memory).read(read(path));
 }
 
 }  // namespace fieldbake

@@ -2,10 +2,10 @@
 // rounds the same on every CPU, and takes file names with spaces and backslashes.
 #pragma once
 
-#include "formats/model/model.h"
+#include "formats/model/model_file.h"
 
 namespace fieldbake {
 
-Model decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
+ModelFile decode_obj(const std::filesystem::path& path, FileReader read, MemoryLimit memory);
 
 }  // namespace fieldbake

@@ -4,45 +4,49 @@
 #include <map>
 #include <set>
 
-#include "formats/model/model.h"
+#include "formats/model/model_parts.h"
 #include "formats/model/obj_statements.h"
 
 namespace fieldbake {
 
-struct ObjMaterial {
-  uint32_t index = 0;                 ///< in the model
-  Vec3 uv_scale{1, 1, 1}, uv_offset;  ///< the `-s` and `-o` of its texture
+/// A statement such as `map_Kd -s 2 2 oak.png`.
+struct MtlMap {
+  std::string file;  ///< relative to the model
+  UvMapping mapping;
+  Wrap wrap = Wrap::kRepeat;
+  std::optional<int> channel;
+  double bump_strength = 1;
 };
 
-/// Adds a material to the model, and reads its texture, only once a face uses it.
+struct MtlDefinition {
+  ModelMaterial material;
+  std::map<std::string, MtlMap> maps;  ///< by keyword, in lower case
+  bool has_color = false, has_dissolve = false;
+};
+
+/// Adds a material to the file, and reads its textures, only once a face uses it.
 class ObjMaterials {
  public:
-  ObjMaterials(std::filesystem::path folder, FileReader read, MemoryLimit memory, Model& model)
-      : folder_(std::move(folder)), read_(read), memory_(memory), model_(model) {}
+  ObjMaterials(std::filesystem::path folder, FileReader read, MemoryLimit memory, ModelFile& file)
+      : folder_(std::move(folder)), read_(read), memory_(memory), file_(file) {}
 
   /// Reads the files that a `mtllib` names.
   void add_libraries(const std::string& names);
-  ObjMaterial use(const std::string& name);
+  MaterialUse use(const std::string& name);
 
  private:
-  struct Definition {
-    ModelMaterial material;
-    ObjMaterial use;
-    bool has_color = false;
-    std::string texture;  ///< relative to the model
-  };
-
   void add_library(std::string name);
-  static void read_texture_options(Statement& statement, Definition& definition);
+  ModelTexture texture_of(const MtlMap& map, MaterialUse& use);
+  ModelMaterial with_maps(const MtlDefinition& definition, MaterialUse& use);
 
   std::filesystem::path folder_;
   FileReader read_;
   MemoryLimit memory_;
-  Model& model_;
+  ModelFile& file_;
   std::set<std::string> libraries_;
   bool lacks_library_ = false;
-  std::map<std::string, Definition> definitions_;
-  std::map<std::string, ObjMaterial> used_;
+  std::map<std::string, MtlDefinition> definitions_;
+  std::map<std::string, MaterialUse> used_;
   std::map<std::string, std::shared_ptr<const Image>> textures_;
 };
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -41,7 +40,9 @@ std::string_view Statement::word() {
   return taken;
 }
 
-bool Statement::has_number() const { return parse_real(Statement(*this).word()).has_value(); }
+bool Statement::has_number() const { return Statement(*this).try_number().has_value(); }
+
+std::optional<double> Statement::try_number() { return parse_real(word()); }
 
 double Statement::number() {
   const std::string_view text = word();
@@ -68,10 +69,9 @@ void for_each_statement(const std::filesystem::path& path, std::string_view byte
 
   std::string joined;
   for (int number = 1; !text.empty(); ++number) {
-    Statement statement{.rest = take_line(text, line_end)};
+    Statement statement{.rest = take_line(text, line_end), .line = number};
     statement.keyword = statement.word();
     if (statement.keyword.empty()) continue;
-    const int first_line = number;
     if (statement.rest.ends_with('\\')) {
       for (joined = statement.rest; joined.ends_with('\\'); ++number) {
         joined.back() = ' ';
@@ -82,7 +82,7 @@ void for_each_statement(const std::filesystem::path& path, std::string_view byte
     try {
       use(statement);
     } catch (const Error& error) {
-      throw error.at({SourceLocation::of_file(path).source, first_line, 1});
+      throw error.at({SourceLocation::of_file(path).source, statement.line, 1});
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,11 +13,14 @@ namespace fieldbake {
 /// A keyword, and the words after it that have not been taken yet.
 struct Statement {
   std::string_view keyword, rest;
+  int line = 0;
 
   /// Empty at the end of the line or at a comment.
   std::string_view word();
   bool has_word() const { return !Statement(*this).word().empty(); }
   bool has_number() const;
+  /// Takes the next word, whether or not it is one.
+  std::optional<double> try_number();
   /// Infinite or NaN if it is written so. Throws bad_input if the next word is no number.
   double number();
   /// All the rest, spaces included, in UTF-8 and without quotes.

@@ -1,5 +1,4 @@
 // OpenVDB's .vdb, through the module that links that library.
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <map>
@@ -9,6 +8,7 @@
 #include "core/text.h"
 #include "formats/cursor.h"
 #include "formats/half.h"
+#include "formats/module.h"
 #include "formats/volume/grid_format.h"
 #include "formats/volume/statistics.h"
 #include "formats/volume/vdb_voxels.h"
@@ -18,24 +18,8 @@ namespace {
 
 constexpr size_t kVersionAt = 8, kHasOffsetsAt = 20, kUuidAt = 21, kHeaderSize = 57;
 
-const VdbModule& load_module() {
-  std::error_code error;
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
-  // In the build tree, once installed, and from the build tree's tests.
-  for (const char* place : {".", "../lib/fieldbake", ".."}) {
-    const std::filesystem::path path = folder / place / kVdbModuleFile;
-    if (!std::filesystem::exists(path, error)) continue;
-    void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const void* symbol = library ? dlsym(library, kVdbModuleSymbol) : nullptr;
-    if (!symbol) throw failure(fmt::format("cannot load OpenVDB: {}", dlerror()));
-    return *static_cast<const VdbModule*>(symbol);
-  }
-  throw failure(fmt::format(".vdb files need {}, which is neither in {} nor in ../lib/fieldbake from there",
-                            kVdbModuleFile, folder.string()));
-}
-
 const VdbModule& vdb_module() {
-  static const VdbModule& loaded = load_module();
+  static const VdbModule& loaded = *static_cast<const VdbModule*>(load_module("fieldbake_vdb", ".vdb files"));
   return loaded;
 }
 

@@ -44,7 +44,4 @@ struct VdbModule {
   std::vector<VdbInput> (*read)(std::string_view bytes);
 };
 
-inline constexpr const char* kVdbModuleFile = "fieldbake_vdb.so";
-inline constexpr const char* kVdbModuleSymbol = "fieldbake_vdb_module";
-
 }  // namespace fieldbake

@@ -6,6 +6,8 @@
 
 #include "core/black_body.h"
 #include "core/text.h"
+#include "scene/frames.h"
+#include "scene/load/assemble.h"
 #include "scene/load/key_check.h"
 #include "scene/load/scalars.h"
 
@@ -57,8 +59,8 @@ class MappingReview final : public Review {
 
 class Reader {
  public:
-  Reader(double time, bool is_whole, const TrackCache& known)
-      : time_(time), is_whole_(is_whole), known_tracks_(known) {}
+  Reader(double time, SequenceFrame frame, bool is_whole, const TrackCache& known)
+      : time_(time), frame_(frame), is_whole_(is_whole), known_tracks_(known) {}
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
@@ -163,6 +165,7 @@ class Reader {
         throw bad_input(node.location, fmt::format("every key of '{}' needs as many numbers", key.name));
       }
     }
+    track.may_overshoot = points.begin()->second.count > 1 && !form.spreads;  // sizes and colours spread
     track.keys = std::make_shared<const Ramp<Tuple>>(std::move(points));
     auto entry = std::make_shared<const TrackCache::Entry>(std::move(track));
     if (!aside.is_keyed) new_tracks.add(node, form, entry);  // keyframes that are keyed themselves change
@@ -212,7 +215,12 @@ class Reader {
   }
 
   void read_into(const slot::Path& slot, const Node& node, const Key& key) {
-    *slot.value = {resolve_path(read_text(node, key.name, "a file's path"), node.location), node.location};
+    const std::string written = read_text(node, key.name, "a file's path");
+    const std::string numbered = with_frame_number(written, frame_.number);
+    *slot.value = {resolve_path(written, node.location), node.location, node.uses_frame};
+    if (numbered != written && !frame_.files.exists(slot.value->path))
+      *slot.value = {resolve_path(numbered, node.location), node.location, true};
+    provenance_->is_keyed |= slot.value->is_sequence;
     provenance_->files.push_back(*slot.value);
     hash(extension_of(slot.value->path));
   }
@@ -322,6 +330,7 @@ class Reader {
   }
 
   double time_;
+  SequenceFrame frame_;
   bool is_whole_;
   const TrackCache& known_tracks_;
   Provenance outermost_;
@@ -332,17 +341,18 @@ class Reader {
 
 }  // namespace
 
-std::vector<Diagnostic> read_start(const Node& root, const Slot& slot, bool is_whole, TrackCache& tracks) {
+std::vector<Diagnostic> read_start(const Node& root, const Slot& slot, bool is_whole, SequenceFrame frame,
+                                   TrackCache& tracks) {
   const TrackCache none;  // an alias is checked against the limits of each key that uses it
-  Reader reader(0, is_whole, none);
+  Reader reader(0, frame, is_whole, none);
   reader.read(root, slot, {.name = "the scene"});
   tracks = std::move(reader.new_tracks);
   return std::move(reader.errors);
 }
 
-std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time,
+std::vector<Diagnostic> read_settings(const Node& root, const Slot& slot, double time, SequenceFrame frame,
                                       const TrackCache& tracks) {
-  Reader reader(time, true, tracks);
+  Reader reader(time, frame, true, tracks);
   reader.read(root, slot, {.name = "the scene"});
   return std::move(reader.errors);
 }
