@@ -3,7 +3,7 @@
 import numpy as np
 
 from support.pictures import exr, png
-from support.program import ProgramTest
+from support.program import ProgramTest, measures_memory
 
 BALL = """
     camera: {position: [0, 1, 4], look_at: [0, 0, 0]}
@@ -56,6 +56,25 @@ class FrameNumberTest(ProgramTest):
             outputs: [{path: $out, bake: b$frame}]""", "npy", frames=(7, 8))
         self.assertRegex(self.run_program("bake", "film.yaml", "--frames", "9", code=2).stderr,
                          r"'b9'.*\(in frame 9\)")
+
+    @measures_memory
+    def test_a_sequence_of_inputs_may_be_larger_than_the_memory(self):
+        for frame in range(1, 25):
+            np.save(self.folder / f"{frame}.npy", np.full((700, 700), frame, "f4"))
+            self.write(f"{frame}.png", png(np.full((700, 700, 3), frame, "u1")))
+            self.write(f"{frame}.obj", f"v 0 0 -{frame}\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 9000)
+        self.write("s.yaml", """
+            frames: {range: 1-24}
+            camera: {}
+            render: {size: [2, 2], samples: 1}
+            environment: {type: image, path: $frame.png}
+            objects: {o: {shape: mesh, path: $frame.obj}}
+            bakes: {b: {type: file, path: $frame.npy}}
+            outputs: [{path: out/$frame.npy, bake: b}, {path: out/$frame.exr}]""")
+        one = self.peak_memory("render", "s.yaml", "--frames", "1")
+        self.assertLess(self.peak_memory("render", "s.yaml", "--max-memory", "30M"), one + 50_000)
+        means = [np.load(self.folder / f"out/{frame}.npy").mean() for frame in range(1, 25)]
+        np.testing.assert_allclose(means, range(1, 25), rtol=1e-6)
 
     def test_the_file_of_a_later_frame_gets_its_warning(self):
         for frame, value in enumerate([1, np.inf, 1], start=1):
