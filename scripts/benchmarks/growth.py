@@ -52,12 +52,13 @@ def distance_to(objects: Scene) -> Scene:
     return baking(1, {"type": "distance", "size": [64] * 3, "objects": list(objects)}, objects)
 
 
-# Each gives its scene and the number of variants, at a multiple of the usual size.
+# Each gives its scene and the number of variants, at a multiple of the usual size. The kernel tells user
+# from system time by sampling, which is far off in a run of under a tenth of a second.
 WORKS: dict[str, Callable[[int], tuple[Scene, int]]] = {
     "frames and keyframes of ten objects, from 200": lambda n: (captured(200 * n), 1),
     "frames and keyframes with `seed: $frame`, from 200": lambda n: (
         captured(200 * n) | {"render": {"size": [4, 4], "samples": 4, "seed": "$frame"}}, 1),
-    "frames and keyframes of an emitter, from 200": lambda n: (ticking(200 * n), 1),
+    "frames and keyframes of an emitter, from 1,000": lambda n: (ticking(1000 * n), 1),
     "frames under an 8K sky, from 1": lambda n: (
         shot(n, camera=MOVING_CAMERA, environment={"type": "image", "path": "sky.exr"}), 1),
     "frames of a still picture, from 1": lambda n: (

@@ -19,9 +19,12 @@ size_t printf_length(std::string_view text) {
   return end <= 3 && text[end] == 'd' ? end + 1 : 0;
 }
 
-}  // namespace
+struct Run {
+  int first, last, step;
+};
 
-std::vector<int> parse_range(std::string_view text) {
+/// Every frame checks the range, so this must not take a time that grows with their number.
+std::vector<Run> runs_in(std::string_view text) {
   const auto wrong = [&](std::string_view cause) {
     return bad_input(
         fmt::format("'{}' is not a range like 1-48, 1-47x2 or 3,7: {}", text.substr(0, 80), cause));
@@ -34,7 +37,8 @@ std::vector<int> parse_range(std::string_view text) {
     return int(*number);
   };
 
-  std::vector<int> numbers;
+  std::vector<Run> runs;
+  size_t count = 0;
   for (const std::string_view part : split(text, ',')) {
     const size_t times = part.find_first_of("xX");
     const std::string_view span = part.substr(0, times);
@@ -44,8 +48,18 @@ std::vector<int> parse_range(std::string_view text) {
     const int step = times == std::string_view::npos ? 1 : whole(part.substr(times + 1));
     if (last < first) throw wrong("it runs backward");
     if (step == 0) throw wrong("its step is 0");
-    if (numbers.size() + (last - first) / step >= kMostNumbers)
-      throw wrong("it is over the limit of a million");
+    count += (last - first) / step + 1;
+    if (count > kMostNumbers) throw wrong("it is over the limit of a million");
+    runs.push_back({first, last, step});
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::vector<int> parse_range(std::string_view text) {
+  std::vector<int> numbers;
+  for (const auto& [first, last, step] : runs_in(text)) {
     for (int number = first; number <= last; number += step) numbers.push_back(number);
   }
   std::ranges::sort(numbers);
@@ -60,7 +74,7 @@ void FrameSettings::describe(Keys& keys) {
   keys.add("fps", fps, "Frame f is at time (f - 1) / fps.").within(1e-6, 1e9);
   keys.add_rule([this](Review& review) {
     try {
-      parse_range(range);
+      runs_in(range);
     } catch (const Error& error) {
       review.reject("range", error.diagnostics().front().message);
     }
