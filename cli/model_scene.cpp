@@ -121,7 +121,7 @@ std::string scene_for(const ModelFile& file, const std::string& path) {
                            "azimuth: 30, elevation: 20}}\n",
                            centre.x, centre.y, centre.z, radius);
   text += render_keys(has_camera ? &*camera->camera : nullptr, distance + length(bounds.size()) / 2);
-  const char* sky = "environment: {type: gradient, zenith: [1.6, 1.8, 2.2], horizon: 0.4, ground: 0.1}\n";
+  const char* sky = "environment: {type: gradient, zenith: [0.9, 1.05, 1.3], horizon: 0.35, ground: 0.1}\n";
   return text + (has_camera && has_lights ? "\n# A model holds no sky. This line adds one:\n# " : "\n") + sky;
 }
 

@@ -143,9 +143,11 @@ class Layers {
 
 }  // namespace
 
-void hit_with_alpha(const GeometryTable& geometry, int32_t index, const Rays& rays, const Floats& reach,
-                    const Where& wanted, Hits& hits) {
-  const Bits seed = rays.seed ? *rays.seed : geometry.has_blends ? hash_ray(rays.origin, rays.direction) : 0U;
+void hit_with_alpha(const GeometryTable& geometry, int32_t index, const Rays& rays, const Bits* given_seed,
+                    const Floats& reach, const Where& wanted, Hits& hits) {
+  const Bits seed = given_seed            ? *given_seed
+                    : geometry.has_blends ? hash_ray(rays.origin, rays.direction)
+                                          : 0U;
   Layers layers(geometry, index, rays, reach);
   hits = {kEndless};
   for (Where lanes = wanted; any(lanes);) {

@@ -35,12 +35,20 @@ HWY_NOINLINE void hit_mesh(const ObjectRecord& object, int32_t index, const Rays
   hits = search.hits(index);
 }
 
+/// What every search is given.
+struct Query {
+  const GeometryTable& geometry;
+  const Rays& rays;
+  const Bits* seed = nullptr;
+};
+
 /// The distance is not below `reach` where the object is missed.
-HWY_INLINE Hits hit_object(const GeometryTable& geometry, const ObjectRecord& object, int32_t index,
-                           const Rays& rays, Floats reach, bool stops_at_any, Where lanes) {
+HWY_INLINE Hits hit_object(const Query& query, const ObjectRecord& object, int32_t index, Floats reach,
+                           bool stops_at_any, Where lanes) {
+  const Rays& rays = query.rays;
   if (object.has_alpha) [[unlikely]] {
     Hits hits{};
-    hit_with_alpha(geometry, index, rays, reach, lanes, hits);
+    hit_with_alpha(query.geometry, index, rays, query.seed, reach, lanes, hits);
     return hits;
   }
   if (object.mesh) {
@@ -85,9 +93,7 @@ class ObjectWalk {
 };
 
 /// Finds the nearest hit, and notes every lane in which another surface may coincide with it.
-struct NearestSearch {
-  const GeometryTable& geometry;
-  const Rays& rays;
+struct NearestSearch : Query {
   Hits& hits;
   Spilled<float> reach{rays.reach};
   Floats nearest_tie = 0.0F;
@@ -95,7 +101,7 @@ struct NearestSearch {
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = min(reach.lanes() + object.tie, rays.reach);
-    const Hits own = hit_object(geometry, object, index, rays, limit, false, lanes);
+    const Hits own = hit_object(*this, object, index, limit, false, lanes);
     lanes = lanes & (own.distance < limit);
     if (none(lanes)) return;
     const Floats tie = 2 * kTie * hits.distance + max(nearest_tie, object.tie);
@@ -109,16 +115,14 @@ struct NearestSearch {
 
 /// Of the surfaces that coincide with the nearest, takes the one of the lowest rank. It keeps the nearest
 /// distance, so that rays which leave it clear all of them.
-struct RankSearch {
-  const GeometryTable& geometry;
-  const Rays& rays;
+struct RankSearch : Query {
   Hits& hits;
   Spilled<float> reach{hits.distance * (1 + kTie)};
   Ints rank = std::numeric_limits<int32_t>::max();
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = min(reach.lanes() + object.tie, rays.reach);
-    Hits own = hit_object(geometry, object, index, rays, limit, false, lanes);
+    Hits own = hit_object(*this, object, index, limit, false, lanes);
     const Where wins = lanes & (own.distance < limit) & below(object.rank, rank);
     own.distance = hits.distance;
     hits = select(wins, own, hits);
@@ -126,25 +130,21 @@ struct RankSearch {
   }
 };
 
-struct BlockerSearch {
-  const GeometryTable& geometry;
-  const Rays& rays;
+struct BlockerSearch : Query {
   Spilled<float> reach{rays.reach};
 
   HWY_INLINE void test(const ObjectRecord& object, int32_t index, Where lanes) {
     const Floats limit = reach.lanes();
-    reach = select(lanes & (hit_object(geometry, object, index, rays, limit, true, lanes).distance < limit),
-                   -1.0F, limit);
+    reach =
+        select(lanes & (hit_object(*this, object, index, limit, true, lanes).distance < limit), -1.0F, limit);
   }
 };
 
 /// Adds up optical depths as whole numbers, whose sum is the same in any order.
-struct TransmittanceSearch {
+struct TransmittanceSearch : Query {
   static constexpr float kSteps = 1 << 22;  ///< to an optical depth of 1
   static constexpr int32_t kOpaque = 30 << 22;
 
-  const GeometryTable& geometry;
-  const Rays& rays;
   Spilled<float> reach{max(rays.reach, 0.0F)};
   Ints depth = 0;
 
@@ -153,8 +153,8 @@ struct TransmittanceSearch {
     if (object.has_alpha) {
       transmit_with_alpha(geometry, index, rays, lanes, share);
     } else {
-      share = zero_unless(
-          !(hit_object(geometry, object, index, rays, rays.reach, true, lanes).distance < rays.reach), 1.0F);
+      share = zero_unless(!(hit_object(*this, object, index, rays.reach, true, lanes).distance < rays.reach),
+                          1.0F);
     }
     depth =
         min(depth + to_ints(zero_unless(lanes & (share < 1), -kSteps * log(max(share, 1e-20F)))), kOpaque);
@@ -186,24 +186,24 @@ struct ProximitySearch {
   }
 };
 
-HWY_NOINLINE void break_ties(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
-                             Hits& hits) {
-  RankSearch search{geometry, rays, hits};
-  ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
+HWY_NOINLINE void break_ties(const Query& query, Role role, const Where& lanes, Hits& hits) {
+  RankSearch search{query, hits};
+  ObjectWalk(query.geometry, role, search).run(query.rays, 0.0F, lanes);
 }
 
 }  // namespace
 
-void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes, Hits& hits) {
+void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes, Hits& hits,
+               const Bits* seed) {
   hits = {rays.reach};
-  NearestSearch search{geometry, rays, hits};
+  NearestSearch search{{geometry, rays, seed}, hits};
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
-  if (any(search.is_tied)) break_ties(geometry, role, rays, search.is_tied, hits);
+  if (any(search.is_tied)) break_ties(search, role, search.is_tied, hits);
 }
 
 void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, Where& lanes) {
   if (none(lanes)) return;
-  BlockerSearch search{geometry, rays};
+  BlockerSearch search{{geometry, rays}};
   search.reach = max(rays.reach, 0.0F);
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
   lanes = lanes & (search.reach.lanes() >= 0);
@@ -211,7 +211,7 @@ void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, 
 
 void find_transmittance(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
                         Floats& share) {
-  TransmittanceSearch search{geometry, rays};
+  TransmittanceSearch search{{geometry, rays}};
   ObjectWalk(geometry, role, search).run(rays, 0.0F, lanes);
   share = zero_unless(lanes & (search.reach.lanes() >= 0),
                       exp(to_floats(search.depth) * (-1 / TransmittanceSearch::kSteps)));

@@ -12,9 +12,6 @@ struct Rays {
   /// The triangle that the ray leaves. It is passed over, since a sliver's test rounds too much to be
   /// cleared.
   Primitives from{};
-  /// Decides which blended surfaces it passes; by default, its own hash. The pieces of one ray share a seed,
-  /// so that a surface which two of them meet gets one chance.
-  const Bits* seed = nullptr;
 };
 
 struct Hits {
@@ -34,7 +31,10 @@ HWY_INLINE Hits select(Where where, const Hits& yes, const Hits& no) {
 }
 
 /// The first surface of an object in that role. Where several coincide, it is the one of the lowest rank.
-void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes, Hits& hits);
+/// `seed` decides which blended surfaces a ray passes, and is by default its own hash. The pieces of one ray
+/// share a seed, so that a surface which two of them meet gets one chance.
+void intersect(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes, Hits& hits,
+               const Bits* seed = nullptr);
 
 /// Takes the rays that an object in that role blocks out of `lanes`.
 void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, Where& lanes);

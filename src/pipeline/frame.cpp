@@ -21,6 +21,14 @@ double PlannedBake::bytes() const {
   return total;
 }
 
+template <class Fetch>
+auto Frame::kept(const InputPath& file, const Digest& recipe, const Fetch& fetch) const {
+  const Digest key = recipe.then(file.path.native());
+  const std::scoped_lock lock(kept_mutex_);
+  if (!kept_.contains(key)) kept_.emplace(key, fetch());
+  return std::static_pointer_cast<typename decltype(fetch())::element_type>(kept_[key]);
+}
+
 class Frame::Context final : public BakeContext {
  public:
   /// There is no `bake` while it is being planned.
@@ -40,9 +48,8 @@ class Frame::Context final : public BakeContext {
   }
   GridPtr decoded(const InputPath& file, const Digest& settings,
                   FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const override {
-    GridPtr grid = frame_.loaded_->inputs.grid(file, settings, decode);
-    if (file.is_sequence) frame_.keep(grid);
-    return grid;
+    const auto fetch = [&] { return frame_.loaded_->inputs.grid(file, settings, decode); };
+    return file.is_sequence ? frame_.kept(file, settings, fetch) : fetch();
   }
   std::shared_ptr<const BakeState> earlier_state() const override { return services_.earlier; }
   const StateStore* states() const override { return services_.states; }
@@ -203,28 +210,17 @@ GridLayout Frame::layout(const BakeRef& ref) const {
 const Grid& Frame::grid(const BakeRef& ref) const { return *bake(ref.bake()).result->grids.at(ref.part()); }
 
 std::shared_ptr<const Image> Frame::image(const InputPath& file) const {
-  std::shared_ptr<const Image> image = loaded_->inputs.image(file);
-  if (file.is_sequence) keep(image);
-  return image;
+  return kept(file, digest_of("image"), [&] { return loaded_->inputs.image(file); });
 }
 
 std::shared_ptr<const SkyMap> Frame::sky(const InputPath& file) const { return loaded_->inputs.sky(file); }
 
 const ModelFile& Frame::model(const InputPath& file) const {
-  const std::shared_ptr<const ModelFile> model = loaded_->inputs.model(file);
-  keep(model);
-  return *model;
+  return *kept(file, digest_of("model"), [&] { return loaded_->inputs.model(file); });
 }
 
 const Mesh* Frame::mesh(const InputPath& file, const Prototype& prototype) const {
-  const std::shared_ptr<const Mesh> mesh = loaded_->inputs.mesh(file, prototype);
-  keep(mesh);
-  return mesh.get();
-}
-
-void Frame::keep(std::shared_ptr<const void> input) const {
-  const std::scoped_lock lock(kept_mutex_);
-  kept_.insert(std::move(input));
+  return kept(file, prototype.digest(), [&] { return loaded_->inputs.mesh(file, prototype); }).get();
 }
 
 }  // namespace fieldbake

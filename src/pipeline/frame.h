@@ -91,12 +91,14 @@ class Frame final : public Assets {
   Digest key_from(const Provenance& provenance, FunctionRef<Digest(const BakeRef&)> key_of_ref) const;
   /// Gives `later.start` the results that the bake refers to, computing only those that differ from ours.
   void prepare_start(const PlannedBake& later, Warn warn) const;
-  /// Keeps an input for as long as this frame lives, since a later one may have replaced it by then.
-  void keep(std::shared_ptr<const void> input) const;
+  /// What `fetch` gives for that file and recipe, kept for as long as this frame lives, since a later frame
+  /// may take its place among the scene's inputs.
+  template <class Fetch>
+  auto kept(const InputPath& file, const Digest& recipe, const Fetch& fetch) const;
 
   std::shared_ptr<LoadedScene> loaded_;
   mutable std::mutex kept_mutex_;
-  mutable std::set<std::shared_ptr<const void>> kept_;
+  mutable std::map<Digest, std::shared_ptr<const void>> kept_;
   std::shared_ptr<const SceneSnapshot> snapshot_;
   std::map<std::string_view, const Bake*> untried_;
   std::deque<PlannedBake> bakes_;

@@ -38,11 +38,8 @@ HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits
                  sagitta = whole_sagitta * square(to_floats(width) * (1.0F / kPieces));
     // Chords overlap, or a surface right at a joint could be missed from both sides.
     const Floats overlap = min(0.125F * size, 0.5F * (smooth + arc.scale * t));
-    const Rays rays{curve.start + (from - direction * overlap),
-                    direction,
-                    overlap + size + 4e-6F * size_in_all,
-                    {},
-                    &seed};
+    const Rays rays{curve.start + (from - direction * overlap), direction,
+                    overlap + size + 4e-6F * size_in_all};
 
     Where passed = lanes & (sagitta > flatness) & below(1, width);
     if (any(passed)) {
@@ -52,7 +49,7 @@ HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits
       passed = passed & !near;
     } else {
       Hits hits{};
-      intersect(scene.geometry, kVisible, rays, lanes, hits);
+      intersect(scene.geometry, kVisible, rays, lanes, hits, &seed);
       if (const Where found = hits.found(); any(found)) {
         const Floats share = t + span * clamp((hits.distance - overlap) / size, 0.0F, 1.0F);
         end.hits = select(found, hits, end.hits);

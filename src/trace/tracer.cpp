@@ -61,17 +61,14 @@ class WaveTracer {
   HWY_INLINE Landing fly_straight(const Rays& rays, const TwoFloat3& direction, Where lanes) const {
     Landing end{{rays.reach}, rays.origin, rays.direction, rays.reach};
     if (scene_.geometry.empty()) return end;
-    intersect(scene_.geometry, kVisible, rays, lanes, end.hits);
+    intersect(scene_.geometry, kVisible, rays, lanes, end.hits, &seed_);
     end.run = end.hits.distance;
     if (const Where is_far = end.hits.found() & (end.run > restart_beyond_); any(is_far)) {
       const Floats skipped = 0.999F * end.run;
-      const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()),
-                      rays.direction,
-                      rays.reach - skipped,
-                      {},
-                      rays.seed};
+      const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()), rays.direction,
+                      rays.reach - skipped};
       Hits hits{};
-      intersect(scene_.geometry, kVisible, rest, is_far, hits);
+      intersect(scene_.geometry, kVisible, rest, is_far, hits, &seed_);
       end.position = select(is_far, rest.origin, end.position);
       end.run = select(is_far, hits.distance, end.run);
       hits.distance += skipped;
@@ -86,9 +83,8 @@ class WaveTracer {
     const Floats contact = first_contact(scene_.fields, origin, direction.high, scene_.reach, lanes);
     const Primitives from{load(rays_.from_object, first), load(rays_.from_primitive, first)};
     set_seed([&](const auto& rows) HWY_ATTR { return load(rows, first); });
-    const Landing end =
-        fly_straight({origin, direction.high, min(contact * kContactOverlap, scene_.reach), from, &seed_},
-                     direction, lanes);
+    const Landing end = fly_straight(
+        {origin, direction.high, min(contact * kContactOverlap, scene_.reach), from}, direction, lanes);
     const Where is_hit = end.hits.found(), boards = lanes & (contact < scene_.reach) & !is_hit;
 
     TwoFloat3 position = select(is_hit, end.position, origin);
@@ -179,9 +175,9 @@ class WaveTracer {
       const TwoFloat3 direction = load(ends_.direction, first);
       const Floats overlap = min(0.5F * load(smooth_, first), 1e-4F * flown);
       set_seed([&](const auto& rows) HWY_ATTR { return load(rows, first); });
-      const Landing end = fly_straight(
-          {exit + direction.high * -overlap, direction.high, scene_.reach - length + overlap, {}, &seed_},
-          direction, leaves);
+      const Landing end =
+          fly_straight({exit + direction.high * -overlap, direction.high, scene_.reach - length + overlap},
+                       direction, leaves);
       is_hit = end.hits.found();
       position = select(is_hit, end.position, position);
       length = select(is_hit, length - overlap + end.hits.distance, length);
@@ -219,7 +215,7 @@ class WaveTracer {
   Polylines& paths_;
   float restart_beyond_;
   void* scratch_;
-  Bits seed_;  ///< as in Rays
+  Bits seed_;  ///< as `intersect` takes it
 
   Row<int32_t> queue_;  ///< the slots of the rays in flight
   int waiting_ = 0;
