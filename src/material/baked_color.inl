@@ -18,7 +18,7 @@ struct Between {
 
 /// Trilinear.
 HWY_INLINE Floats read_grid(const GridView& grid, const Floats3& cell, int channel = 0) {
-  const auto [nx, ny, nz] = grid.size;
+  const int32_t nx = grid.size[0], ny = grid.size[1], nz = grid.size[2];
   const Between x(cell.x, nx, grid.tiles), y(cell.y, ny, grid.tiles), z(cell.z, nz, grid.tiles);
   const bool has_pairs = grid.channels == 1 && !grid.tiles && nx > 1;
   const auto row = [&](Ints start) HWY_ATTR {

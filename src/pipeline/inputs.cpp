@@ -128,7 +128,7 @@ std::shared_ptr<const Inputs::LoadedModel> Inputs::load_model(const InputPath& f
     };
     ModelFile model = decode_model(file.path, read_part, memory_left());
     if (files.failure) throw Error(*files.failure);
-    return std::make_shared<const LoadedModel>(std::move(model), std::move(files));
+    return std::make_shared<const LoadedModel>(LoadedModel{std::move(model), std::move(files)});
   });
   if (models_.insert(file.path).second) {
     if (!loaded->file.warnings.empty()) warnings_.try_emplace(file.path, loaded->file.warnings);
