@@ -15,7 +15,7 @@ void accel_at(const FieldTable& table, const Float3& high, const Float3& rest, v
               Float3& result) {
   Surroundings around(table, scratch);
   around.gather({Floats3::splat(high), Floats3::splat(rest)}, first_lanes<float>(Floats::kCount));
-  const Floats3 sum = around.accel(Floats3::zero());
+  const Floats3 sum = around.accel(Floats3::zero(), Floats3::zero());
   for (int axis = 0; axis < 3; ++axis) result[axis] = hn::GetLane(sum[axis].raw);
 }
 

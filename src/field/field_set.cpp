@@ -1,7 +1,6 @@
 #include "field/field_set.h"
 
 #include "field/accel_at.h"
-#include "field/layout.h"
 
 namespace fieldbake {
 namespace {
@@ -40,15 +39,27 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
     record.band_count = field.bands.size();
     bands_.insert(bands_.end(), field.bands.begin(), field.bands.end());
     records_.push_back(record);
+    facts_.push_back({entry.name.text, field.bounds,
+                      entry.value.caustics.value_or(entry.value.type->is_caster()), field.black_hole});
     boxes.push_back(field.bounds);
   }
   tree_ = Bvh(boxes, boxes.size() <= kFlatList ? kFlatList : 4);
+  for (uint32_t i = 0; i < records_.size(); ++i) {
+    const Box around = boxes[i].grown(0.01 * largest(boxes[i].size()));
+    const auto is_near = [&](const Box& box) {
+      return smallest(min(box.max, around.max) - max(box.min, around.min)) >= 0;
+    };
+    records_[i].is_lone = records_[i].is_lone && !tree_.walk({}, is_near, [&](uint32_t other) {
+      return other != i && is_near(boxes[other]);
+    });
+  }
   nodes_.resize(tree_.nodes.size());
   if (!empty()) fit_balls(tree_, 0, records_, nodes_);
 }
 
-FieldTable FieldSet::table() const {
-  return {records_.data(), bands_.data(), nodes_.data(), tree_.items.data(), uint32_t(records_.size())};
+FieldTable FieldSet::table(bool is_forward) const {
+  return {records_.data(),           bands_.data(), nodes_.data(), tree_.items.data(),
+          uint32_t(records_.size()), is_forward};
 }
 
 Vec3 FieldSet::accel_at(Vec3 p) const { return empty() ? Vec3{} : fieldbake::accel_at(table(), p); }

@@ -37,6 +37,8 @@ struct FieldRecord {
   Float3 centre_rest;
   /// A sphere under a uniform scale has the world's axes and units, and needs neither matrix.
   bool is_round;
+  /// It is round, pulls only along its radius, and comes near no other field. Rays in it keep to one plane.
+  bool is_lone;
   Float3x3 local_from_world;
   Float3x3 world_from_local_force;
   /// Takes the field into the unit ball if it is a sphere, and otherwise into the cube from -1 to 1.
@@ -76,6 +78,7 @@ struct FieldTable {
   const FieldNode* nodes;
   const uint32_t* items;
   uint32_t field_count;
+  bool is_forward = false;  ///< whether rays go the way that light does; those from the eye retrace it
 };
 
 }  // namespace fieldbake

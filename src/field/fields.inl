@@ -18,6 +18,11 @@ class Surroundings {
         indices_(reinterpret_cast<uint32_t*>(locals_ + table.field_count)) {}
 
   HWY_INLINE void gather(const TwoFloat3& p, Where lanes) {
+    if (count_ == 1 && locals_->field->is_lone) {
+      find_locals(*locals_->field, p, lanes, *locals_);
+      if (none(lanes ^ locals_->inside))
+        return find_bands(table_.bands + locals_->field->first_band, *locals_);
+    }
     uint32_t candidates = 0;
     const auto holds = [&](const Ball& ball) HWY_ATTR {
       const Floats3 offset = p.high - Floats3::splat(ball.centre);
@@ -46,10 +51,11 @@ class Surroundings {
   HWY_INLINE uint32_t* spare() const { return indices_ + table_.field_count; }
 
   /// At a world offset from the points, within the bands that they stand in.
-  HWY_INLINE Floats3 accel(const Floats3& offset) const {
+  HWY_INLINE Floats3 accel(const Floats3& offset, const Floats3& heading) const {
     Floats3 sum = Floats3::zero();
     for (const FieldLocals& locals : *this) {
-      const Floats3 local = local_accel(locals, locals.q + to_local(*locals.field, offset));
+      const Floats3 local =
+          local_accel(locals, locals.q + to_local(*locals.field, offset), heading, table_.is_forward);
       sum = sum + zero_unless(locals.inside, force_to_world(*locals.field, local));
     }
     return sum;

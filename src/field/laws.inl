@@ -17,18 +17,28 @@ HWY_INLINE void with_law(TypeList<Types...>, const FieldRecord& field, const Use
   void(((is<Types>(field) && (use(law_of<Types>(field)), true)) || ...));
 }
 
-/// Out of line, so that the commonest laws keep their registers.
-HWY_NOINLINE inline void rarer_accel(const FieldLocals& locals, const Floats3& q, Floats3& result) {
-  with_law(kFieldTypes, *locals.field, [&](const auto& law) HWY_ATTR { result = law.accel(locals, q); });
+/// Out of line, so that the commonest law keeps its registers.
+HWY_NOINLINE inline void rarer_accel(const FieldLocals& locals, const Floats3& q, const Floats3& heading,
+                                     bool is_forward, Floats3& result) {
+  with_law(kFieldTypes, *locals.field, [&]<class Law>(const Law& law) HWY_ATTR {
+    if constexpr (Dragging<Law>) {
+      result = law.dragged_accel(q, to_local(*locals.field, heading), is_forward);
+    } else if constexpr (General<Law>) {
+      result = law.accel(locals, q);
+    } else {
+      result = q * law.pull(locals, dot(q, q));
+    }
+  });
 }
 
-HWY_INLINE Floats3 local_accel(const FieldLocals& locals, const Floats3& q) {
+/// `heading` is in the world's axes.
+HWY_INLINE Floats3 local_accel(const FieldLocals& locals, const Floats3& q, const Floats3& heading,
+                               bool is_forward) {
   const FieldRecord& field = *locals.field;
   if (is<Radial>(field) && field.outline == Level::kSphere)
-    return law_of<Radial>(field).from_point(locals, q);
-  if (is<Schwarzschild>(field)) return law_of<Schwarzschild>(field).accel(locals, q);
+    return q * law_of<Radial>(field).pull(locals, dot(q, q));
   Floats3 result;
-  rarer_accel(locals, Floats3(q), result);
+  rarer_accel(locals, Floats3(q), Floats3(heading), is_forward, result);
   return result;
 }
 

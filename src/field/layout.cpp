@@ -62,6 +62,17 @@ FieldLayout lens_layout(const Placement& placement, double radius) {
   return field;
 }
 
+FieldLayout black_hole_layout(const Placement& placement, double mass, double spin,
+                              std::optional<double> radius) {
+  FieldLayout field = sphere_layout(placement, radius.value_or(1000 * mass));
+  field.record.strictness = 1.3F;  // errors grow on the way round
+  // A spin is turned as the product of the other two axes is, which tells in a mirrored placement.
+  const Mat3 axes = placement.world_from_local();
+  field.black_hole = {field.centre, normalize(cross(axes.column(2), axes.column(0))),
+                      mass * largest(abs(placement.scale)), spin};
+  return field;
+}
+
 FieldLayout rounded_box_layout(const Placement& placement, Vec3 size, double radius) {
   FieldLayout field =
       place(placement, Level::kBoxDistance, Box::around({}, size / 2).grown(radius), Vec3::all(1));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <vector>
 
 #include "field/field_table.h"
@@ -9,12 +10,19 @@
 
 namespace fieldbake {
 
+/// As the world sees it.
+struct BlackHole {
+  Vec3 centre, axis;
+  double mass, spin;
+};
+
 struct FieldLayout {
   FieldRecord record;
   std::vector<Band> bands;  ///< none if the field takes up no room
   Box bounds;
   Vec3 centre;
   double stretch = 1;  ///< the record's lengths for each local one
+  std::optional<BlackHole> black_hole;
 
   /// A sphere's level at a local radius.
   float level(double radius) const { return float(square(radius * stretch)); }
@@ -36,6 +44,10 @@ FieldLayout sphere_layout(const Placement& placement, double radius);
 
 /// A sphere whose index is smooth at the centre, and falls to 1 at the rim.
 FieldLayout lens_layout(const Placement& placement, double radius);
+
+/// A sphere of 1000 masses, unless it is given a radius.
+FieldLayout black_hole_layout(const Placement& placement, double mass, double spin,
+                              std::optional<double> radius);
 
 /// All within `radius` of a centred box. A law sees local units.
 FieldLayout rounded_box_layout(const Placement& placement, Vec3 size, double radius);

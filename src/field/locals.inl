@@ -63,6 +63,7 @@ struct FieldLocals {
   const FieldRecord* field;
   Floats3 q;
   LevelAt outline;
+  Floats radius;  ///< for Level::kSphere
   Where inside;
   Floats low, high, offset, gain;  ///< the lane's Band
   Floats3 side;                    ///< of the box, for Level::kBoxDistance, on each axis: -1, 0 or 1
@@ -103,6 +104,7 @@ HWY_INLINE void find_locals(const FieldRecord& field, const TwoFloat3& p, Where 
   locals.q = to_local(field, p);
   locals.outline = level_at(field.outline, field, locals.q);
   locals.inside = lanes & (locals.outline.value <= field.outer);
+  if (field.outline == Level::kSphere) locals.radius = sqrt(locals.outline.value);
   if (field.outline != Level::kBoxDistance) return;
   const auto side = [&](int axis) HWY_ATTR {
     return zero_unless(abs(locals.q[axis]) > field.half[axis], with_sign_of(locals.q[axis], 1));

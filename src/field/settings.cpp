@@ -17,6 +17,7 @@ class Listed final : public FieldType {
   static std::shared_ptr<FieldType> make() { return std::make_shared<Listed>(); }
 
   void describe(Keys& keys) override { settings_.describe(keys); }
+  bool is_caster() const override { return Type::kIsCaster; }
 
   void check(const Assets& assets) const override {
     if constexpr (requires { settings_.check(assets); }) settings_.check(assets);
@@ -27,6 +28,8 @@ class Listed final : public FieldType {
     FieldLayout field = settings_.lay_out(placement, assets);
     field.record.type = one_lane::kFieldTypes.number_of<Type>();
     field.record.refracts = one_lane::Refracting<typename Type::Law>;
+    field.record.is_lone =
+        field.record.is_round && one_lane::Central<typename Type::Law>;  // until it has company
     return field;
   }
 
@@ -46,6 +49,8 @@ void FieldSettings::describe(Keys& keys) {
   keys.add_kind("type", type, kinds_in(one_lane::kFieldTypes),
                 "A push along the radius, or a refractive index.");
   placement.describe(keys);
+  keys.add("caustics", caustics, "Whether it bends suns and lamps, with `render.caustics`.")
+      .by_default("true, but not for air and black holes");
 }
 
 }  // namespace fieldbake

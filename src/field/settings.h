@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "schema/assets.h"
 #include "schema/placement.h"
@@ -16,6 +17,8 @@ class FieldType {
   virtual ~FieldType() = default;
 
   virtual void describe(Keys& keys) = 0;
+  /// Whether it casts caustics, unless the scene says.
+  virtual bool is_caster() const = 0;
   /// Throws bad_input if a bake has the wrong shape; this needs no baking.
   virtual void check(const Assets& assets) const = 0;
   /// Throws bad_input for that too, and if a bake's values do not suit.
@@ -26,6 +29,7 @@ struct FieldSettings {
   Provenance provenance;
   std::shared_ptr<FieldType> type;
   Placement placement;
+  std::optional<bool> caustics;
 
   void describe(Keys& keys);
 };

@@ -24,8 +24,9 @@ HWY_INLINE Floats depth_of(const Crossing& crossing, const Jitter& jitter, Float
   const Floats length = zero_unless(lanes, last - first);
   if (volume.steps_a_unit == Float3{}) return volume.density * length;
 
-  // Shadows of smoke are soft, so a jittered ray may stride over its detail.
-  const Stepping stepping{select(jitter.is_fixed, 1.0F, 0.25F), 1.0F, 0.6F,
+  // Shadows of smoke are soft, so a jittered ray may stride over its detail. What it misjudges would brighten
+  // the mean, by way of the exponential, so its steps stay thin.
+  const Stepping stepping{select(jitter.is_fixed, 1.0F, 0.25F), select(jitter.is_fixed, 1.0F, 2.0F), 0.3F,
                           select(jitter.is_fixed, 0.5F, jitter.shift)};
   const Floats steps = whole_steps(length * crossing.steps_a_metre(stepping)), step = length / steps;
   const Floats start = zero_unless(lanes, first) + stepping.jitter * step;

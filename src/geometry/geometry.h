@@ -13,7 +13,7 @@ class Materials;
 enum class ShapeKind : uint8_t { kSphere, kCube, kCylinder, kSquare, kRing, kPlane, kMesh };
 
 /// Which rays an object stops.
-enum Role : uint8_t { kVisible = 1, kCastsShadow = 2 };
+enum Role : uint8_t { kVisible = 1, kCastsShadow = 2, kEitherRole = 3 };
 
 /// An object of the scene, or one of the instances that a model is made of.
 struct ObjectRecord {

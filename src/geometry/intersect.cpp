@@ -217,9 +217,10 @@ void find_transmittance(const GeometryTable& geometry, Role role, const Rays& ra
                       exp(to_floats(search.depth) * (-1 / TransmittanceSearch::kSteps)));
 }
 
-void keep_near(const GeometryTable& geometry, const Rays& rays, const Floats& margin, Where& lanes) {
+void keep_near(const GeometryTable& geometry, Role role, const Rays& rays, const Floats& margin,
+               Where& lanes) {
   ProximitySearch search{rays, margin};
-  ObjectWalk(geometry, kVisible, search).run(rays, margin, lanes);
+  ObjectWalk(geometry, role, search).run(rays, margin, lanes);
   lanes = lanes & (search.reach.lanes() < 0);
 }
 

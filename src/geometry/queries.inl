@@ -44,8 +44,9 @@ void keep_unblocked(const GeometryTable& geometry, Role role, const Rays& rays, 
 void find_transmittance(const GeometryTable& geometry, Role role, const Rays& rays, const Where& lanes,
                         Floats& share);
 
-/// Takes out of `lanes` only rays that stay further than `margin` from every visible surface.
-void keep_near(const GeometryTable& geometry, const Rays& rays, const Floats& margin, Where& lanes);
+/// Takes out of `lanes` only rays that stay further than `margin` from every surface in that role.
+void keep_near(const GeometryTable& geometry, Role role, const Rays& rays, const Floats& margin,
+               Where& lanes);
 
 /// A ray's hit, with what shading needs to know of it.
 struct SurfacePoints {

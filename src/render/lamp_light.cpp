@@ -18,7 +18,7 @@ constexpr int kPicksAPixel = 64, kMostPicks = 16;
 /// Going down the tree costs about as much as lighting by this many lamps, whose rays keep together.
 constexpr int kLampsAPick = 4;
 /// A panel is lit by a grid of points, if nothing may be left to chance.
-constexpr int kPanelSide = 4;
+constexpr int kPanelSide = 8;
 
 /// Whatever is visible hides a light from the lanes that `see` it, since their bounce will meet that.
 HWY_INLINE Floats visibility(const World& world, const Rays& rays, bool is_sun, const Jitter& jitter,

@@ -44,12 +44,12 @@ HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits
     Where passed = lanes & (sagitta > flatness) & below(1, width);
     if (any(passed)) {
       Where near = passed;
-      keep_near(scene.geometry, rays, sagitta, near);
+      keep_near(scene.geometry, scene.role, rays, sagitta, near);
       width = select_ints(near, shift_right<1>(width), width);
       passed = passed & !near;
     } else {
       Hits hits{};
-      intersect(scene.geometry, kVisible, rays, lanes, hits, &seed);
+      intersect(scene.geometry, scene.role, rays, lanes, hits, &seed);
       if (const Where found = hits.found(); any(found)) {
         const Floats share = t + span * clamp((hits.distance - overlap) / size, 0.0F, 1.0F);
         end.hits = select(found, hits, end.hits);

@@ -14,10 +14,11 @@ struct Stride {
   Arc arc;
   Floats3 chord, first_velocity, last_velocity;
 
-  HWY_INLINE void complete() {
-    chord = arc.offset(1.0F);
-    first_velocity = arc.c[0] * arc.scale;
-    last_velocity = arc.heading(1.0F) * arc.scale;
+  HWY_INLINE void complete(const Floats3& direction, const Bending& step) {
+    arc.fit(direction, step);
+    first_velocity = direction * arc.scale;
+    chord = first_velocity + step.drift * arc.scale;
+    last_velocity = first_velocity + step.turn * arc.scale;
   }
 };
 
@@ -136,6 +137,15 @@ HWY_NOINLINE inline void cut_at_planes(const Stride& stride, const FieldLocals& 
     const Where felt = is_box ? lanes & (locals.outline.value > 0) : lanes;
     cut = min(cut, EdgeSearch(stride, locals, Level(int(Level::kX) + axis)).first_exit(felt, low, high));
   }
+}
+
+/// Whether all lanes are in a round field, and further from the edges of their bands than a step can take
+/// them.
+HWY_INLINE bool is_clear_of_edges(const FieldLocals& locals, Floats step, Where lanes) {
+  if (!locals.field->is_round) return false;
+  const Floats reach = 1.01F * step + 1e-5F * locals.radius, nearest = locals.radius - reach;
+  return none(lanes & !(locals.inside & (nearest * abs(nearest) > locals.low) &
+                        (square(locals.radius + reach) < locals.high)));
 }
 
 /// For a field that some lanes are in.

@@ -2,11 +2,18 @@
 
 template <class SlotOf>
 HWY_INLINE void add_corners(Polylines& paths, const SlotOf& slot_of, const Floats3& offset, Floats length,
-                            Where lanes) {
+                            Floats log_index, Where lanes) {
   const Spilled3 offsets(offset);
-  const Spilled<float> lengths(length);
-  for_each_lane(lanes, [&](int lane) HWY_ATTR { paths.add(slot_of(lane), offsets[lane], lengths[lane]); });
+  const Spilled<float> lengths(length), log_indices(log_index);
+  for_each_lane(lanes, [&](int lane) HWY_ATTR {
+    paths.add(slot_of(lane), offsets[lane], lengths[lane], log_indices[lane]);
+  });
 }
+
+/// ln n along a step. Only photons keep count of it.
+struct IndexSpan {
+  Floats start, rise;
+};
 
 /// A leg that turns by some angle strays from its chord by at most a quarter of that times its length. So
 /// gentle steps, as through heat haze, join into one leg, and a sharp one is cut into several.
@@ -17,7 +24,8 @@ class PathRecorder {
       : leg_length(length), leg_turn(turn), stray_(stray), paths_(paths), slots_(slots), origin_(origin) {}
 
   /// The curve's lengths count from `straight`.
-  HWY_NOINLINE void add(const CurveSegment& curve, const Floats& straight) {
+  HWY_NOINLINE void add(const CurveSegment& curve, const Floats& straight, const IndexSpan& index) {
+    constexpr float kEvenIndex = 0.02F;   // the most that ln n changes along a leg
     constexpr float kFlatness = 2e-4F;    // of a step: none is cut more finely
     constexpr float kCornerTurn = 1e18F;  // so large that the leg must end
     const Floats size = curve.size(), sagitta = sagitta_of(curve), turn = 8 * sagitta / max(size, 1e-30F);
@@ -25,14 +33,20 @@ class PathRecorder {
     const Floats start_length = straight + curve.start_length;
     const auto slot_of = [this](int lane) { return slots_[lane]; };
 
+    const Where is_graded = abs(index.rise) > 0.1F * kEvenIndex;
     const Where is_new =
-        curve.lanes & (leg_length > 0) & ((leg_turn + turn) * (leg_length + size) > 4 * stray_);
-    add_corners(paths_, slot_of, start, start_length, is_new);
-    const Floats legs = 1 + floor(min(sqrt(sagitta / max(kFlatness * size + 1e-30F, stray_)), 1000.0F));
+        curve.lanes & (leg_length > 0) & (is_graded | ((leg_turn + turn) * (leg_length + size) > 4 * stray_));
+    const Floats legs =
+        1 +
+        floor(min(max(sqrt(sagitta / max(kFlatness * size + 1e-30F, stray_)), abs(index.rise) / kEvenIndex),
+                  1000.0F));
+    const auto index_along = [&](int leg)
+                                 HWY_ATTR { return index.start + index.rise * (float(leg) + 0.5F) / legs; };
+    add_corners(paths_, slot_of, start, start_length, index_along(0), is_new);
     for (int i = 1; any(curve.lanes & (legs > float(i))); ++i) {
       const Floats t = curve.share * float(i) / legs;
       add_corners(paths_, slot_of, start + curve.arc.offset(t), start_length + curve.arc.scale * t,
-                  curve.lanes & (legs > float(i)));
+                  index_along(i), curve.lanes & (legs > float(i)));
     }
     const Where goes_on = equal(legs, 1) & !is_new;
     leg_length = select(curve.lanes, zero_unless(goes_on, leg_length) + size / legs, leg_length);

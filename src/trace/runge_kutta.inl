@@ -32,13 +32,14 @@ inline constexpr Tableau kDrift = [] {
 }();
 
 /// Each stage's curvature times the step.
-using Turns = std::array<Floats3, kStages>;
+template <class Vector>
+using Turns = std::array<Vector, kStages>;
 
-template <const Tableau& kWeights, int kRow, int kLast = kStages - 1>
-HWY_INLINE Floats3 combine(const Turns& turns) {
+template <const Tableau& kWeights, int kRow, int kLast = kStages - 1, class Vector>
+HWY_INLINE Vector combine(const Turns<Vector>& turns) {
   constexpr auto kWeight = float(kWeights[kRow][kLast]);
   if constexpr (kLast == 0) {
-    return kWeight == 0 ? Floats3::zero() : turns[0] * kWeight;
+    return kWeight == 0 ? Vector::zero() : turns[0] * kWeight;
   } else if constexpr (kWeight == 0) {
     return combine<kWeights, kRow, kLast - 1>(turns);
   } else {
@@ -48,13 +49,32 @@ HWY_INLINE Floats3 combine(const Turns& turns) {
 
 }  // namespace dormand_prince
 
-/// The part of `a` that turns a ray heading along `v`, in radians a metre.
-HWY_INLINE Floats3 curvature(const Floats3& a, const Floats3& v) { return a - v * dot(a, v); }
+/// How a step leaves its straight line, in units of its length.
+struct Bending {
+  Floats3 drift, turn;
+  Floats3 first, last;  ///< the curvature at its ends
+  Floats error2;        ///< the estimated error of its direction, squared
+};
+
+HWY_INLINE Bending select(Where where, const Bending& yes, const Bending& no) {
+  return {select(where, yes.drift, no.drift), select(where, yes.turn, no.turn),
+          select(where, yes.first, no.first), select(where, yes.last, no.last),
+          select(where, yes.error2, no.error2)};
+}
 
 /// A step as a curve: its offset from the start is scale x t (c0 + c1 t + ... + c4 t^4), for t from 0 to 1.
 struct Arc {
   Floats scale;
   std::array<Floats3, 5> c;
+
+  /// The quintic that matches position, direction and curvature at both ends.
+  HWY_INLINE void fit(const Floats3& direction, const Bending& step) {
+    const Floats3 half_first = step.first * 0.5F, away = step.drift - half_first,
+                  round = step.turn - step.first;
+    const Floats3 change = step.last * 0.5F - half_first;
+    c = {direction, half_first, away * 10.0F - round * 4.0F + change,
+         round * 7.0F - away * 15.0F - change * 2.0F, away * 6.0F - round * 3.0F + change};
+  }
 
   /// How far it has left its first line, and how far it has turned.
   HWY_INLINE Floats3 drift(Floats t) const {
@@ -74,29 +94,80 @@ struct Arc {
   }
 };
 
-template <int kStage = 0>
-HWY_INLINE void run_stages(const Surroundings& around, const Floats3& direction, Floats h,
-                           dormand_prince::Turns& turns) {
+/// A step among any fields.
+struct InSpace {
+  using Vector = Floats3;
+
+  const Surroundings& around;
+  Floats3 direction;
+  Floats h;
+
+  /// The part of the acceleration that turns the ray, times the step.
+  HWY_INLINE Floats3 turn_at(float node, const Floats3& drift, const Floats3& turn) const {
+    const Floats3 heading = direction + turn, a = around.accel((direction * node + drift) * h, heading);
+    return (a - heading * dot(a, heading)) * h;
+  }
+  static HWY_INLINE Floats3 in_world(const Floats3& v) { return v; }
+  static HWY_INLINE Floats length2(const Floats3& v) { return dot(v, v); }
+};
+
+/// A vector in a ray's plane: so much of its first direction, and so much of the way from the centre to its
+/// line.
+struct PlaneVector {
+  Floats along, out;
+
+  static HWY_INLINE PlaneVector zero() { return {0.0F, 0.0F}; }
+  HWY_INLINE PlaneVector operator+(const PlaneVector& other) const {
+    return {along + other.along, out + other.out};
+  }
+  HWY_INLINE PlaneVector operator*(Floats factor) const { return {along * factor, out * factor}; }
+};
+
+/// A step in a lone field, which takes little more than half of the work.
+template <class Law>
+struct InPlane {
+  using Vector = PlaneVector;
+
+  const FieldLocals& locals;
+  Law law;
+  Floats3 direction;
+  Floats h;
+  Floats past = dot(locals.q, direction);
+  Floats3 miss = locals.q - direction * past;
+  Floats miss2 = dot(miss, miss);
+
+  HWY_INLINE PlaneVector turn_at(float node, const PlaneVector& drift, const PlaneVector& turn) const {
+    const PlaneVector q{past + (node + drift.along) * h, 1 + drift.out * h},
+        heading{1 + turn.along, turn.out};
+    const Floats weighted = q.out * miss2, outward = q.along * heading.along + weighted * heading.out;
+    return PlaneVector{q.along - heading.along * outward, q.out - heading.out * outward} *
+           (law.pull(locals, q.along * q.along + weighted * q.out) * h);
+  }
+  HWY_INLINE Floats3 in_world(const PlaneVector& v) const { return direction * v.along + miss * v.out; }
+  HWY_INLINE Floats length2(const PlaneVector& v) const { return square(v.along) + square(v.out) * miss2; }
+};
+
+template <class Space, int... kStage>
+HWY_INLINE Bending run_stages(const Space& space, std::integer_sequence<int, kStage...>) {
   using namespace dormand_prince;
-  const Floats3 offset = (direction * kNodes[kStage] + combine<kDrift, kStage>(turns)) * h;
-  turns[kStage] = curvature(around.accel(offset), direction + combine<kTurn, kStage>(turns)) * h;
-  if constexpr (kStage + 1 < kStages) run_stages<kStage + 1>(around, direction, h, turns);
+  Turns<typename Space::Vector> turns;
+  ((turns[kStage] =
+        space.turn_at(kNodes[kStage], combine<kDrift, kStage>(turns), combine<kTurn, kStage>(turns))),
+   ...);
+  return {space.in_world(combine<kDrift, kStages - 1>(turns)),
+          space.in_world(combine<kTurn, kStages - 1>(turns)), space.in_world(turns.front()),
+          space.in_world(turns.back()), space.length2(combine<kError, 0>(turns))};
 }
 
-/// Bends the straight `arc` in the `bent` lanes, and returns the estimated error of its direction.
-HWY_INLINE Floats bend(const Surroundings& around, Where bent, Arc& arc) {
-  using namespace dormand_prince;
-  Turns turns;
-  run_stages(around, arc.c[0], arc.scale, turns);
+inline constexpr std::make_integer_sequence<int, dormand_prince::kStages> kEveryStage;
 
-  // The quintic that matches position, direction and curvature at both ends.
-  const Floats3 half_first = turns[0] * 0.5F;
-  const Floats3 drift = combine<kDrift, kStages - 1>(turns) - half_first;
-  const Floats3 turn = combine<kTurn, kStages - 1>(turns) - turns[0];
-  const Floats3 change = turns[kStages - 1] * 0.5F - half_first;
-  arc.c[1] = zero_unless(bent, half_first);
-  arc.c[2] = zero_unless(bent, drift * 10.0F - turn * 4.0F + change);
-  arc.c[3] = zero_unless(bent, turn * 7.0F - drift * 15.0F - change * 2.0F);
-  arc.c[4] = zero_unless(bent, drift * 6.0F - turn * 3.0F + change);
-  return zero_unless(bent, length(combine<kError, 0>(turns)));
+HWY_NOINLINE inline void bend_in_space(const Surroundings& around, const Floats3& direction, const Floats& h,
+                                       Bending& step) {
+  step = run_stages(InSpace{around, direction, h}, kEveryStage);
+}
+
+template <class Law>
+HWY_NOINLINE void bend_in_plane(const FieldLocals& locals, const Law& law, const Floats3& direction,
+                                const Floats& h, Bending& step) {
+  step = run_stages(InPlane<Law>{locals, law, direction, h}, kEveryStage);
 }

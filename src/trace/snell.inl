@@ -8,13 +8,16 @@ struct Interface {
   Floats overshoot;  ///< metres that would take the ray safely back
 };
 
+HWY_INLINE Where is_within(const FieldRecord& field, const TwoFloat3& p) {
+  return level_at(field.outline, field, to_local(field, p)).value <= field.outer;
+}
+
 HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const TwoFloat3& start,
                             const TwoFloat3& end, Interface& interface) {
   const Floats3 q = to_local(field, end);
   const LevelAt at = level_at(field.outline, field, q);
   const Where inside = at.value <= field.outer;
-  const Where crossed =
-      lanes & (inside ^ (level_at(field.outline, field, to_local(field, start)).value <= field.outer));
+  const Where crossed = lanes & (inside ^ is_within(field, start));
   if (none(crossed)) return;
 
   const Floats3 gradient = force_to_world(field, at.gradient);
@@ -28,9 +31,9 @@ HWY_INLINE void add_outline(const FieldRecord& field, Where lanes, const TwoFloa
 }
 
 /// Refracts the lanes that crossed one of these fields' outlines on their way from `start` to `p`, or
-/// reflects them back. The others are taken out of `lanes`.
+/// reflects them back. The others are taken out of `lanes`. `jump` is the index before over the index after.
 HWY_NOINLINE inline void refract(const FieldTable& table, std::span<uint32_t> fields, Where& lanes,
-                                 const TwoFloat3& start, TwoFloat3& p, TwoFloat3& heading) {
+                                 const TwoFloat3& start, TwoFloat3& p, TwoFloat3& heading, Floats& jump) {
   if (fields.size() > 1) std::sort(fields.begin(), fields.end());
   Interface interface { first_lanes<float>(0), 1.0F, Floats3::zero(), 0.0F };
   for (const uint32_t index : fields) add_outline(table.fields[index], lanes, start, p, interface);
@@ -42,6 +45,7 @@ HWY_NOINLINE inline void refract(const FieldTable& table, std::span<uint32_t> fi
                cos_out2 = (1 - ratio * ratio) + ratio * ratio * cos_in * cos_in;
   const Where reflects = cos_out2 < 0;
   const Floats cos_out = select(reflects, -abs(cos_in), sqrt(max(cos_out2, 0.0F)));
+  jump = select(reflects, 1.0F, ratio);
   const Floats3 along = heading.high - onward * cos_in;
   heading = select(crossed,
                    turned(heading, along * zero_unless(!reflects, ratio - 1) + onward * (cos_out - cos_in)),

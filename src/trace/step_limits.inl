@@ -9,9 +9,8 @@ HWY_INLINE Floats safe_step(const FieldLocals& locals, const Floats3& direction,
   const float share = std::min(boldness * field.ease, 1.0F);
   if (field.outline == Level::kSphere) {
     // What counts is that distance halfway along the step.
-    const Floats r = sqrt(locals.outline.value), speed = field.is_round ? 1.0F : length(heading);
-    const Floats outward = dot(locals.q, heading) / max(r, 1e-30F);
-    return max(r, field.least_reach) * share / (speed - 0.5F * share * outward);
+    const Floats r = max(locals.radius, 1e-18F), speed = field.is_round ? 1.0F : length(heading);
+    return max(r, field.least_reach) * share * r / (speed * r - 0.5F * share * dot(locals.q, heading));
   }
   if (field.outline == Level::kBoxDistance) {
     const Floats near_edge = max(locals.outline.value, field.least_reach) * share / length(heading);

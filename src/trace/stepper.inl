@@ -24,6 +24,7 @@ struct CurveSegment : Stride {
   Where is_kinked;  ///< refracted or reflected at its end
   TwoFloat3 start;
   Floats share, start_length;
+  Floats jump;  ///< at a kink, the index before it over the index after
 
   HWY_INLINE Floats size() const { return arc.scale * share; }
 };
@@ -31,7 +32,12 @@ struct CurveSegment : Stride {
 class Stepper {
  public:
   HWY_INLINE Stepper(const Tracer::Scene& scene, void* scratch)
-      : scene_(scene), table_(scene.fields), around_(table_, scratch) {}
+      : scene_(scene),
+        table_(scene.fields),
+        around_(table_, scratch),
+        wants_curves_(!scene.geometry.empty() || scene.path_stray >= 0 || table_.is_forward) {
+    curve_.jump = 1.0F;
+  }
 
   /// No lane's way depends on what the others hold.
   HWY_INLINE CurveSegment& step(Flights& flights) {
@@ -41,7 +47,7 @@ class Stepper {
     Floats& status = flights.status;
 
     around_.gather(start, flights.are_flying());
-    Where bent = nowhere();
+    Where bent = nowhere(), in_lone = nowhere();
     Floats longest = left, strictness = 1.0F;
     for (const FieldLocals& locals : around_) {
       status = select(locals.inside & (locals.outline.value <= locals.field->absorbing), Status::kAbsorbed,
@@ -49,6 +55,7 @@ class Stepper {
       longest = select(locals.inside, min(longest, safe_step(locals, direction, scene_.boldness)), longest);
       strictness = max(strictness, zero_unless(locals.inside, strictness_at(locals, direction)));
       bent = bent | locals.inside;
+      if (locals.field->is_lone) in_lone = in_lone | locals.inside;
     }
     status = select(flights.are_flying() & (left <= 0), Status::kEscaped, status);
     status = select(flights.are_flying() & (flights.steps >= scene_.most_steps), Status::kOutOfSteps, status);
@@ -59,11 +66,13 @@ class Stepper {
     const Floats past_all = dot(Floats3::splat(all.centre) - start.high, direction) + all.radius;
     Arc& arc = curve_.arc;
     arc.scale = select(bent, min(longest, flights.step), clamp(past_all, 0.0F, left));
-    arc.c = {direction, Floats3::zero(), Floats3::zero(), Floats3::zero(), Floats3::zero()};
-    Where accepted = flights.are_flying();
-    if (any(bent)) accepted = accepted & try_bending(bent, strictness, flights.step);
+    bend(direction, flights.are_flying(), bent, in_lone);
+    const Floats error2 = bending_.error2 * square(strictness * scene_.inverse_step_error);
+    flights.step =
+        select(bent, arc.scale * clamp(0.8F * inverse_eighth_root(error2), 0.2F, 5.0F), flights.step);
+    const Where accepted = flights.are_flying() & (error2 <= 1);
 
-    const Floats cut = first_edge(accepted, bent);
+    const Floats cut = first_edge(direction, accepted, bent, in_lone);
     status = select(accepted & !bent & (cut > 1), Status::kLeftFields, status);
     curve_.lanes = accepted & flights.are_flying();
     curve_.share = min(cut, 1.0F);
@@ -75,25 +84,65 @@ class Stepper {
     return curve_;
   }
 
+  /// How much ln n has risen along the last step, before any kink at its end: the integral of a.v, by Gauss's
+  /// rule. That holds even for pushes that have no index.
+  HWY_NOINLINE void find_index_rise(Floats& rise) const {
+    rise = 0.0F;
+    for (const auto& [node, weight] :
+         {std::pair(0.1127017F, 5.0F / 18), {0.5F, 8.0F / 18}, {0.8872983F, 5.0F / 18}}) {
+      const Floats t = node * curve_.share;
+      const Floats3 heading = curve_.arc.heading(t);
+      rise += weight * dot(around_.accel(curve_.arc.offset(t), heading), heading);
+    }
+    rise = zero_unless(curve_.lanes, rise * curve_.size());
+  }
+
  private:
-  /// Chooses the next step's length too. Returns the lanes whose error is small enough.
-  HWY_INLINE Where try_bending(Where bent, Floats strictness, Floats& next) {
-    const Floats error = bend(around_, bent, curve_.arc) * strictness * (1 / scene_.step_error);
-    next = select(bent, curve_.arc.scale * clamp(0.8F / sqrt(sqrt(error)), 0.2F, 5.0F), next);
-    return error <= 1;
+  /// To within a few percent, from the exponent: a float's bits are nearly its logarithm.
+  static HWY_INLINE Floats inverse_eighth_root(Floats x) {
+    constexpr uint32_t kOne = 0x3F7A0000;  // a little low, which halves the worst error
+    return bit_cast<float>(kOne + kOne / 8 - shift_right<3>(bit_cast<uint32_t>(abs(x))));
+  }
+
+  HWY_INLINE void bend(const Floats3& direction, Where flying, Where bent, Where in_lone) {
+    const Floats& h = curve_.arc.scale;
+    bool is_first = true;
+    const auto use = [&](Where lanes, const auto& compute) HWY_ATTR {
+      if (std::exchange(is_first, false)) return compute(bending_);
+      Bending some;
+      compute(some);
+      bending_ = select(lanes, some, bending_);
+    };
+    if (any(bent & !in_lone))
+      use(bent, [&](Bending& step) HWY_ATTR { bend_in_space(around_, direction, h, step); });
+    for (const FieldLocals& locals : around_) {
+      if (!locals.field->is_lone) continue;
+      with_law(kFieldTypes, *locals.field, [&]<class Law>(const Law& law) HWY_ATTR {
+        if constexpr (Central<Law>)
+          use(locals.inside, [&](Bending& step) HWY_ATTR { bend_in_plane(locals, law, direction, h, step); });
+      });
+    }
+    if (is_first || any(flying & !bent)) {
+      const Floats3 zero = Floats3::zero();
+      use(!bent, [&](Bending& step) HWY_ATTR { step = {zero, zero, zero, zero, 0.0F}; });
+    }
   }
 
   /// The share of the step at which it crosses its first edge; 2 where it crosses none.
-  HWY_INLINE Floats first_edge(Where lanes, Where bent) {
+  HWY_INLINE Floats first_edge(const Floats3& direction, Where lanes, Where bent, Where in_lone) {
     Floats cut = 2.0F;
     refracting_ = 0;
     if (none(lanes)) return cut;
-    curve_.complete();
+    // No other field can be met before leaving a lone one.
+    const Where is_open = lanes & !in_lone;
+    const bool is_clear = none(is_open) && is_clear_of_edges(*around_.begin(), curve_.arc.scale, lanes);
+    if (!is_clear || wants_curves_) curve_.complete(direction, bending_);
+    if (is_clear) return cut;
     for (const FieldLocals& locals : around_) {
       cut_at_edges(curve_, locals, lanes, cut);
       if (locals.field->refracts) around_.spare()[refracting_++] = uint32_t(locals.field - table_.fields);
     }
-    if (around_.end() - around_.begin() == ptrdiff_t{table_.field_count}) return cut;
+    if (none(is_open) || around_.end() - around_.begin() == ptrdiff_t{table_.field_count}) return cut;
 
     // Other fields matter if they touch the chord, widened by the sagitta. A straight one shortens as it
     // goes.
@@ -123,20 +172,32 @@ class Stepper {
     const Arc& arc = curve_.arc;
     const Where lanes = curve_.lanes;
     const Floats size = curve_.size();
-    flights.position =
-        select(lanes, moved(curve_.start, flights.direction, size, arc.drift(curve_.share)), curve_.start);
-    flights.direction = select(lanes, turned(flights.direction, arc.turn(curve_.share)), flights.direction);
+    Floats3 drift = bending_.drift * size, turn = bending_.turn;
+    if (const Where is_cut = lanes & (curve_.share < 1); any(is_cut)) {
+      drift = select(is_cut, arc.drift(curve_.share), drift);
+      turn = select(is_cut, arc.turn(curve_.share), turn);
+    }
+    flights.position = select(lanes, moved(curve_.start, flights.direction, size, drift), curve_.start);
+    flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
     flights.length =
         select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);
-    curve_.is_kinked = refracting_ > 0 ? lanes : nowhere();
-    if (refracting_ == 0) return;
-    refract(table_, {around_.spare(), refracting_}, curve_.is_kinked, curve_.start, flights.position,
-            flights.direction);
+    const std::span refracting(around_.spare(), refracting_);
+    curve_.is_kinked = nowhere();
+    for (const uint32_t index : refracting) {
+      const FieldRecord& field = table_.fields[index];
+      curve_.is_kinked =
+          curve_.is_kinked | (lanes & (is_within(field, curve_.start) ^ is_within(field, flights.position)));
+    }
+    if (any(curve_.is_kinked))
+      refract(table_, refracting, curve_.is_kinked, curve_.start, flights.position, flights.direction,
+              curve_.jump);
   }
 
   const Tracer::Scene& scene_;
   const FieldTable& table_;
   Surroundings around_;
+  bool wants_curves_;  ///< or else a step's arc is fitted only near an edge
+  Bending bending_;
   CurveSegment curve_;
   uint32_t refracting_ = 0;  ///< fields near this step, listed in `around_.spare()`
 };

@@ -61,14 +61,14 @@ class WaveTracer {
   HWY_INLINE Landing fly_straight(const Rays& rays, const TwoFloat3& direction, Where lanes) const {
     Landing end{{rays.reach}, rays.origin, rays.direction, rays.reach};
     if (scene_.geometry.empty()) return end;
-    intersect(scene_.geometry, kVisible, rays, lanes, end.hits, &seed_);
+    intersect(scene_.geometry, scene_.role, rays, lanes, end.hits, &seed_);
     end.run = end.hits.distance;
     if (const Where is_far = end.hits.found() & (end.run > restart_beyond_); any(is_far)) {
       const Floats skipped = 0.999F * end.run;
       const Rays rest{moved(rays.origin, direction, skipped, Floats3::zero()), rays.direction,
                       rays.reach - skipped};
       Hits hits{};
-      intersect(scene_.geometry, kVisible, rest, is_far, hits, &seed_);
+      intersect(scene_.geometry, scene_.role, rest, is_far, hits, &seed_);
       end.position = select(is_far, rest.origin, end.position);
       end.run = select(is_far, hits.distance, end.run);
       hits.distance += skipped;
@@ -99,6 +99,7 @@ class WaveTracer {
     store(zero_unless(boards & (contact > 0), -1.0F), ends_.steps, first);
     store_hits(end, [&](const auto& value, auto& row) HWY_ATTR { store(value, row, first); });
     if (scene_.path_stray >= 0) store(0, paths_.count, first);
+    if (scene_.fields.is_forward) store(0.0F, ends_.log_index, first);
     if (none(boards)) return;
 
     store(kEndless, step_, first);
@@ -107,7 +108,8 @@ class WaveTracer {
     store(0.0F, leg_turn_, first);
     if (scene_.path_stray >= 0)
       add_corners(
-          paths_, [&](int lane) { return first + lane; }, position - origin, contact, boards & (contact > 0));
+          paths_, [&](int lane) { return first + lane; }, position - origin, contact, 0.0F,
+          boards & (contact > 0));
     enqueue(Ints::counting(first), boards);
   }
 
@@ -123,6 +125,8 @@ class WaveTracer {
                     slots.load(step_),
                     slots.load(ends_.steps)};
     Floats smooth = slots.load(smooth_);
+    const bool are_photons = scene_.fields.is_forward;
+    IndexSpan index{are_photons ? slots.load(ends_.log_index) : 0.0F, 0.0F};
     Landing end{{0.0F}, flights.position, flights.direction.high, 0.0F};
     std::optional<PathRecorder> recorder;
     if (scene_.path_stray >= 0)
@@ -135,7 +139,10 @@ class WaveTracer {
       CurveSegment& curve = stepper.step(flights);
       if (none(curve.lanes)) continue;
       if (!scene_.geometry.empty()) land_on_surfaces(scene_, seed_, smooth, curve, flights, end);
-      if (recorder) recorder->add(curve, straight);
+      if (are_photons) stepper.find_index_rise(index.rise);
+      if (recorder) recorder->add(curve, straight, index);
+      if (are_photons)
+        index.start += index.rise - zero_unless(curve.is_kinked & !end.hits.found(), log(curve.jump));
       smooth = zero_unless(!curve.is_kinked, smooth + zero_unless(curve.lanes, curve.size()));
     } while (count_of(flights.are_flying()) > stragglers);
 
@@ -145,6 +152,7 @@ class WaveTracer {
     slots.store(flights.length, ends_.length);
     slots.store(flights.steps, ends_.steps);
     slots.store(smooth, smooth_);
+    if (are_photons) slots.store(index.start, ends_.log_index);
     if (any(end.hits.found()))
       store_hits(end, [&](const auto& value, auto& row) HWY_ATTR { slots.store(value, row); });
     if (none(flights.are_flying())) return;
@@ -167,7 +175,8 @@ class WaveTracer {
     Floats length = select(flown >= scene_.reach - straight, scene_.reach, straight + flown);
     if (scene_.path_stray >= 0)
       add_corners(
-          paths_, [&](int lane) { return first + lane; }, exit - origin, length, leaves & (steps > 0));
+          paths_, [&](int lane) { return first + lane; }, exit - origin, length, load(ends_.log_index, first),
+          leaves & (steps > 0));
 
     Where is_hit = nowhere();
     TwoFloat3 position = select(only_came_near, origin, exit);
@@ -239,9 +248,10 @@ namespace fieldbake {
 /// The first two factors are fitted, so that random fields keep well within the tolerance in the fewest
 /// steps. Steps sized by the distance from a centre are seldom rejected, and the estimate guards the rest.
 Tracer::Tracer(const FieldSet& fields, const Geometry& geometry, const TraceSettings& settings)
-    : scene{.fields = fields.table(),
+    : scene{.fields = fields.table(settings.are_photons),
             .geometry = geometry.table(),
-            .step_error = float(0.25 * settings.tolerance),
+            .role = settings.are_photons ? kEitherRole : kVisible,
+            .inverse_step_error = float(4 / settings.tolerance),
             .boldness = float(0.58 * maths::pow(settings.tolerance / 1e-4, 0.2)),
             .most_steps = float(settings.most_steps),
             .reach = float(settings.reach),

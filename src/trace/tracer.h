@@ -24,6 +24,7 @@ struct EndRows {
   Row<float> length;    ///< along the ray, to `position`
   Row<float> straight;  ///< the length before it came near a field; kEndless if it never did
   Row<float> steps;
+  Row<float> log_index;  ///< of photons: ln n at the end, less that at the start
 
   Row<int32_t> object, primitive;  ///< the object is -1 unless it was hit
   Row<float> u, v;
@@ -37,6 +38,8 @@ struct TraceSettings {
   double reach;  ///< a ray that goes this far has escaped
   /// If it is set, paths are recorded, and stray from the real ones by about this many metres at most.
   std::optional<double> path_stray;
+  /// Photons run forward in time, meet invisible objects too, and keep count of the index.
+  bool are_photons = false;
 };
 
 /// A ray that hits something just past the start of a field, by this share, still counts as straight.
@@ -49,8 +52,9 @@ class Tracer {
   struct Scene {
     FieldTable fields;
     GeometryTable geometry;
-    float step_error;  ///< radians in one step, by the estimate
-    float boldness;    ///< the share of its distance from a field's centre that a step may cover
+    Role role;
+    float inverse_step_error;  ///< of the radians in one step, by the estimate
+    float boldness;            ///< the share of its distance from a field's centre that a step may cover
     float most_steps, reach;
     float flatness;    ///< how far a chord that decides a hit may stray from a metre of its curve
     float path_stray;  ///< negative if paths are not wanted

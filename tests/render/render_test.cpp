@@ -106,11 +106,17 @@ TEST_CASE("a white furnace stays white, and pbr neither gains nor loses energy")
   }
   for (const double metallic : {0.0, 0.5, 1.0}) {
     for (const double roughness : {0.0, 0.2, 0.6, 1.0}) {
-      const Grid picture =
-          furnace(fmt::format("{{type: pbr, color: 1, metallic: {}, roughness: {}}}", metallic, roughness));
-      INFO("metallic " << metallic << ", roughness " << roughness);
-      CHECK(std::ranges::max(picture.values) < 1.005);
-      CHECK(std::ranges::min(picture.values) > 0.98);
+      for (const double tilt : {90, 45, 8}) {
+        INFO("metallic " << metallic << ", roughness " << roughness << ", " << tilt << " degrees");
+        const double seen = TestWorld(fmt::format(R"(
+camera: {{type: orthographic, height: 1e-3}}
+render: {{size: [1, 1], samples: 32768}}
+environment: {{color: 1}}
+objects: {{o: {{shape: plane, rotation: [{}, 0, 0], material: {{type: pbr, color: 1, metallic: {}, roughness: {}}}}}}})",
+                                                  tilt, metallic, roughness))
+                                .centre();
+        CHECK(seen == Approx(1).margin(0.005));
+      }
     }
   }
   CHECK(mean_of(furnace("{type: glass, roughness: 0.4}")) == Approx(1).margin(2e-3));

@@ -2,6 +2,7 @@
 
 struct Eaton {
   static constexpr const char* kName = "eaton";
+  static constexpr bool kIsCaster = true;
   double radius = 1;
 
   void describe(Keys& keys) { keys.add("radius", radius, "R, in n^2 = 2R/r - 1.").length(); }
@@ -9,9 +10,9 @@ struct Eaton {
   struct Law {
     float rim;
 
-    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
-      const Floats r2 = max(dot(q, q), 1e-14F * rim * rim);
-      return q * (-rim / max(2 * rim - sqrt(r2), 0.1F * rim) / r2);
+    HWY_INLINE Floats pull(const FieldLocals&, Floats r2) const {
+      r2 = max(r2, 1e-14F * rim * rim);
+      return -rim / max(2 * rim - sqrt(r2), 0.1F * rim) / r2;
     }
   };
 

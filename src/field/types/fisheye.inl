@@ -2,6 +2,7 @@
 
 struct Fisheye {
   static constexpr const char* kName = "fisheye";
+  static constexpr bool kIsCaster = true;
   double radius = 1;
 
   void describe(Keys& keys) { keys.add("radius", radius, "R, in n = 2 / (1 + (r/R)^2).").length(); }
@@ -9,9 +10,7 @@ struct Fisheye {
   struct Law {
     float k;  ///< 1 / R^2
 
-    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
-      return q * (-2 * k / (1 + k * dot(q, q)));
-    }
+    HWY_INLINE Floats pull(const FieldLocals&, Floats r2) const { return -2 * k / (1 + k * r2); }
   };
 
   FieldLayout lay_out(const Placement& placement, const Assets&) const {

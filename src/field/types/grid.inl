@@ -23,6 +23,7 @@ struct SplineAxis {
 
 struct GridAir {
   static constexpr const char* kName = "grid";
+  static constexpr bool kIsCaster = false;
   BakeRef bake;
   double base = 1;
   double strength = 0;

@@ -2,6 +2,7 @@
 
 struct Luneburg {
   static constexpr const char* kName = "luneburg";
+  static constexpr bool kIsCaster = true;
   double radius = 1;
 
   void describe(Keys& keys) { keys.add("radius", radius, "R, in n^2 = 2 - (r/R)^2.").length(); }
@@ -9,9 +10,7 @@ struct Luneburg {
   struct Law {
     float k;  ///< 1 / R^2
 
-    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
-      return q * (-k / max(2 - k * dot(q, q), 0.1F));
-    }
+    HWY_INLINE Floats pull(const FieldLocals&, Floats r2) const { return -k / max(2 - k * r2, 0.1F); }
   };
 
   FieldLayout lay_out(const Placement& placement, const Assets&) const {

@@ -33,6 +33,7 @@ inline std::vector<Band> clamped_bands(Vec3 f) {
 
 struct Radial {
   static constexpr const char* kName = "radial";
+  static constexpr bool kIsCaster = true;
   static constexpr double kDeadRadius = 1e-6;  ///< within which the field has no effect
   RadialShape shape = RadialShape::kSphere;
   Vec3 size{1, 1, 1};
@@ -94,21 +95,18 @@ struct Radial {
       return select(locals.low > 0.999F * core_level, plain * ratio * ratio, plain);
     }
 
-    HWY_INLINE Floats3 from_point(const FieldLocals& locals, const Floats3& q) const {
-      const Floats r = length(q);
-      return q * zero_unless(r >= dead_radius, strength(locals, r) / r);
+    HWY_INLINE Floats pull(const FieldLocals& locals, Floats r2) const {
+      const Floats r = sqrt(r2);
+      return zero_unless(r >= dead_radius, strength(locals, r) / r);
     }
 
-    HWY_INLINE Floats3 from_box(const FieldLocals& locals, const Floats3& q) const {
+    /// Of a box.
+    HWY_INLINE Floats3 accel(const FieldLocals& locals, const Floats3& q) const {
       const Floats3 &side = locals.side,
                     out = (q - side * Floats3::splat(locals.field->half)) * (side * side);
       const Where over_face = dot(side, side) <= 1;
       const Floats r = select(over_face, dot(out, side), max(length(out), 1e-30F));
       return select(over_face, side, out * (1 / r)) * strength(locals, r);
-    }
-
-    HWY_INLINE Floats3 accel(const FieldLocals& locals, const Floats3& q) const {
-      return locals.field->outline == Level::kSphere ? from_point(locals, q) : from_box(locals, q);
     }
   };
 

@@ -5,6 +5,7 @@ constexpr auto words(RodProfile) { return std::array{"parabolic", "sech"}; }
 
 struct Rod {
   static constexpr const char* kName = "rod";
+  static constexpr bool kIsCaster = true;
   double radius = 0, length = 0;
   double n0 = 0, g = 0;
   RodProfile profile = RodProfile::kParabolic;

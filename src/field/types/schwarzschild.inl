@@ -2,6 +2,7 @@
 
 struct Schwarzschild {
   static constexpr const char* kName = "schwarzschild";
+  static constexpr bool kIsCaster = false;
   static constexpr double kCapture = 0.6;  ///< the radius, in masses, at which a ray is absorbed
   double mass = 0;
   std::optional<double> outer_radius;
@@ -20,23 +21,22 @@ struct Schwarzschild {
 
   struct Law {
     float horizon;  ///< M / 2
+    float inverse_horizon;
 
-    HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
-      const float horizon2 = horizon * horizon;
-      const Floats r2 = max(dot(q, q), 1.1F * horizon2), r = sqrt(r2);
-      return q * ((2 - 4 / horizon * r) / (r2 * (r2 * (1 / horizon2) - 1)));
+    HWY_INLINE Floats pull(const FieldLocals&, Floats r2) const {
+      r2 = max(r2, 1.1F * horizon * horizon);
+      return (2 - 4 * inverse_horizon * sqrt(r2)) / (r2 * (r2 * (inverse_horizon * inverse_horizon) - 1));
     }
 
     HWY_INLINE Floats index_at_outline(const Floats3& q) const {
-      const Floats m = horizon / length(q);
-      return (1 + m) * (1 + m) * (1 + m) / (1 - m);
+      return isotropic_index(horizon / length(q));
     }
   };
 
   FieldLayout lay_out(const Placement& placement, const Assets&) const {
-    FieldLayout field = sphere_layout(placement, outer_radius.value_or(1000 * mass));
+    FieldLayout field = black_hole_layout(placement, mass, 0, outer_radius);
     field.absorb_within(kCapture * mass);
-    field.record.strictness = 2;  // errors grow on the way round
-    return field.with(Law{float(mass / 2 * field.stretch)});
+    const double horizon = mass / 2 * field.stretch;
+    return field.with(Law{float(horizon), float(1 / horizon)});
   }
 };

@@ -2,6 +2,7 @@
 
 struct Stratified {
   static constexpr const char* kName = "stratified";
+  static constexpr bool kIsCaster = false;
   Vec3 size;
   Ramp<double> profile;
 
