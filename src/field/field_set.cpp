@@ -5,9 +5,6 @@
 namespace fieldbake {
 namespace {
 
-/// Up to this many fields are quicker to go through than a tree of them.
-constexpr uint32_t kFlatList = 16;
-
 /// Fills in the node and those under it, and returns the range of `tree.items` that they hold.
 std::span<const uint32_t> fit_balls(const Bvh& tree, uint32_t index, const std::vector<FieldRecord>& records,
                                     std::vector<FieldNode>& nodes) {
@@ -53,12 +50,16 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
       return other != i && is_near(boxes[other]);
     });
   }
+  for (size_t i = 0; i < std::min<size_t>(records_.size(), kFlatList); ++i) {
+    for (int axis = 0; axis < 3; ++axis) flat_balls_[axis][i] = records_[i].ball.centre[axis];
+    flat_balls_[3][i] = records_[i].ball.radius;
+  }
   nodes_.resize(tree_.nodes.size());
   if (!empty()) fit_balls(tree_, 0, records_, nodes_);
 }
 
 FieldTable FieldSet::table(bool is_forward) const {
-  return {records_.data(),           bands_.data(), nodes_.data(), tree_.items.data(),
+  return {records_.data(),           bands_.data(), nodes_.data(), tree_.items.data(), &flat_balls_,
           uint32_t(records_.size()), is_forward};
 }
 

@@ -72,11 +72,18 @@ struct FieldNode {
 /// A kernel needs this much working memory for each field, aligned as a Buffer is.
 inline constexpr size_t kScratchBytesAField = 1152;
 
+/// Up to this many fields are quicker to go through than a tree of them.
+inline constexpr uint32_t kFlatList = 16;
+
+/// The balls of so few fields, by component: x, y, z and the radius.
+using FlatBalls = std::array<std::array<float, kFlatList>, 4>;
+
 struct FieldTable {
   const FieldRecord* fields;
   const Band* bands;
   const FieldNode* nodes;
   const uint32_t* items;
+  const FlatBalls* flat_balls;
   uint32_t field_count;
   bool is_forward = false;  ///< whether rays go the way that light does; those from the eye retrace it
 };

@@ -17,19 +17,17 @@ class Surroundings {
         locals_(static_cast<FieldLocals*>(scratch)),
         indices_(reinterpret_cast<uint32_t*>(locals_ + table.field_count)) {}
 
+  /// After the first call, it looks only among those that it found last, and those it was told to `expect`.
   HWY_INLINE void gather(const TwoFloat3& p, Where lanes) {
-    if (count_ == 1 && locals_->field->is_lone) {
-      find_locals(*locals_->field, p, lanes, *locals_);
-      if (none(lanes ^ locals_->inside))
-        return find_bands(table_.bands + locals_->field->first_band, *locals_);
+    if (std::exchange(is_first_, false)) {
+      const auto holds = [&](const Ball& ball) HWY_ATTR {
+        const Floats3 offset = p.high - Floats3::splat(ball.centre);
+        return lanes & (dot(offset, offset) <= ball.radius * ball.radius);
+      };
+      walk_fields(table_, p.high, holds, [&](uint32_t index) { expect(index); });
     }
-    uint32_t candidates = 0;
-    const auto holds = [&](const Ball& ball) HWY_ATTR {
-      const Floats3 offset = p.high - Floats3::splat(ball.centre);
-      return lanes & (dot(offset, offset) <= ball.radius * ball.radius);
-    };
-    walk_fields(table_, p.high, holds, [&](uint32_t index) { indices_[candidates++] = index; });
-    if (table_.nodes[0].count == 0) std::sort(indices_, indices_ + candidates);
+    const uint32_t candidates = count_ + std::exchange(expected_, 0);
+    if (candidates > count_) std::sort(indices_, indices_ + candidates);
 
     count_ = 0;
     for (uint32_t i = 0; i < candidates; ++i) {
@@ -47,6 +45,8 @@ class Surroundings {
   HWY_INLINE bool includes(uint32_t index) const {
     return std::binary_search(indices_, indices_ + count_, index);
   }
+  /// A field that it does not include, and that some lane may be in next time.
+  HWY_INLINE void expect(uint32_t index) { indices_[count_ + expected_++] = index; }
   /// Room for an index for each field.
   HWY_INLINE uint32_t* spare() const { return indices_ + table_.field_count; }
 
@@ -65,5 +65,6 @@ class Surroundings {
   const FieldTable& table_;
   FieldLocals* locals_;
   uint32_t* indices_;
-  uint32_t count_ = 0;
+  uint32_t count_ = 0, expected_ = 0;
+  bool is_first_ = true;
 };

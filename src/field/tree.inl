@@ -20,6 +20,24 @@ HWY_INLINE void walk_fields(const FieldTable& table, const Floats3& heading, con
   }
 }
 
+/// Of a flat list, as bits: at least the fields that come within `margin` of some lane's chord. It tests one
+/// capsule round all the chords, with a field in each lane.
+HWY_INLINE uint32_t fields_near(const FieldTable& table, const Floats3& start, const Floats3& chord, Floats margin, Where lanes) {
+  const int lane = std::countr_zero(to_bits(lanes));
+  const Floats3 from = Floats3::splat(Spilled3(start)[lane]), along = Floats3::splat(Spilled3(chord)[lane]);
+  const Floats3 at_start = start - from, at_end = at_start + (chord - along);
+  const float width = 1.01F * most_of(zero_unless(lanes, sqrt(max(dot(at_start, at_start), dot(at_end, at_end))) + margin));
+  const Floats inverse = 1 / max(dot(along, along), 1e-37F);
+  uint32_t bits = 0;
+  for (uint32_t first = 0; first < table.field_count; first += Floats::kCount) {
+    const auto component = [&](int i) HWY_ATTR { return Floats::load(&(*table.flat_balls)[i][first]); };
+    const Floats3 to_centre = Floats3{component(0), component(1), component(2)} - from;
+    const Floats3 miss = to_centre - along * clamp(dot(to_centre, along) * inverse, 0.0F, 1.0F);
+    bits |= to_bits(dot(miss, miss) <= square(1.001F * component(3) + width)) << first;
+  }
+  return bits & ((1U << table.field_count) - 1);
+}
+
 /// Where a line is within a ball or a box that holds the field, with room to spare for rounding.
 HWY_INLINE Spans<float> hull_span(const FieldRecord& field, const TwoFloat3& origin,
                                   const Floats3& direction) {

@@ -155,8 +155,8 @@ class Stepper {
       const Floats3 miss = to_centre - chord * clamp(dot(to_centre, chord) * inverse, 0.0F, furthest);
       return lanes & (dot(miss, miss) <= (ball.radius + margin) * (ball.radius + margin));
     };
-    walk_fields(table_, chord, touches, [&](uint32_t index) HWY_ATTR {
-      if (around_.includes(index)) return;
+    const auto enter = [&](uint32_t index) HWY_ATTR {
+      around_.expect(index);
       const FieldRecord& field = table_.fields[index];
       FieldLocals locals;
       locals.field = &field;
@@ -164,7 +164,17 @@ class Stepper {
       cut_at_entry(curve_, locals, lanes, cut);
       furthest = select(bent, 1.0F, min(cut, 1.0F));
       if (field.refracts) around_.spare()[refracting_++] = index;
-    });
+    };
+    if (table_.field_count > kFlatList) {
+      walk_fields(table_, chord, touches, [&](uint32_t index) HWY_ATTR { if (!around_.includes(index)) enter(index); });
+      return cut;
+    }
+    uint32_t near = fields_near(table_, curve_.start.high, chord, margin, lanes);
+    for (const FieldLocals& locals : around_) near &= ~(1U << (locals.field - table_.fields));
+    for (; near != 0; near &= near - 1) {
+      const auto index = uint32_t(std::countr_zero(near));
+      if (any(touches(table_.fields[index].ball))) enter(index);
+    }
     return cut;
   }
 
