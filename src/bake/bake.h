@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "bake/irradiance.h"
 #include "bake/settings.h"
 #include "core/callables.h"
 #include "core/grid.h"
@@ -73,6 +74,8 @@ class BakeContext {
   virtual History& history() const = 0;
   /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
   virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
+  /// If the bake `sees_light`. Not while planning.
+  virtual Detected detect(const Detector& detector) const = 0;
   virtual void warn(const SourceLocation& location, std::string message) const = 0;
   /// Of this whole bake. Whatever may take seconds should advance it.
   virtual Progress progress() const = 0;
@@ -121,6 +124,8 @@ class BakeType {
   /// Once all bakes have been read: the refs that stand within a text, where only their names tell them from
   /// other words. Throws bad_input.
   virtual std::vector<BakeRef> link(const BakeNames&) { return {}; }
+  /// Whether it depends on the scene's lights, and on all that stands in their way.
+  virtual bool sees_light() const { return false; }
   /// Whether the user has given a part this name.
   virtual bool has_layer(std::string_view) const { return false; }
   /// Quick, and throws bad_input for anything that would stop `run`, short of the values of other bakes.

@@ -3,11 +3,12 @@
 
 namespace fieldbake {
 
-extern const BakeKind kNoise, kCurl, kScalar, kAdvect, kFlow, kSmoke, kDistance, kPath, kMath, kBlur, kFile;
+extern const BakeKind kNoise, kCurl, kScalar, kAdvect, kFlow, kSmoke, kDistance, kPath, kMath, kBlur,
+    kIrradiance, kFile;
 
 const std::vector<BakeKind>& bake_kinds() {
-  static const std::vector kKinds{kNoise,    kCurl, kScalar, kAdvect, kFlow, kSmoke,
-                                  kDistance, kPath, kMath,   kBlur,   kFile};
+  static const std::vector kKinds{kNoise,    kCurl, kScalar, kAdvect, kFlow,       kSmoke,
+                                  kDistance, kPath, kMath,   kBlur,   kIrradiance, kFile};
   return kKinds;
 }
 

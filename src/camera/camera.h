@@ -11,6 +11,13 @@ struct PixelPoint {
   double x, y;
 };
 
+/// In metres, which grows evenly with the distance.
+struct PixelWidth {
+  double at_eye, slope;
+
+  double at(double distance) const { return at_eye + slope * distance; }
+};
+
 /// What camera/camera.inl makes rays from.
 struct CameraRecord {
   Projection type;
@@ -19,6 +26,11 @@ struct CameraRecord {
   PixelPoint centre;  ///< where `forward` points
   double pixel_size;  ///< on the plane one metre ahead
   double aperture, focus_distance;
+
+  PixelWidth pixel_width() const {
+    if (type == Projection::kOrthographic) return {pixel_size, 0};
+    return {0, type == Projection::kEquirect ? kPi / height : pixel_size};
+  }
 };
 
 class Camera {

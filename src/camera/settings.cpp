@@ -105,6 +105,8 @@ void RenderSettings::describe(Keys& keys) {
   keys.add("samples", samples, "For each pixel. With 1, nothing is jittered.").within(1, 1 << 20);
   keys.add("bounces", bounces, "Diffuse or glossy.").within(0, 1024);
   keys.add("specular_bounces", specular_bounces, "Off mirrors and through glass.").within(0, 1024);
+  keys.add("caustics", caustics, "Suns and lamps shine through lenses and glass, and off mirrors.");
+  keys.add("photons", photons, "For each light and caster, and each beam.").within(1, 1 << 26);
   keys.add("clamp", clamp,
            "The most that light adds to a sample after a rough bounce. It dims fireflies, and loses their "
            "light.")

@@ -61,6 +61,8 @@ struct RenderSettings {
   int samples = 16;
   int bounces = 2;
   int specular_bounces = 12;
+  bool caustics = false;
+  int photons = 262144;
   std::optional<double> clamp;
   int64_t seed = 0;
   std::optional<double> tolerance;

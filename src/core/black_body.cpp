@@ -1,53 +1,39 @@
 #include "core/black_body.h"
 
+#include "core/spectrum.h"
 #include "simd/maths.h"
 
 namespace fieldbake {
 namespace {
 
-/// The CIE 1931 standard observer, in ten-thousandths, from 380 nm in steps of 5.
-constexpr int kBands = 80;
-constexpr std::array<int16_t, kBands> kBarX{
-    14,   22,   42,   76,   143,  232,  435,  776,  1344, 2148, 2839,  3285,  3483,  3481,  3362,  3187,
-    2908, 2511, 1954, 1421, 956,  580,  320,  147,  49,   24,   93,    291,   633,   1096,  1655,  2257,
-    2904, 3597, 4334, 5121, 5945, 6784, 7621, 8425, 9163, 9786, 10263, 10567, 10622, 10456, 10026, 9384,
-    8544, 7514, 6424, 5419, 4479, 3608, 2835, 2187, 1649, 1212, 874,   636,   468,   329,   227,   158,
-    114,  81,   58,   41,   29,   20,   14,   10,   7,    5,    3,     2,     2,     1,     1,     1};
-constexpr std::array<int16_t, kBands> kBarY{
-    0,    1,    1,    2,     4,    6,    12,   22,   40,   73,   116,  168,  230,  298,  380,  480,
-    600,  739,  910,  1126,  1390, 1693, 2080, 2586, 3230, 4073, 5030, 6082, 7100, 7932, 8620, 9149,
-    9540, 9803, 9950, 10000, 9950, 9786, 9520, 9154, 8700, 8163, 7570, 6949, 6310, 5668, 5030, 4412,
-    3810, 3210, 2650, 2170,  1750, 1382, 1070, 816,  610,  446,  320,  232,  170,  119,  82,   57,
-    41,   29,   21,   15,    10,   7,    5,    4,    2,    2,    1,    1,    1,    0,    0,    0};
-constexpr std::array<int16_t, kBands> kBarZ{
-    65,    105,   201,   362,   679,  1102, 2074, 3713, 6456, 10391, 13856, 16230, 17471, 17826, 17721, 17441,
-    16692, 15281, 12876, 10419, 8130, 6162, 4652, 3533, 2720, 2123,  1582,  1117,  782,   573,   422,   298,
-    203,   134,   87,    57,    39,   27,   21,   18,   17,   14,    11,    10,    8,     6,     3,     2,
-    2,     1,     0,     0,     0,    0,    0,    0,    0,    0,     0,     0,     0,     0,     0,     0,
-    0,     0,     0,     0,     0,    0,    0,    0,    0,    0,     0,     0,     0,     0,     0,     0};
-
-constexpr Mat3 kRgbFromXyz{{{{3.2404542, -1.5371385, -0.4985314},
-                             {-0.969266, 1.8760108, 0.041556},
-                             {0.0556434, -0.2040259, 1.0572252}}}};
-
-/// Planck's law, up to a factor.
-Color radiance_at(double kelvin) {
+/// Planck's law, up to a factor, in channels that may be negative.
+Vec3 planck(double kelvin) {
   constexpr double kSecondRadiationConstant = 14387.77;  // micrometre kelvins
-  Vec3 xyz;
-  for (int band = 0; band < kBands; ++band) {
-    const double microns = 0.38 + 0.005 * band, x = kSecondRadiationConstant / (microns * kelvin);
+  return rgb_of_spectrum([&](double wavelength) {
+    const double x = kSecondRadiationConstant / (wavelength * kelvin);
     const double photons = maths::exp(-x) / (x * maths::mean_decay(x));  // 1 / (e^x - 1)
-    xyz += Vec3{double(kBarX[band]), double(kBarY[band]), double(kBarZ[band])} *
-           (photons / (microns * square(square(microns))));
-  }
-  const Vec3 rgb = max(kRgbFromXyz * xyz, {});
-  return xyz.y > 0 ? rgb * (xyz.y / luminance(rgb)) : Vec3{};
+    return photons / (wavelength * square(square(wavelength)));
+  });
+}
+
+Color radiance_at(double kelvin) {
+  const Vec3 exact = planck(kelvin), shown = max(exact, {});
+  return luminance(exact) > 0 ? shown * (luminance(exact) / luminance(shown)) : Vec3{};
 }
 
 }  // namespace
 
 Color black_body_beside(double kelvin, double reference_kelvin) {
   return kelvin > 1 ? radiance_at(kelvin) / luminance(radiance_at(reference_kelvin)) : Vec3{};
+}
+
+std::optional<double> temperature_of(const Color& color) {
+  double cooler = kCoolestKelvin, hotter = kHottestKelvin;
+  for (int halvings = 0; halvings < 48; ++halvings) {
+    const double middle = std::sqrt(cooler * hotter);
+    (black_body(middle).x >= color.x ? cooler : hotter) = middle;
+  }
+  return length(black_body(cooler) - color) < 1e-9 ? std::optional(cooler) : std::nullopt;
 }
 
 }  // namespace fieldbake

@@ -1,6 +1,8 @@
 // The colours of things that glow with heat.
 #pragma once
 
+#include <optional>
+
 #include "core/color.h"
 
 namespace fieldbake {
@@ -13,5 +15,9 @@ inline constexpr double kCoolestKelvin = 100, kHottestKelvin = 1e9;
 Color black_body_beside(double kelvin, double reference_kelvin);
 
 inline Color black_body(double kelvin) { return black_body_beside(kelvin, kelvin); }
+
+/// The inverse of that; none for any other colour. The deepest reds all look alike, and give the hottest of
+/// them.
+std::optional<double> temperature_of(const Color& color);
 
 }  // namespace fieldbake

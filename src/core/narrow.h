@@ -40,4 +40,7 @@ struct SplitPoint {
   static SplitPoint of(Vec3 v) { return {narrow(v), narrow_rest(v)}; }
 };
 
+inline Vec3 widen_split(const SplitPoint& p) { return widen(p.high) + widen(p.rest); }
+inline Mat3 widen_matrix(const Float3x3& m) { return {{widen(m[0]), widen(m[1]), widen(m[2])}}; }
+
 }  // namespace fieldbake

@@ -42,14 +42,14 @@ std::string find_change_beyond_noise(const Contents& golden, const Contents& act
   const RenderStamp ours = actual.stamp.value_or(RenderStamp{}),
                     theirs = golden.stamp.value_or(RenderStamp{});
   const double tolerance = std::max(ours.tolerance, theirs.tolerance);
-  const bool is_data_png = golden.range || actual.range;
+  const std::string& pass = ours.pass.empty() ? theirs.pass : ours.pass;
+  const bool is_data_png = (golden.range || actual.range) && !pass.starts_with("six_way");
   for (size_t p = 0; p < golden.parts.size(); ++p) {
     const ExrPart &expected = golden.parts[p], &got = actual.parts[p];
     for (size_t c = 0; c < expected.channels.size(); ++c) {
       const Channel& channel = expected.channels[c];
-      const std::optional<DataSlack> slack = is_data_png
-                                                 ? slack_of_png(ours.pass.empty() ? theirs.pass : ours.pass)
-                                                 : slack_of_channel(expected, channel, tolerance);
+      const std::optional<DataSlack> slack =
+          is_data_png ? slack_of_png(pass) : slack_of_channel(expected, channel, tolerance);
       std::string change = slack ? find_change_in_data(expected.data, channel, got.channels[c], *slack)
                                  : find_change_in_light(light_of(golden, expected, channel),
                                                         light_of(actual, got, got.channels[c]), channel.name);

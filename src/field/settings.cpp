@@ -18,6 +18,9 @@ class Listed final : public FieldType {
 
   void describe(Keys& keys) override { settings_.describe(keys); }
   bool is_caster() const override { return Type::kIsCaster; }
+  bool is_black_hole() const override {
+    return requires { settings_.mass; };
+  }
 
   void check(const Assets& assets) const override {
     if constexpr (requires { settings_.check(assets); }) settings_.check(assets);

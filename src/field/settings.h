@@ -19,6 +19,7 @@ class FieldType {
   virtual void describe(Keys& keys) = 0;
   /// Whether it casts caustics, unless the scene says.
   virtual bool is_caster() const = 0;
+  virtual bool is_black_hole() const = 0;
   /// Throws bad_input if a bake has the wrong shape; this needs no baking.
   virtual void check(const Assets& assets) const = 0;
   /// Throws bad_input for that too, and if a bake's values do not suit.

@@ -80,9 +80,8 @@ FlameBox find_flame(const Volume& volume) {
       8 * std::abs(dot(x, cross(y, z))) / (bright.size().x * bright.size().y * bright.size().z);
   // A thin flame shows all of its light, and a thick one only its outline.
   const double outline = length(cross(x, y)) + length(cross(y, z)) + length(cross(z, x));
-  return {widen(volume.centre.high) + widen(volume.centre.rest) +
-              volume.world_from_own * (bright.centre() * cell - half),
-          axes, std::min(power * cell_volume, brightest * outline)};
+  return {widen_split(volume.centre) + volume.world_from_own * (bright.centre() * cell - half), axes,
+          std::min(power * cell_volume, brightest * outline)};
 }
 
 }  // namespace fieldbake

@@ -11,8 +11,10 @@ Medium::Medium(const FogSettings& settings, double max_distance, const Assets& a
       ambient(narrow_light(settings.ambient)),
       distance(float(settings.distance.value_or(max_distance))),
       dims_sun(settings.dims_sun && haze.density > 0) {
-  for (const auto& [name, volume] : settings.volumes) {
-    if (volume.density > 0 && volumes.emplace_back(volume, assets).radius < 0) volumes.pop_back();
+  for (size_t i = 0; i < settings.volumes.size(); ++i) {
+    if (settings.volumes[i].value.density == 0) continue;
+    volumes.emplace_back(settings.volumes[i].value, assets).number = i;
+    if (volumes.back().radius < 0) volumes.pop_back();
   }
 }
 

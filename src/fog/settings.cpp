@@ -32,6 +32,8 @@ void VolumeSettings::describe(Keys& keys) {
   keys.add("radius", radius, "Of a sphere.").length();
   keys.add("size", size, "Of a box.").spreads().length();
   keys.add("bake", bake, "A 3D bake that scales the density; its bounds are the local coordinates.");
+  keys.add("velocity", velocity,
+           "A 3D bake of how its smoke moves, in local metres a second, for the `motion` pass.");
   keys.add("density", density, "Extinction a metre.").within(0, 1e12);
   keys.add("albedo", albedo, "The share of extinction that is scattered.").within(0, 1);
   keys.add("emission", emission, "The radiance of a thick cloud.").at_least(0);

@@ -33,6 +33,7 @@ struct VolumeSettings {
   double radius = 1;
   Vec3 size{1, 1, 1};
   std::optional<BakeRef> bake;
+  std::optional<BakeRef> velocity;
   double density = 1;
   std::variant<Color, BakedColor> albedo = Color(1.0);
   std::variant<Color, BakedEmission> emission = Color();

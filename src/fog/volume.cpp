@@ -5,16 +5,11 @@
 namespace fieldbake {
 namespace {
 
-CellMap map_onto(const GridLayout& layout, Vec3 origin) {
-  const Mat3 matrix = cells_from_space(layout);
-  return {narrow(matrix), narrow(matrix * (origin - corner_of(layout)))};
-}
-
 VolumeTint tint_of(const Color& color, const Assets&, Vec3) { return {narrow_light(color)}; }
 
 VolumeTint tint_of(const BakedColor& color, const Assets& assets, Vec3 origin) {
   const Grid& grid = assets.grid(color.bake);
-  return {{1, 1, 1}, BakedColors(grid, color.ramp), map_onto(grid.layout, origin)};
+  return {{1, 1, 1}, BakedColors(grid, color.ramp), CellMap::onto(grid.layout, origin)};
 }
 
 VolumeTint tint_of(const BakedEmission& emission, const Assets& assets, Vec3 origin) {
@@ -45,6 +40,11 @@ Vec3 steps_to_follow(const VolumeSettings& settings, const Assets& assets, Vec3 
 
 }  // namespace
 
+CellMap CellMap::onto(const GridLayout& layout, Vec3 origin) {
+  const Mat3 matrix = cells_from_space(layout);
+  return {narrow(matrix), narrow(matrix * (origin - corner_of(layout)))};
+}
+
 Volume::Volume(const VolumeSettings& settings, const Assets& assets)
     : is_sphere(!settings.bake && settings.shape == VolumeShape::kSphere),
       density(float(settings.density)),
@@ -61,7 +61,7 @@ Volume::Volume(const VolumeSettings& settings, const Assets& assets)
     if (!(smallest(filled.size()) > 0)) return;
     grid = GridView::of(*bake);
     grid.tiles = false;
-    cells = map_onto(bake->layout, filled.centre());
+    cells = CellMap::onto(bake->layout, filled.centre());
     peak = std::min(density * empty_space.peak, 1e30F);
     has_hard_edge = has_hard_edge && empty_space.reaches_bounds;
   }
@@ -69,6 +69,7 @@ Volume::Volume(const VolumeSettings& settings, const Assets& assets)
   const Placement& placement = settings.placement;
   const Vec3 origin = filled.centre(), middle = placement.position + placement.world_from_local() * origin;
   centre = SplitPoint::of(middle);
+  local_centre = origin;
   radius = float(0.501 * length(filled.size() * placement.scale) + 3e-7 * length(middle));
   own_from_world = narrow(placement.local_from_world());
   world_from_own = placement.world_from_local();

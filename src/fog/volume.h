@@ -12,6 +12,9 @@ namespace fieldbake {
 struct CellMap {
   Float3x3 matrix{};
   Float3 offset{};
+
+  /// `origin` is that of the own coordinates, in the local ones.
+  static CellMap onto(const GridLayout& layout, Vec3 origin);
 };
 
 struct VolumeTint {
@@ -22,7 +25,9 @@ struct VolumeTint {
 
 /// Its own coordinates are the local ones, counted from the middle of the part that is not empty.
 struct Volume {
+  size_t number = 0;  ///< among the scene's
   SplitPoint centre;
+  Vec3 local_centre;
   float radius = -1;  ///< of a ball in the world that holds that part; negative if there is none
   Float3x3 own_from_world{};
   Mat3 world_from_own;

@@ -78,10 +78,12 @@ struct Tangents {
 void find_tangents(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point, size_t set,
                    const Where& lanes, Tangents& tangents);
 
-HWY_INLINE Where are_holdouts(const GeometryTable& geometry, const Primitives& hit, Where lanes) {
+/// Those of the lanes whose object's index passes the test.
+template <class Test>
+HWY_INLINE Where objects_where(const Primitives& hit, Where lanes, const Test& test) {
   Where found = nowhere();
   for_each_distinct(hit.object, lanes, [&](int32_t index, Where own) HWY_ATTR {
-    if (geometry.objects[index].is_holdout) found = found | own;
+    if (test(index)) found = found | own;
   });
   return found;
 }

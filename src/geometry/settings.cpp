@@ -81,6 +81,9 @@ void ObjectSettings::describe(Keys& keys) {
   keys.add("material", material, "A name from `materials`, or one written in place.").by_default("diffuse");
   keys.add("visible", visible, "Whether rays see it. Bakes and `shadow` do not depend on this.");
   keys.add("shadow", shadow, "Whether it blocks suns and lamps.");
+  keys.add("caustics", caustics,
+           "Whether its glass and mirrors pass on suns and lamps, with `render.caustics`.")
+      .by_default("true");
   keys.add("holdout", holdout,
            "Camera rays that hit it give colour 0 and alpha 0. It still shades and reflects.");
 }

@@ -69,6 +69,7 @@ struct ObjectSettings {
   bool visible = true;
   bool shadow = true;
   bool holdout = false;
+  std::optional<bool> caustics;
 
   /// What stands for its model's material of that name; null if that stays.
   const MaterialChoice* replacement_for(std::string_view name) const;

@@ -3,13 +3,6 @@
 namespace fieldbake {
 namespace {
 
-Vec3 centre_of(const ObjectRecord& record) { return widen(record.centre.high) + widen(record.centre.rest); }
-
-Mat3 world_from_unit(const ObjectRecord& record) {
-  return {
-      {widen(record.world_from_unit[0]), widen(record.world_from_unit[1]), widen(record.world_from_unit[2])}};
-}
-
 /// The axes of a flat shape, with a y of the same size as the others.
 std::array<Vec3, 3> flat_axes(Vec3 x, Vec3 z) {
   return {x, normalize(cross(z, x)) * std::max(length(x), length(z)), z};
@@ -57,7 +50,7 @@ int32_t Emitters::add(float shape, Vec3 centre, const std::array<Vec3, 3>& axes,
 
 void Emitters::add_shape(const Geometry& geometry, int32_t object, double radiance) {
   const ObjectRecord& record = geometry.table().objects[object];
-  const Mat3 m = world_from_unit(record);
+  const Mat3 m = widen_matrix(record.world_from_unit);
   const Vec3 x = m.column(0), y = m.column(1), z = m.column(2);
   const bool is_flat = record.kind == ShapeKind::kSquare || record.kind == ShapeKind::kRing;
   const float shape = record.kind == ShapeKind::kSphere   ? EmitterShape::kSphere
@@ -68,8 +61,9 @@ void Emitters::add_shape(const Geometry& geometry, int32_t object, double radian
   const double faces = length(cross(z, x)) + (is_flat ? 0 : length(cross(x, y)) + length(cross(y, z)));
   const double outline =
       faces * (record.kind == ShapeKind::kSphere ? kPi / 3 : 2) * (1 - square(record.hole));
-  const int32_t index = add(shape, centre_of(record), is_flat ? flat_axes(x, z) : std::array{x, y, z},
-                            {geometry.bounds(object), radiance * outline});
+  const int32_t index =
+      add(shape, widen_split(record.centre), is_flat ? flat_axes(x, z) : std::array{x, y, z},
+          {geometry.bounds(object), radiance * outline});
   if (index >= 0) records_.back().centre_rest.number = record.hole;
   of_object_[object].whole = index;
 }
@@ -83,14 +77,14 @@ int32_t Emitters::add_flame(const FlameBox& flame) {
 void Emitters::add_mesh(const ObjectRecord& record, int32_t object, std::span<const double> radiances,
                         bool is_per_triangle) {
   const Mesh& mesh = *record.mesh;
-  const Mat3 m = world_from_unit(record);
+  const Mat3 m = widen_matrix(record.world_from_unit);
   std::vector<int32_t>& of_triangle = of_object_[object].of_triangle;
   of_triangle.assign(mesh.model().triangles.size(), -1);
   for (uint32_t triangle = 0; triangle < of_triangle.size(); ++triangle) {
     const double radiance = radiances[is_per_triangle ? mesh.model().triangle_materials[triangle] : 0];
     if (radiance == 0) continue;
     std::array<Vec3, 3> corners = mesh.corners(triangle);
-    for (Vec3& corner : corners) corner = centre_of(record) + m * mesh.tree().to_unit(corner);
+    for (Vec3& corner : corners) corner = widen_split(record.centre) + m * mesh.tree().to_unit(corner);
     const auto& [a, b, c] = corners;
     of_triangle[triangle] = add(EmitterShape::kTriangle, a, flat_axes(b - a, c - a),
                                 {merge(merge(Box{a, a}, b), c), radiance * length(cross(b - a, c - a)) / 4});

@@ -51,6 +51,11 @@ Lights::Lights(const Table<LightSettings>& settings) {
           lamps.back().axis = {narrow(bounds.back().axis), depth_of_cone(spot.angle)};
           lamps.back().strength.number = depth_of_cone(spot.angle * (1 - spot.softness));
         },
+        [&](const BeamLight& beam) {
+          const auto [sin, cos] = maths::sin_cos_degrees(beam.divergence / 2);
+          beams.push_back({beam.position, normalize(beam.direction), beam.radius, sin / cos,
+                           narrow_light(strength), float(beam.wavelength.value_or(0) / 1000)});
+        },
         [&](const AreaLight& panel) {
           const Vec3 axis = normalize(panel.direction), right = right_of(axis);
           const double half_width = panel.radius.value_or(panel.size[0] / 2);

@@ -1,4 +1,4 @@
-// Suns and lamps, as flat records: the lights that only straight shadow rays find.
+// Suns, lamps and beams, as flat records: the lights that no ray can hit.
 #pragma once
 
 #include "light/light_tree.h"
@@ -25,9 +25,19 @@ struct LampRecord {
   Quad side;      ///< from a panel's centre to its right edge, and half of its height
 };
 
+/// Photons carry all of its light.
+struct BeamRecord {
+  Vec3 position, direction;
+  double radius;
+  double slant;  ///< of the rays at its rim, for each metre ahead
+  Float3 irradiance;
+  float wavelength;  ///< in micrometres; 0 for white light
+};
+
 struct Lights {
   std::vector<SunRecord> suns;
   std::vector<LampRecord> lamps;
+  std::vector<BeamRecord> beams;
   LightTree tree;  ///< of the lamps
   bool has_panels = false;
   bool has_sizes = false;  ///< whether any is more than a point, and so shows in mirrors

@@ -70,11 +70,21 @@ void AreaLight::describe(Keys& keys) {
   });
 }
 
+void BeamLight::describe(Keys& keys) {
+  keys.add("position", position, "Where it starts, in metres.").required().within(-kFarthest, kFarthest);
+  add_direction(keys, direction);
+  keys.add("radius", radius, "Where it starts.").length();
+  keys.add("divergence", divergence, "Degrees across the cone that it spreads in.").within(0, 120);
+  keys.add("wavelength", wavelength, "Nanometres, for glass with `abbe`; `color` still says how it looks.")
+      .within(100, 1e5)
+      .by_default("white light");
+}
+
 void LightSettings::describe(Keys& keys) {
   keys.add_kind("type", type, "The kind of light.").required();
   keys.add("color", color, "Tints the light.").at_least(0);
   keys.add("intensity", intensity,
-           "A sun's irradiance; a lamp's power for each steradian; an area light's radiance.")
+           "A sun's or a beam's irradiance; a lamp's power for each steradian; an area light's radiance.")
       .at_least(0);
 }
 

@@ -86,9 +86,20 @@ struct AreaLight {
   void describe(Keys& keys);
 };
 
+struct BeamLight {
+  static constexpr const char* kName = "beam";
+  Vec3 position;
+  Vec3 direction;
+  double radius = 0.01;
+  double divergence = 0;
+  std::optional<double> wavelength;
+
+  void describe(Keys& keys);
+};
+
 struct LightSettings {
   Provenance provenance;
-  std::variant<SunLight, PointLight, SpotLight, AreaLight> type;
+  std::variant<SunLight, PointLight, SpotLight, AreaLight, BeamLight> type;
   Color color{1.0};
   double intensity = 1;
 

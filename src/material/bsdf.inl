@@ -6,6 +6,13 @@ struct BsdfParams {
   Ints kind = kNoBsdf;
   Colors color = Colors::zero();
   Floats metallic = 0.0F, roughness = 0.0F, ior = 1.0F;
+  Floats dispersion = 0.0F;  ///< as in MaterialRecord
+
+  /// For light of that wavelength in micrometres, where it is not 0.
+  HWY_INLINE void disperse(Floats wavelength) {
+    constexpr auto kAtYellow = float(1 / (Cauchy::kYellow * Cauchy::kYellow));
+    ior = select(wavelength > 0, max(ior + dispersion * (1 / square(wavelength) - kAtYellow), 0.01F), ior);
+  }
 };
 
 struct BsdfValue {
@@ -20,6 +27,17 @@ struct BsdfSample {
   Floats3 direction;
   Colors weight;  ///< f over the pdf
   Floats pdf;
+};
+
+struct Branch {
+  Floats3 direction;
+  Colors weight;
+};
+
+/// All that one facet does with a ray.
+struct Branches {
+  Branch reflected, refracted;
+  Floats ratio;  ///< the index on the ray's side over that on the other
 };
 
 /// The surface as the eye meets it.
@@ -49,6 +67,9 @@ class PbrLobes {
   }
 
   HWY_INLINE Where has_base() const { return glossy_share_ < 1; }
+  HWY_INLINE Colors mirrored(const ShadingFrame& frame) const {
+    return mix(f0_, f90_, schlick_weight(dot(frame.to_eye, frame.normal)));
+  }
 
   HWY_NOINLINE void eval(const ShadingFrame& frame, const Floats3& direction, BsdfValue& value) const {
     const Floats cos_eye = dot(frame.to_eye, frame.normal),
@@ -69,9 +90,8 @@ class PbrLobes {
     result.direction = select(is_glossy, reflect(-frame.to_eye, facet), result.direction);
     BsdfValue value;
     eval(frame, result.direction, value);
-    const Colors mirrored = mix(f0_, f90_, schlick_weight(dot(frame.to_eye, frame.normal)));
-    result.weight =
-        select(is_mirror, mirrored, value.f) * (1 / select(is_mirror, glossy_share_, max(value.pdf, 1e-20F)));
+    result.weight = select(is_mirror, mirrored(frame), value.f) *
+                    (1 / select(is_mirror, glossy_share_, max(value.pdf, 1e-20F)));
     result.pdf = select(is_mirror, kDeltaPdf, value.pdf);
   }
 
@@ -115,22 +135,33 @@ class GlassLobes {
 
   HWY_NOINLINE void sample(const ShadingFrame& frame, const Floats3& facet, const Floats& pick,
                            BsdfSample& result) const {
-    const Floats cos_in = dot(frame.to_eye, facet);
-    const Dielectric fresnel(ratio_, cos_in);
+    const Dielectric fresnel(ratio_, dot(frame.to_eye, facet));
     const Where is_through = pick >= fresnel.reflectance;
-    const Floats3 direction =
-        select(is_through, normalize(facet * (ratio_ * cos_in - fresnel.cos_out) - frame.to_eye * ratio_),
-               reflect(-frame.to_eye, facet));
-    const Where is_astray = is_through ^ (dot(direction, frame.facing) < 0);
-    result = {select(is_astray, reflect(direction, frame.facing), direction),
-              select(is_through, tint_, Colors::all(1.0F)), kDeltaPdf};
+    result = {leaving(frame, facet, fresnel, is_through), select(is_through, tint_, Colors::all(1.0F)),
+              kDeltaPdf};
     if (none(frame.alpha >= kMirrorAlpha)) return;
     BsdfValue value;
     eval(frame, result.direction, value);
     result.pdf = select(frame.alpha >= kMirrorAlpha, value.pdf, kDeltaPdf);
   }
 
+  HWY_INLINE Branches branches(const ShadingFrame& frame, const Floats3& facet) const {
+    const Dielectric fresnel(ratio_, dot(frame.to_eye, facet));
+    return {{leaving(frame, facet, fresnel, nowhere()), Colors::all(fresnel.reflectance)},
+            {leaving(frame, facet, fresnel, everywhere()), tint_ * (1 - fresnel.reflectance)},
+            ratio_};
+  }
+
  private:
+  HWY_INLINE Floats3 leaving(const ShadingFrame& frame, const Floats3& facet, const Dielectric& fresnel,
+                             Where is_through) const {
+    const Floats bend = ratio_ * dot(frame.to_eye, facet) - fresnel.cos_out;
+    const Floats3 direction =
+        select(is_through, normalize(facet * bend - frame.to_eye * ratio_), reflect(-frame.to_eye, facet));
+    return select(is_through ^ (dot(direction, frame.facing) < 0), reflect(direction, frame.facing),
+                  direction);
+  }
+
   HWY_INLINE Floats unfolded_pdf(const ShadingFrame& frame, const Floats3& direction,
                                  Where is_through) const {
     Floats3 half = unit(frame.to_eye * select(is_through, ratio_, 1.0F) + direction);
@@ -178,6 +209,8 @@ class Bsdf {
   HWY_INLINE Where is_glass() const { return is_glass_; }
   /// Whether it is more than Lambert's law.
   HWY_INLINE Where is_glossy() const { return is_pbr_ | is_glass_; }
+  /// Glass, or a mirror.
+  HWY_INLINE Where is_specular() const { return is_glass_ | (is_pbr_ & (frame_.alpha < kMirrorAlpha)); }
   /// Whether it gives anything but mirror images, so that `eval` is worth asking.
   HWY_INLINE Where has_lobes() const { return has_lobes_; }
 
@@ -203,12 +236,7 @@ class Bsdf {
     BsdfSample result{basis.to_world(local), color_, local.z * (1 / kPiF)};
     if (none(is_glossy())) return result;
 
-    Floats3 facet = frame_.normal;
-    if (const Where is_rough = is_glossy() & (frame_.alpha >= kMirrorAlpha); any(is_rough)) {
-      facet = select(
-          is_rough,
-          basis.to_world(sample_visible_normal(frame_.alpha, basis.to_local(frame_.to_eye), sample)), facet);
-    }
+    const Floats3 facet = facet_for(basis, sample);
     const auto use = [&](const auto& lobes, Where own) HWY_ATTR {
       if (none(own)) return;
       BsdfSample some = result;
@@ -221,7 +249,29 @@ class Bsdf {
     return result;
   }
 
+  /// For a photon on a surface that `is_specular`.
+  HWY_INLINE Branches branches(const Sample2& sample) const {
+    const Floats3 facet = facet_for(Basis(frame_.normal), sample);
+    Branches both{{reflect(-frame_.to_eye, facet), any(is_pbr_) ? pbr_.mirrored(frame_) : Colors::zero()},
+                  {facet, Colors::zero()},
+                  1.0F};
+    if (none(is_glass_)) return both;
+    const auto [reflected, refracted, ratio] = glass_.branches(frame_, facet);
+    return {{select(is_glass_, reflected.direction, both.reflected.direction),
+             select(is_glass_, reflected.weight, both.reflected.weight)},
+            {refracted.direction, zero_unless(is_glass_, refracted.weight)},
+            ratio};
+  }
+
  private:
+  HWY_INLINE Floats3 facet_for(const Basis& basis, const Sample2& sample) const {
+    const Where is_rough = is_glossy() & (frame_.alpha >= kMirrorAlpha);
+    if (none(is_rough)) return frame_.normal;
+    return select(is_rough,
+                  basis.to_world(sample_visible_normal(frame_.alpha, basis.to_local(frame_.to_eye), sample)),
+                  frame_.normal);
+  }
+
   Colors color_;
   Where is_pbr_, is_glass_, has_lobes_;
   ShadingFrame frame_;

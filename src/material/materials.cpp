@@ -1,5 +1,8 @@
 #include "material/materials.h"
 
+#include "core/black_body.h"
+#include "core/spectrum.h"
+
 namespace fieldbake {
 namespace {
 
@@ -55,6 +58,26 @@ TextureRecord number_of(const ModelTexture& map, double factor) {
   return as_number(color_of(map, Vec3::all(factor)), map.channel);
 }
 
+/// With each colour's temperature in its place, if all have one.
+std::optional<Paint> in_kelvin(Paint paint) {
+  std::vector<Color*> colors;
+  match(
+      paint, [&](Color& color) { colors.push_back(&color); },
+      [&](Pattern& pattern) {
+        for (Color& color : pattern.checker) colors.push_back(&color);
+        for (auto& stop : pattern.ramp) colors.push_back(&stop.second);
+      });
+  bool has_any = false;
+  for (Color* color : colors) {
+    if (*color == Vec3{}) continue;  // a ramp may fade to black
+    const std::optional<double> kelvin = temperature_of(*color);
+    if (!kelvin) return std::nullopt;
+    *color = Color(*kelvin);
+    has_any = true;
+  }
+  return has_any ? std::optional(paint) : std::nullopt;
+}
+
 BsdfKind kind_of(const ModelMaterial& material) {
   if (material.kind == ModelMaterial::kDiffuse) return kDiffuse;
   if (material.kind == ModelMaterial::kUnlit) return kNoBsdf;
@@ -98,6 +121,11 @@ void Materials::add(const MaterialSettings& material, const Placement& placement
         record.kind = kNoBsdf;
         record.emission = record.color;
         record.emission.factor = narrow_light(widen(record.color.factor) * glow.intensity);
+        if (!glow.orbits) return;
+        const std::optional<Paint> kelvin = in_kelvin(glow.color);
+        record.orbit = int32_t(orbiting_.size());
+        orbiting_.push_back(
+            {glow.orbits->text, kelvin ? std::optional(texture_of(*kelvin, placement)) : std::nullopt});
       },
       [&](const PbrMaterial& pbr) {
         maps = {texture_of(pbr.metallic, placement), texture_of(pbr.roughness, placement)};
@@ -107,6 +135,8 @@ void Materials::add(const MaterialSettings& material, const Placement& placement
       [&](const GlassMaterial& glass) {
         maps.roughness = texture_of(glass.roughness, placement);
         record = {kGlass, record.color, {}, 0, maps.roughness.factor[0], float(glass.ior)};
+        if (glass.abbe) record.dispersion = float(Cauchy::coefficient(glass.ior, *glass.abbe));
+        has_dispersion_ |= record.dispersion != 0;
       });
   if (material.normal) {
     maps.normal = as_number(pattern_of(*material.normal, placement), 0);

@@ -61,10 +61,18 @@ struct Opacity {
   bool takes_vertex_alpha = false;
 };
 
+/// An emissive material that is gas round a black hole.
+struct Orbiting {
+  std::string field;
+  std::optional<TextureRecord> temperature;  ///< in kelvin, if all its colours are black bodies'
+};
+
 struct MaterialRecord {
   BsdfKind kind = kDiffuse;
   TextureRecord color, emission;
   float metallic = 0, roughness = 0, ior = 1;
+  float dispersion = 0;  ///< Cauchy's B, in square micrometres
+  int32_t orbit = -1;    ///< among the `orbiting`
   const SurfaceMaps* maps = nullptr;
   const Opacity* opacity = nullptr;  ///< null if it is opaque
   bool is_sampled = true;            ///< whether rays are aimed at its glow
@@ -95,6 +103,8 @@ class Materials {
   const MaterialRecord& record(int32_t index) const { return records_[index]; }
   bool has_images() const { return has_images_; }
   bool has_maps() const { return !maps_.empty(); }
+  bool has_dispersion() const { return has_dispersion_; }
+  std::span<const Orbiting> orbiting() const { return orbiting_; }
   /// Null unless some material is `pbr`.
   const GgxAlbedo* ggx_albedo() const { return ggx_albedo_; }
 
@@ -113,7 +123,8 @@ class Materials {
   std::deque<Opacity> opacities_;
   std::deque<BakedColors> baked_;
   std::set<std::shared_ptr<const Image>> images_;
-  bool has_images_ = false;
+  std::vector<Orbiting> orbiting_;
+  bool has_images_ = false, has_dispersion_ = false;
   const GgxAlbedo* ggx_albedo_ = nullptr;
 };
 

@@ -58,6 +58,8 @@ void DiffuseMaterial::describe(Keys& keys) {
 void EmissiveMaterial::describe(Keys& keys) {
   keys.add("color", color, "Radiance from both sides; it reflects nothing.").at_least(0);
   keys.add("intensity", intensity, "Multiplies the colour.").at_least(0);
+  keys.add("orbits", orbits,
+           "A black hole, round whose +Y this is gas in circular orbit. Its light is shifted.");
 }
 
 void PbrMaterial::describe(Keys& keys) {
@@ -70,6 +72,9 @@ void PbrMaterial::describe(Keys& keys) {
 void GlassMaterial::describe(Keys& keys) {
   keys.add("color", color, "Tints light at each surface that it passes through.").at_least(0);
   keys.add("ior", ior, "The refractive index inside.").within(0.01, 100);
+  keys.add("abbe", abbe, "Abbe's number: the lower, the more it parts colours. `ior` is at 587.6 nm.")
+      .within(1, 1e9)
+      .by_default("none");
   keys.add("roughness", roughness, "Above 0, it is frosted.").within(0, 1);
 }
 

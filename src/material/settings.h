@@ -11,6 +11,9 @@ namespace fieldbake {
 
 class Keys;
 
+/// A smoother surface is a mirror.
+inline constexpr double kMirrorRoughness = 0.02;
+
 enum class Space { kWorld, kObject };
 constexpr auto words(Space) { return std::array{"world", "object"}; }
 
@@ -64,6 +67,7 @@ struct EmissiveMaterial {
   static constexpr const char* kName = "emissive";
   Paint color = Color(1.0);
   double intensity = 1;
+  std::optional<Name> orbits;
 
   void describe(Keys& keys);
 };
@@ -82,6 +86,7 @@ struct GlassMaterial {
   static constexpr const char* kName = "glass";
   Paint color = Color(1.0);
   double ior = 1.5;
+  std::optional<double> abbe;
   Share roughness = 0.0;
 
   void describe(Keys& keys);

@@ -17,6 +17,7 @@ HWY_NOINLINE inline void look_up_materials(const Materials& materials, const Int
         bsdf.metallic = select(sharing, material.metallic, bsdf.metallic);
         bsdf.roughness = select(sharing, material.roughness, bsdf.roughness);
         bsdf.ior = select(sharing, material.ior, bsdf.ior);
+        if (material.dispersion != 0) bsdf.dispersion = select(sharing, material.dispersion, bsdf.dispersion);
         if (material.emission.factor == Float3{}) return;
         const bool shares_pattern =
             material.kind == kNoBsdf && material.color.kind != TextureRecord::kConstant;

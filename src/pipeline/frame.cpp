@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "pipeline/history.h"
 #include "pipeline/staging.h"
+#include "render/photons/detector.h"
 
 namespace fieldbake {
 
@@ -56,6 +57,9 @@ class Frame::Context final : public BakeContext {
   History& history() const override {
     return history_ ? *history_ : history_.emplace(frame_, *bake_, services_);
   }
+  Detected detect(const Detector& detector) const override {
+    return fieldbake::detect(frame_.snapshot(), frame_, detector, progress());
+  }
   void warn(const SourceLocation& location, std::string message) const override {
     services_.warn({location, std::move(message)});
   }
@@ -89,10 +93,18 @@ const PlannedBake& Frame::plan(const std::string& name) {
   if (untried.empty() || untried.mapped()->provenance.is_broken) throw already_reported();
   const Bake& settings = *untried.mapped();
   Digest key = prepare(settings.provenance);
+  if (settings.type->sees_light()) {
+    if (!loaded_->scene.errors().empty()) throw already_reported();
+    ErrorList errors;
+    key = key.then(key_of(snapshot_->light_provenance()));
+    check_world(snapshot_->as_light_meets_it(), *this, errors);
+    errors.raise();
+  }
   try {
     const auto warn = [&](const Diagnostic& warning) { warnings_.push_back(warning); };
     BakePlan plan = settings.type->plan(settings, Context(*this, nullptr, {warn}));
     plan_gradients(plan);
+    if (settings.type->sees_light()) plan.working_bytes += photon_bytes(*snapshot_, true);
     if (plan.reads_time) key = key.then(snapshot_->time);
     if (plan.history > 0) key = key.then(history_key(loaded_, name, plan.history - 1));
     PlannedBake planned{name, &settings, std::move(plan), key};

@@ -15,6 +15,8 @@ namespace {
 
 constexpr int kTileSide = 32;
 
+bool is_lit(Pass pass) { return pass == Pass::kColor || pass == Pass::kInscatter; }
+
 /// Tiles belong to the whole frame, so that crops and shards share them.
 class Tiling {
  public:
@@ -101,13 +103,26 @@ class Tiling {
     return true;
   }
 
+  void prepare(World& world, Progress progress) const {
+    const SceneSnapshot& scene = frame_.snapshot();
+    if (std::ranges::any_of(picture_.passes, is_lit)) {
+      const Digest key = picture_.key.then("photons");
+      const PhotonCache cache{
+          [&](size_t number) { return job_.cache()->load(key.then(number)); },
+          [&](size_t number, std::string_view bytes) { job_.store(key.then(number), bytes); }};
+      world.prepare_light(overlap(grown(picture_.area, kTileSide), scene.render.frame()),
+                          job_.cache() ? &cache : nullptr, progress);
+    }
+    if (std::ranges::any_of(picture_.passes, is_six_way)) world.six_way.emplace(scene, frame_);
+    if (picture_.next) world.motion.emplace(world, scene, frame_, picture_.next->snapshot(), *picture_.next);
+  }
+
   void compute(const std::vector<int>& tiles, const Step& step) {
     const Stopwatch watch;
     std::optional<Forecast::Timer> timer(std::in_place, job_.forecast(), preparing_step(frame_, picture_));
     World world(frame_.snapshot(), frame_);
     for (const Diagnostic& warning : warnings_about(frame_.snapshot(), world)) job_.warn(warning);
-    if (picture_.passes.front() == Pass::kColor || std::ranges::count(picture_.passes, Pass::kInscatter) > 0)
-      world.prepare_froxels(overlap(grown(picture_.area, kTileSide), world.settings.frame()));
+    prepare(world, timer->progress());
     job_.time("prepare the world", watch);
 
     timer.emplace(job_.forecast(), step);
@@ -151,7 +166,8 @@ double picture_bytes(const SceneSnapshot& snapshot, const PlannedPicture& pictur
   const size_t sprite_channels = snapshot.has_alpha() ? 4 : 0;
   const double film = double(channels_of(picture.passes).size() + sprite_channels) * sizeof(float);
   return double(picture.area.width) * picture.area.height * (film + kEncodingBytesAPixel) +
-         FroxelGrid::bytes(snapshot.fog);
+         FroxelGrid::bytes(snapshot.fog) +
+         (std::ranges::any_of(picture.passes, is_lit) ? photon_bytes(snapshot, snapshot.render.caustics) : 0);
 }
 
 GridPtr render_picture(const Frame& frame, const PlannedPicture& picture, const JobContext& job) {

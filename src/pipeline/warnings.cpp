@@ -53,17 +53,12 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
   const SourceLocation& top = scene.provenance.location;
   if (top.source && trim(top.source->text).empty()) warnings.push_back({{}, "this file is empty"});
 
-  const auto look_at = [&](const MaterialSettings& material) {
+  for_each_material(scene, [&](const MaterialSettings& material) {
     if (!reflects_more_than_all(material)) return;
     warnings.push_back({material.provenance.location,
                         "this 'color' is above 1, so it gives back more light than it gets; for 0 to 255, "
                         "write \"#rrggbb\""});
-  };
-  for (const auto& material : scene.materials) look_at(material.value);
-  for (const auto& [name, object] : scene.objects) {
-    if (const auto* own = object.material ? std::get_if<MaterialSettings>(&*object.material) : nullptr)
-      look_at(*own);
-  }
+  });
 
   for (const auto& [name, light] : scene.lights) {
     if (!glares_at_the_eye(scene, light)) continue;

@@ -138,7 +138,8 @@ class Planner {
     const PartPlan& part = frame_.want(ref);
     if (!part.layout && extension == ".json" && !settings.flipbook) return;
     if (!part.layout) throw bad_input(fmt::format("'{}' goes to a .json file, one for each frame", ref.text));
-    if (extension == ".json") throw bad_input("only a scalar bake's '.receptors' go to a .json file");
+    if (extension == ".json")
+      throw bad_input("only a scalar bake's '.receptors' and a detector's '.spot' go to a .json file");
 
     GridOptions options = settings.file_options();
     if (settings.flipbook) options.columns.reset();  // the flipbook has used them, whatever the format
@@ -180,7 +181,8 @@ class Planner {
     passes_.insert(output.passes.begin(), output.passes.end());
     if (is_sprite(output, snapshot_.has_alpha())) margin_ = kBleed;
     if (options_.crop && fits_its_range(output)) uncropped_passes_.insert(output.passes.front());
-    if (output.passes.front() == Pass::kShift) require_range(output);
+    if (output.passes.front() == Pass::kShift || output.passes.front() == Pass::kMotion)
+      require_range(output);
     file_layout(output, GridLayout::image(picture_area().width, picture_area().height, 4));
   }
 
@@ -201,11 +203,28 @@ class Planner {
       const Rect scanned = with_overscan(shown, whole, overscan);
       const Rect area = overlap(grown(scanned, margin_), grown(whole, overscan));
       PlannedPicture picture{key, {passes.begin(), passes.end()}, area, scanned, shown};
+      if (passes.contains(Pass::kMotion)) look_ahead(picture);
       add_memory(picture_bytes(snapshot_, picture), snapshot_.render.provenance.location);
       return picture;
     };
     order_.picture = planned(passes_, picture_area(), snapshot_.render.overscan);
     if (!uncropped_passes_.empty()) order_.uncropped = planned(uncropped_passes_, whole, 0);
+  }
+
+  /// After the last file of a sequence of models, nothing moves on.
+  void look_ahead(PlannedPicture& picture) const {
+    const Scene& scene = frame_.loaded().scene;
+    const auto look_at = [&](int number) {
+      const auto next = std::make_shared<Frame>(frame_.shared_scene(), scene.start().frames.time_of(number));
+      Provenance moved{.digest = next->snapshot().picture_provenance().digest.then(snapshot_.frames.fps)};
+      for (const auto& [name, object] : next->snapshot().objects) {
+        if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) moved.files.push_back(mesh->path);
+      }
+      picture.key = picture.key.then(next->key_of(moved));
+      picture.next = next;
+    };
+    if (frame_number_ < scene.frames().back()) return look_at(frame_number_ + 1);
+    if (!ErrorList().attempt({}, [&] { look_at(frame_number_ + 1); })) look_at(frame_number_);
   }
 
   void read_for_picture(const std::vector<InputPath>& files) {

@@ -21,6 +21,8 @@ struct PlannedPicture {
   Rect scanned;  ///< with the overscan
   Rect shown;    ///< the frame, or the crop
 
+  std::shared_ptr<const Frame> next;  ///< for the `motion` pass
+
   /// Within one scene, where the area follows from the key.
   bool operator==(const PlannedPicture& other) const { return key == other.key && passes == other.passes; }
 };

@@ -20,11 +20,30 @@ class Arrivals {
   HWY_INLINE Floats straight() const { return load(ends_.straight, first_); }
   HWY_INLINE Floats3 approach() const { return load(ends_.approach, first_); }
   HWY_INLINE Floats run() const { return load(ends_.run, first_); }
+  HWY_INLINE Floats log_index() const { return load(ends_.log_index, first_); }
   HWY_INLINE Hits hits() const {
     return {run(),
             {load(ends_.object, first_), load(ends_.primitive, first_)},
             load(ends_.u, first_),
             load(ends_.v, first_)};
+  }
+
+  HWY_INLINE Sighting sighting() const { return {origin(), position(), direction()}; }
+  /// As a Vertex takes it.
+  HWY_INLINE Floats3 step_back(const SurfacePoints& point) const {
+    return approach() * -min(16 * point.gap, 0.5F * run());
+  }
+
+  /// Lanes that are `flat` go by the true normal.
+  HWY_INLINE Bsdf bsdf_at(const Surface& surface, Floats wavelength, Where flat,
+                          const Materials& materials) const {
+    const Floats3& normal = surface.point.normal;
+    BsdfParams params = surface.material.bsdf;
+    if (materials.has_dispersion()) params.disperse(wavelength);
+    // At a graze, the curve's direction and its chord's may lie on two sides of the surface.
+    const Where agree = dot(direction(), normal) * dot(approach(), normal) > 0;
+    return {params, -select(agree, direction(), approach()), normal,
+            select(flat, normal, surface.point.shading_normal), materials.ggx_albedo()};
   }
 
   /// The angle between the first direction and the last.
@@ -35,13 +54,19 @@ class Arrivals {
 
   /// Adds the straight legs of their paths, up to `fog_left` along them.
   HWY_INLINE void follow(Floats fog_left, Profile& profile) const {
+    for_each_leg(fog_left, lanes_,
+                 [&](const Leg& leg, Floats, Where lanes) HWY_ATTR { profile.add(leg, lanes); });
+  }
+
+  /// Calls `visit(leg, a photon's ln n there less that at the start, lanes)`.
+  template <class Visit>
+  HWY_INLINE void for_each_leg(Floats fog_left, Where lanes, const Visit& visit) const {
     constexpr float kRoom = 1 - 1e-5F;
     const Where flies_on = have(RayStatus::kEscaped) & (length() < tracer_.scene.reach);
     const Floats whole = select(flies_on, tracer_.scene.reach, length());
     const Ints corners = load(tracer_.paths.count, first_);
     Floats3 from = Floats3::zero();
     Floats start = 0.0F;
-    Where lanes = lanes_;
     for (int i = 0; any(lanes); ++i) {
       const Where has_corner = lanes & below(i, corners);
       Floats3 to = position() - origin();
@@ -58,7 +83,7 @@ class Arrivals {
         leg.direction = select(is_chord, unit(to - from), leg.direction);
         leg.room = select(is_chord, dot(to - from, leg.direction) * kRoom, leg.room);
       }
-      profile.add(leg, lanes);
+      visit(leg, i == 0 ? 0.0F : load(tracer_.paths.corners[i - 1].log_index, first_), lanes);
       from = to;
       start = max(end, start);
       lanes = has_corner & (start < fog_left);

@@ -56,6 +56,8 @@ Interval even_span_of(const PassView& view) {
 
 std::optional<Interval> natural_range(Pass pass) {
   switch (pass) {
+    case Pass::kSixWayPositive:
+    case Pass::kSixWayNegative:
     case Pass::kStmap:
     case Pass::kTransmittance: return Interval{0, 1};
     case Pass::kNormal:
@@ -92,6 +94,19 @@ void encode_sprite(const Grid& sprite, const Output& output, const RenderStamp& 
                   for (size_t i = pixel * 4; i < pixel * 4 + 3; ++i) image.set_srgb_code(i, sprite.values[i]);
                   image.set_code(pixel * 4 + 3, sprite.values[pixel * 4 + 3]);
                 });
+}
+
+/// `exposure` scales the light from the three suns, and leaves the fourth channel as it is.
+Interval encode_six_way(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink) {
+  const PassView view(film, output.passes.front());
+  const Interval range = output.options.range.value_or(default_range(film, output.passes.front()));
+  const SampleType type = integers_of(output.options.bits);
+  const double gain = output.gain();
+  encode_pixels(film, 4, type, range, stamp, sink, [&](size_t pixel, Image& image) {
+    for (size_t c = 0; c < 4; ++c)
+      image.set_code(pixel * 4 + c, unit_in_range(view[pixel][c] * (c < 3 ? gain : 1), range, type));
+  });
+  return range;
 }
 
 Interval encode_data(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink,
@@ -163,7 +178,7 @@ bool fits_its_range(const Output& output) {
 Interval default_range(const Grid& film, Pass pass) {
   if (const std::optional<Interval> range = natural_range(pass)) return *range;
   const PassView view(film, pass);
-  return pass == Pass::kShift ? even_span_of(view) : span_of(view, pass);
+  return pass == Pass::kShift || pass == Pass::kMotion ? even_span_of(view) : span_of(view, pass);
 }
 
 bool is_black(const Grid& film, const Output& output) {
@@ -180,6 +195,7 @@ std::optional<Interval> develop(const Grid& film, const Output& output, const Fi
   RenderStamp stamp{kRendererRevision, facts.tolerance};
   if (output.extension() == ".png") {
     stamp.pass = words(Pass{})[size_t(output.passes.front())];
+    if (is_six_way(output.passes.front())) return encode_six_way(film, output, stamp, sink);
     if (!is_filtered(output.passes.front())) return encode_data(film, output, stamp, sink, warn);
     (is_sprite(output, facts.is_transparent) ? encode_sprite : encode_light)(film, output, stamp, sink);
     return std::nullopt;

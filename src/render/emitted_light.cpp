@@ -82,6 +82,9 @@ void EmittedLight::sample_emitter(const Vertex& vertex, const Sampler& sampler, 
     const Floats3 travelled = rays.direction * hits.distance;
     Surface surface{};
     read_surface(world_, hits, rays.origin + travelled, travelled, found, surface);
+    if (Floats redshift; !world_.orbits.empty())
+      shift_orbiting(world_, hits, {rays.origin, rays.origin + travelled, rays.direction}, found, surface,
+                     redshift);
     radiance = zero_unless(
         found, surface.material.emission * transmittance(rays, min(fog_left, hits.distance), sampler, found));
   }

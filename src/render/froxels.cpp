@@ -83,9 +83,8 @@ class Columns {
     const Colors radiance = Colors::splat(sun.irradiance) *
                             Phase{medium.anisotropy}.eval(rays_.direction.high, Floats3::splat(sun.toward));
     const bool is_dimmed = medium.dims_sun || !medium.volumes.empty();
-    const auto lit_at = [&](Floats distance, Where lanes) HWY_ATTR {
-      return unblocked(world_, kCastsShadow, ray_to(sun, distance), lanes);
-    };
+    const auto lit_at = [&](Floats distance, Where lanes)
+                            HWY_ATTR { return lit_in_fog(world_, ray_to(sun, distance), false, lanes); };
 
     Floats from = 0.0F, lit_length = 0.0F, depth_before = 0.0F;
     Where was_lit = lit_at(from, filled_ > 0);

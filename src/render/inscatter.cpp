@@ -22,7 +22,7 @@ constexpr int kFewLamps = 3;
 HWY_INLINE Inscatter::Glow Inscatter::glow(const LightSample& light, bool is_sun, const Spots& spots,
                                            int step, Where lanes) const {
   const Rays rays{spots.position, light.direction, light.distance};
-  lanes = unblocked(world_, kCastsShadow, rays, lanes & (largest(light.weight) > 0));
+  lanes = lit_in_fog(world_, rays, effort_.is_blurred, lanes & (largest(light.weight) > 0));
   if (none(lanes)) return {Colors::zero(), lanes};
   const Jitter jitter{shifted(shadow_shift_, step, std::numbers::sqrt2), everywhere_if(effort_.is_fixed())};
   const Floats share = Phase{world_.medium.anisotropy}.eval(spots.view, light.direction) *

@@ -2,5 +2,6 @@
 #pragma once
 
 #include "core/ray_kernel.h"
+#include "core/spectrum.h"
 #include "material/texels.h"
 #include "render/world.h"

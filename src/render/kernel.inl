@@ -20,5 +20,6 @@
 #include "light/sky.inl"
 #include "light/emitters.inl"
 #include "render/sampler.inl"
+#include "render/photons/casters.inl"
 #include "render/shadows.inl"
 // clang-format on

@@ -20,19 +20,6 @@ constexpr int kLampsAPick = 4;
 /// A panel is lit by a grid of points, if nothing may be left to chance.
 constexpr int kPanelSide = 8;
 
-/// Whatever is visible hides a light from the lanes that `see` it, since their bounce will meet that.
-HWY_INLINE Floats visibility(const World& world, const Rays& rays, bool is_sun, const Jitter& jitter,
-                             Where see, Where lanes) {
-  if (world.geometry.table().has_blends) [[unlikely]] {
-    Floats share = unblocked_share(world, kCastsShadow, rays, lanes);
-    share = select(see, min(share, unblocked_share(world, kVisible, rays, lanes & see)), share);
-    return share * let_through(world.medium, rays, is_sun, jitter, share > 0);
-  }
-  lanes = unblocked(world, kCastsShadow, rays, lanes);
-  if (any(lanes & see)) lanes = (lanes & !see) | unblocked(world, kVisible, rays, lanes & see);
-  return let_through(world.medium, rays, is_sun, jitter, lanes);
-}
-
 struct Receiver {
   const World& world;
   const Vertex& vertex;

@@ -67,17 +67,10 @@ Materials bind_materials(const SceneSnapshot& scene, const Geometry& geometry, c
 
 std::vector<BakeRef> alpha_refs(const SceneSnapshot& scene) {
   std::vector<BakeRef> refs;
-  const auto add = [&](const MaterialSettings* material) {
-    const ScalarMap* map = material ? std::get_if<ScalarMap>(&material->alpha) : nullptr;
-    if (map && map->bake) refs.push_back(*map->bake);
-  };
-  for (const auto& material : scene.materials) add(&material.value);
-  for (const auto& [name, object] : scene.objects) {
-    if (object.material) add(std::get_if<MaterialSettings>(&*object.material));
-    if (const auto* mesh = std::get_if<MeshShape>(&object.shape)) {
-      for (const auto& choice : mesh->materials) add(std::get_if<MaterialSettings>(&choice.value));
-    }
-  }
+  for_each_material(scene, [&](const MaterialSettings& material) {
+    if (const auto* map = std::get_if<ScalarMap>(&material.alpha); map && map->bake)
+      refs.push_back(*map->bake);
+  });
   return refs;
 }
 

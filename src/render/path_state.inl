@@ -7,6 +7,7 @@ struct Paths {
   Floats fog_left;  ///< the length after which there is no more fog
   Floats rough_bounces = 0.0F, specular_bounces = 0.0F, scatterings = 0.0F;
   Floats is_inscatter = 0.0F;        ///< 1 if its first turn was in fog
+  Floats wavelength = 0.0F;          ///< in micrometres, once it has met glass that disperses
   Floats pdf = kDeltaPdf;            ///< of its last bounce, as in Bounce
   Floats3 normal = Floats3::zero();  ///< likewise
 
@@ -38,8 +39,8 @@ class PathRows {
   static HWY_INLINE void for_each_component(SomePaths& p, const Visit& visit) {
     const auto each = [&](auto&... values) HWY_ATTR { (visit(values), ...); };
     each(p.slot, p.seed, p.sample, p.throughput.x, p.throughput.y, p.throughput.z, p.fog_left,
-         p.rough_bounces, p.specular_bounces, p.scatterings, p.is_inscatter, p.pdf, p.normal.x, p.normal.y,
-         p.normal.z);
+         p.rough_bounces, p.specular_bounces, p.scatterings, p.is_inscatter, p.wavelength, p.pdf, p.normal.x,
+         p.normal.y, p.normal.z);
   }
 
   std::array<Row<float>, sizeof(Paths) / sizeof(Floats)> rows_{};

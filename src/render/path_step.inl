@@ -26,7 +26,7 @@ class PathStep {
   /// `pixel` is where the camera rays among them cross the picture.
   HWY_INLINE void run(const Sample2& pixel) {
     // The fog on the way adds its own light, and dims all that lies behind it.
-    const Colors throughput_before = paths_.throughput;
+    Colors throughput_before = paths_.throughput;
     if (!world_.medium.empty()) cross_fog(pixel);
 
     // The ray ends on the sky, or on a surface, which may glow and which lamps light.
@@ -35,10 +35,10 @@ class PathStep {
     if (none(is_hit | may_scatter_)) return;
     Surface surface{};
     meet_surface(is_hit, surface);
-    const Bsdf bsdf = bsdf_of(surface);
+    if (world_.materials.has_dispersion()) choose_wavelength(surface, throughput_before);
+    const Bsdf bsdf = arrivals_.bsdf_at(surface, paths_.wavelength, is_trapped(surface), world_.materials);
     Vertex vertex(bsdf, arrivals_.position(), surface.point, arrivals_.hits().primitive,
-                  arrivals_.approach() * -min(16 * surface.point.gap, 0.5F * arrivals_.run()),
-                  {world_.medium.anisotropy});
+                  arrivals_.step_back(surface.point), {world_.medium.anisotropy});
     light_by_lamps(vertex, is_hit & bsdf.has_lobes());
 
     // The path turns there, or somewhere in the fog before it.
@@ -108,6 +108,8 @@ class PathStep {
     const Floats served = depth_ == 0 && world_.froxels ? read_sunlight(pixel, scatters, light) : 0.0F;
     by_effort(scatters, [&](Effort effort, Where some)
                             HWY_ATTR { tools_.inscatter.gather(effort, sampler_, served, some, light); });
+    if (!world_.bent_lights.empty())
+      add_beams(world_, profile, sample_numbers(), scatters & !paths_.is_blurred(), light);
     tally.add(light, arrivals_.lanes());
     if (depth_ == 0) tally.inscatter = tally.radiance;
     paths_.throughput = paths_.throughput * profile.transmittance();
@@ -145,7 +147,9 @@ class PathStep {
   /// Camera rays end on a holdout, which leaves a hole in the picture.
   HWY_INLINE Where without_holdouts(Where lanes) {
     if (depth_ > 0 || !world_.geometry.has_holdouts()) return lanes;
-    const Where held_out = are_holdouts(world_.geometry.table(), arrivals_.hits().primitive, lanes);
+    const Where held_out = objects_where(arrivals_.hits().primitive, lanes, [&](int32_t object) {
+      return world_.geometry.table().objects[object].is_holdout;
+    });
     alpha -= zero_unless(held_out, paths_.throughput.x);
     return lanes & !held_out;
   }
@@ -154,6 +158,8 @@ class PathStep {
     const Hits hits = arrivals_.hits();
     read_surface(world_, hits, arrivals_.position(), arrivals_.approach() * hits.distance, lanes, surface);
     albedo = surface.material.bsdf.color;
+    if (Floats redshift; !world_.orbits.empty())
+      shift_orbiting(world_, hits, arrivals_.sighting(), lanes, surface, redshift);
     Colors light = surface.material.emission;
     const Where glows = lanes & (largest(light) > 0);
     if (none(glows)) return;
@@ -163,16 +169,23 @@ class PathStep {
     tally.add(light, glows);
   }
 
-  HWY_INLINE Bsdf bsdf_of(const Surface& surface) const {
+  /// A path stands for one band of colour from the first glass that parts them.
+  HWY_NOINLINE void choose_wavelength(const Surface& surface, Colors& throughput_before) {
+    const Where lanes = !equal(surface.material.bsdf.dispersion, 0) & equal(paths_.wavelength, 0);
+    if (none(lanes)) return;
+    const Floats band =
+        Sampler(paths_.seed, paths_.sample, settings_.samples, 0).lattice(Use::kWavelength).u * Bands::kCount;
+    const auto [red, green, blue, unused] = gather_run<4>(Bands::colors().data()->data(), to_ints(band), 4);
+    const Colors tint = select(lanes, Colors{red, green, blue}, Colors::all(1.0F));
+    paths_.wavelength = select(lanes, Bands::kShortest + band * Bands::kWidth, paths_.wavelength);
+    paths_.throughput = paths_.throughput * tint;
+    throughput_before = throughput_before * tint;
+  }
+
+  /// Smoothed normals can reflect a ray inside glass for ever, and true ones let it out.
+  HWY_INLINE Where is_trapped(const Surface& surface) const {
     constexpr float kTrapped = 6;
-    const Floats3 &normal = surface.point.normal, direction = arrivals_.direction(),
-                  approach = arrivals_.approach();
-    // At a graze, the curve's direction and its chord's may lie on two sides of the surface.
-    const Where agree = dot(direction, normal) * dot(approach, normal) > 0;
-    // Smoothed normals can reflect a ray inside glass for ever, and true ones let it out.
-    const Where is_trapped = same(surface.material.bsdf.kind, kGlass) & (paths_.specular_bounces >= kTrapped);
-    return {surface.material.bsdf, -select(agree, direction, approach), normal,
-            select(is_trapped, normal, surface.point.shading_normal), world_.materials.ggx_albedo()};
+    return same(surface.material.bsdf.kind, kGlass) & (paths_.specular_bounces >= kTrapped);
   }
 
   /// Where the bounce may see suns and lamps. Blurred paths do not, since what they would find is a caustic.
@@ -183,12 +196,30 @@ class PathStep {
   }
 
   HWY_INLINE void light_by_lamps(const Vertex& vertex, Where lanes) {
+    // What frosted glass passes on to other surfaces, photons have brought them already.
+    if (!world_.casters.all.empty()) lanes = lanes & !(vertex.is_glass() & paths_.is_blurred());
+    if (!world_.bent_lights.empty()) light_by_photons(vertex, lanes);
     if (world_.lights.suns.empty() && world_.lights.lamps.empty()) return;
     const Where shared = looks_for_lamps(vertex) & !is_fixed();
     Colors light = Colors::zero();
     by_effort(lanes, [&](Effort effort, Where some)
                          HWY_ATTR { add_lamp_light(world_, vertex, effort, sampler_, shared, some, light); });
     tally.add(light, lanes);
+  }
+
+  HWY_INLINE SampleNumbers sample_numbers() const {
+    return {bit_cast<int32_t>(paths_.sample), settings_.samples};
+  }
+
+  /// Blurred paths lie far apart, which makes their lookups slow, so only some of them look.
+  HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
+    const float chance = std::clamp(4 / float(settings_.samples), 0.25F, 1.0F);
+    lanes = lanes & ((sampler_.lattice(Use::kLamp).u < chance) | !paths_.is_blurred());
+    Colors light = Colors::zero();
+    by_effort(lanes, [&](Effort effort, Where some) HWY_ATTR {
+      add_caustics(world_, vertex, sample_numbers(), effort.is_blurred, some, light);
+    });
+    tally.add(light * select(paths_.is_blurred(), 1 / chance, 1.0F), lanes);
   }
 
   /// Picks between the fog and the surface, by how much of the view each takes up.

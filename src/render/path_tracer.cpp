@@ -10,9 +10,11 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
+#include "render/vertex.inl"
 #include "render/arrivals.inl"
 #include "render/path_state.inl"
-#include "render/vertex.inl"
+#include "render/photons/bent_light.inl"
+#include "render/smoke_motion.inl"
 #include "render/froxels.inl"
 #include "render/inscatter.inl"
 #include "render/lamp_light.inl"
@@ -59,6 +61,8 @@ class LanePathTracer final : public PathTracer {
       if (pass == Pass::kDeflection) store(arrivals.deflection(), samples.deflection, first);
       if (pass == Pass::kNormal) store(normal_at(arrivals), samples.normal, first);
       if (pass == Pass::kTransmittance) store(transmittance_along(arrivals), samples.transmittance, first);
+      if (pass == Pass::kRedshift) store(redshift_at(arrivals), samples.redshift, first);
+      if (pass == Pass::kMotion) store_smoke(arrivals, first);
     }
   }
 
@@ -91,11 +95,33 @@ class LanePathTracer final : public PathTracer {
     return zero_unless(is_hit, point.shading_normal);
   }
 
+  /// It leaves their legs in the profile.
   HWY_INLINE Floats transmittance_along(const Arrivals& arrivals) {
     if (world_.medium.empty()) return 1.0F;
     tools_.profile.begin(Jitter::fixed(), nowhere());
     arrivals.follow(world_.medium.distance, tools_.profile);
     return tools_.profile.transmittance();
+  }
+
+  HWY_INLINE Floats redshift_at(const Arrivals& arrivals) const {
+    const Where is_hit = arrivals.have(RayStatus::kHit);
+    Surface surface{};
+    describe_surface(tracer.scene.geometry, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit,
+                     surface.point);
+    Floats redshift;
+    shift_orbiting(world_, arrivals.hits(), arrivals.sighting(), is_hit, surface, redshift);
+    return redshift;
+  }
+
+  HWY_INLINE void store_smoke(const Arrivals& arrivals, int first) {
+    SmokeSum smoke{};
+    if (!world_.medium.volumes.empty()) {
+      transmittance_along(arrivals);
+      sum_smoke(world_, tools_.profile.legs(), arrivals.lanes(), smoke);
+    }
+    store(smoke.opacity, samples.smoke_opacity, first);
+    store(smoke.offset, samples.smoke_offset, first);
+    store(smoke.way, samples.smoke_way, first);
   }
 
   /// Takes a vector of paths one vertex on. Those that go on join the `going` ones at the front of the wave.

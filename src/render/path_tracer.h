@@ -14,7 +14,9 @@ struct SampleRows {
   Row<float> alpha;
 
   Row3 normal;
-  Row<float> deflection, transmittance;
+  Row<float> deflection, transmittance, redshift;
+  Row<float> smoke_opacity;  ///< these three are as in SmokeSum
+  Row3 smoke_offset, smoke_way;
 };
 
 /// For one thread.

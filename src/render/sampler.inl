@@ -16,7 +16,8 @@ enum class Use : uint32_t {
   kBounce,
   kLobe,
   kAim,
-  kRoulette
+  kRoulette,
+  kWavelength
 };
 
 /// One sample of one pixel, at one vertex. In each dimension, a pixel's samples are Sobol's first two

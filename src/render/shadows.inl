@@ -1,4 +1,5 @@
-// What lies between a point and a sun or a lamp. Such light goes straight, through fields too.
+// What lies between a point and a sun or a lamp. Such light goes straight, through fields too, unless they
+// are casters.
 
 /// How carefully light is gathered for a set of paths.
 struct Effort {
@@ -48,6 +49,33 @@ HWY_INLINE Floats let_through(const Medium& medium, const Rays& rays, bool is_su
   if (medium.empty() || none(lanes)) return zero_unless(lanes, 1.0F);
   const Floats depth = depth_to_light(medium, rays, is_sun, jitter, lanes);
   return zero_unless(lanes, any(depth > 0) ? exp(-depth) : 1.0F);
+}
+
+/// For a surface. Whatever is visible hides a light from the lanes that `see` it, since their bounce will
+/// meet that.
+HWY_INLINE Floats visibility(const World& world, const Rays& rays, bool is_sun, const Jitter& jitter,
+                             Where see, Where lanes) {
+  Floats share;
+  if (world.geometry.table().has_blends) [[unlikely]] {
+    share = unblocked_share(world, kCastsShadow, rays, lanes);
+    share = select(see, min(share, unblocked_share(world, kVisible, rays, lanes & see)), share);
+  } else {
+    lanes = unblocked(world, kCastsShadow, rays, lanes);
+    if (any(lanes & see)) lanes = (lanes & !see) | unblocked(world, kVisible, rays, lanes & see);
+    share = zero_unless(lanes, 1.0F);
+  }
+  if (!world.casters.has_field.empty()) keep_straight_light(world, rays, world.casters.fade, share);
+  return share * let_through(world.medium, rays, is_sun, jitter, share > 0);
+}
+
+/// The points of fog that the light reaches. Photons light only fog that is seen sharply; for the rest,
+/// fields bend nothing.
+HWY_INLINE Where lit_in_fog(const World& world, const Rays& rays, bool is_blurred, Where lanes) {
+  lanes = unblocked(world, kCastsShadow, rays, lanes);
+  if (world.casters.has_field.empty() || is_blurred) return lanes;
+  Floats share = zero_unless(lanes, 1.0F);
+  keep_straight_light(world, rays, 0, share);
+  return share > 0;
 }
 
 /// Where, from 0 to 1, `is_before` turns false.

@@ -41,6 +41,10 @@ class TileRenderer {
       : world_(world), area_(area), grid_(grid), pixels_(in_blocks(area)), paths_(PathTracer::make(world)) {
     const SampleRows& samples = paths_->samples;
     for (const Pass pass : passes) {
+      if (is_six_way(pass)) {
+        six_way_.push_back(pass);
+        continue;
+      }
       if (!is_filtered(pass)) {
         centred_.push_back(pass);
         continue;
@@ -54,6 +58,16 @@ class TileRenderer {
   }
 
   size_t render(Progress progress) {
+    const bool has_others = !filtered_.empty() || !centred_.empty();
+    progress = progress.part(1.0 / double(six_way_.size() + (has_others ? 1 : 0)));
+    for (size_t map = 0; map < six_way_.size(); ++map) {
+      const Grid light = world_.six_way->render(six_way_[map], area_, progress);
+      for (const Pixel pixel : pixels_)
+        std::copy_n(light.at(pixel.x - area_.x, pixel.y - area_.y), 4,
+                    values_of(pixel) + filtered_.size() + 4 * map);
+    }
+    if (!has_others) return 0;
+
     const int samples = world_.settings.samples;
     const bool has_jittered = samples > 1 && !filtered_.empty();
     if (!centred_.empty() || samples == 1) {
@@ -125,7 +139,7 @@ class TileRenderer {
   }
 
   void write_centred(size_t first, int count) {
-    size_t channel = filtered_.size();
+    size_t channel = filtered_.size() + 4 * six_way_.size();
     for (const Pass pass : centred_) {
       paths_->inspect(count, pass);
       for (int slot = 0; slot < count; ++slot) write(pass, slot, values_of(pixels_[first + slot]) + channel);
@@ -149,8 +163,20 @@ class TileRenderer {
       case Pass::kTransmittance: return put(out, samples.transmittance[slot]);
       case Pass::kSteps: return put(out, ends.steps[slot]);
       case Pass::kStatus: return put(out, ends.status[slot]);
+      case Pass::kRedshift: return put(out, samples.redshift[slot]);
+      case Pass::kMotion: return put_motion(out, slot);
       default: return out;
     }
+  }
+
+  float* put_motion(float* out, int slot) const {
+    const SampleRows& samples = paths_->samples;
+    const Tracer& tracer = paths_->tracer;
+    const auto [u, v] = world_.motion->at(
+        tracer.ends, slot,
+        {samples.smoke_opacity[slot], tracer.rays.origin.at(slot) + samples.smoke_offset.at(slot),
+         samples.smoke_way.at(slot)});
+    return put(put(out, u), v);
   }
 
   float* put_apparent_place(float* out, int slot, bool as_shift) const {
@@ -180,7 +206,7 @@ class TileRenderer {
   std::vector<Pixel> pixels_;
   std::unique_ptr<PathTracer> paths_;
   std::vector<Mean> filtered_;
-  std::vector<Pass> centred_;
+  std::vector<Pass> six_way_, centred_;
 };
 
 }  // namespace

@@ -23,6 +23,16 @@ HWY_INLINE void read_surface(const World& world, const Hits& hits, const TwoFloa
   if (world.materials.has_maps()) apply_maps(world, hits, point, lanes, surface);
 }
 
+/// How a surface is seen.
+struct Sighting {
+  TwoFloat3 origin, position;  ///< the ray's start and its end
+  Floats3 direction;           ///< at its end
+};
+
+/// Shifts the emission of gas that `orbits`. `redshift` is the frequency seen over that sent; 1 for the rest.
+void shift_orbiting(const World& world, const Hits& hits, const Sighting& sight, const Where& lanes,
+                    Surface& surface, Floats& redshift);
+
 class Vertex {
  public:
   /// `step_back` is a short way along the ray that came. Rays leave from there, or from as far beyond the
@@ -85,6 +95,11 @@ class Vertex {
     const Where is_through = is_glass() & (dot(direction, bsdf_.frame().facing) < 0);
     return {any(is_through) ? select(is_through, origin_ + lift_ * -2.0F, origin_) : origin_, direction,
             reach, hit_};
+  }
+
+  /// As though the surface were not there.
+  HWY_INLINE Rays ray_through(const Floats3& direction) const {
+    return {origin_ + lift_ * -2.0F, direction, kEndless, hit_};
   }
 
   /// Toward a light that far off. At a graze it starts on the smooth surface that a mesh's normals describe,

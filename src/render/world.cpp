@@ -9,6 +9,14 @@ namespace {
 /// subject.
 constexpr double kPathStray = 4e-4;
 
+void require_velocity(const BakeRef& ref, const Assets& assets) {
+  const GridLayout layout = assets.layout(ref);
+  if (layout.dimensions == 3 && layout.channels == 3) return;
+  throw bad_input(ref.location,
+                  fmt::format("'velocity' needs a 3D bake with three channels, but '{}' is {}D with {}",
+                              ref.text, layout.dimensions, layout.channels));
+}
+
 }  // namespace
 
 void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& errors) {
@@ -18,7 +26,9 @@ void check_world(const SceneSnapshot& scene, const Assets& assets, ErrorList& er
   }
   for (const auto& volume : scene.fog.volumes) {
     if (volume.value.bake) errors.attempt({}, [&] { require_volume(*volume.value.bake, assets); });
+    if (volume.value.velocity) errors.attempt({}, [&] { require_velocity(*volume.value.velocity, assets); });
   }
+  check_orbits(scene, errors);
 }
 
 World::World(const SceneSnapshot& scene, const Assets& assets)
@@ -31,6 +41,8 @@ World::World(const SceneSnapshot& scene, const Assets& assets)
       medium(fog, settings.max_distance, assets),
       lights(scene.lights),
       sky(scene.environment, assets),
+      orbits(orbits_of(materials, fields)),
+      casters(scene, fields, geometry, materials),
       trace_settings{camera.tolerance(), settings.max_steps, settings.max_distance} {
   geometry.apply_alpha(materials);
   if (settings.bounces + fog.bounces > 0)
@@ -38,7 +50,8 @@ World::World(const SceneSnapshot& scene, const Assets& assets)
   if (!medium.empty()) trace_settings.path_stray = kPathStray * camera.record().focus_distance;
 }
 
-void World::prepare_froxels(Rect pixels) {
+void World::prepare_light(Rect pixels, const PhotonCache* cache, Progress progress) {
+  bent_lights = trace_caustics(*this, cache, progress);
   if (FroxelGrid::serves(*this)) froxels.emplace(*this, pixels);
 }
 

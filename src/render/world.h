@@ -7,6 +7,10 @@
 #include "light/lights.h"
 #include "light/sky.h"
 #include "render/froxels.h"
+#include "render/motion.h"
+#include "render/orbits.h"
+#include "render/photons/caustics.h"
+#include "render/six_way.h"
 #include "scene/snapshot.h"
 #include "trace/tracer.h"
 
@@ -26,15 +30,22 @@ struct World {
   Lights lights;
   SkyRecord sky;
   Emitters emitters;  ///< none if no path can bounce
+  std::vector<OrbitRecord> orbits;
+  Casters casters;
   TraceSettings trace_settings;
+
+  /// These are filled in for the passes that need them.
+  std::vector<BentLight> bent_lights;
   std::optional<FroxelGrid> froxels;
+  std::optional<SixWay> six_way;
+  std::optional<Motion> motion;
 
   /// The scene and the assets must outlive this. Throws bad_input.
   World(const SceneSnapshot& scene, const Assets& assets);
   World(const World&) = delete;
 
-  /// Fills the froxels behind these pixels, if they would be of use. Without them, fog is marched.
-  void prepare_froxels(Rect pixels);
+  /// For the colour of these pixels: traces the photons, and fills the froxels if they would be of use.
+  void prepare_light(Rect pixels, const PhotonCache* cache = nullptr, Progress progress = {});
 };
 
 }  // namespace fieldbake

@@ -92,6 +92,8 @@ const std::vector<std::string>& channels_of(Pass pass) {
       {"R", "G", "B", "A"},
       {"albedo.R", "albedo.G", "albedo.B"},
       {"inscatter.R", "inscatter.G", "inscatter.B"},
+      {"six_way_positive.R", "six_way_positive.G", "six_way_positive.B", "six_way_positive.A"},
+      {"six_way_negative.R", "six_way_negative.G", "six_way_negative.B", "six_way_negative.A"},
       {"Z"},
       {"P.X", "P.Y", "P.Z"},
       {"N.X", "N.Y", "N.Z"},
@@ -103,6 +105,8 @@ const std::vector<std::string>& channels_of(Pass pass) {
       {"transmittance"},
       {"steps"},
       {"status"},
+      {"motion.U", "motion.V"},
+      {"redshift"},
   }};
   return kChannels[size_t(pass)];
 }

@@ -11,11 +11,13 @@
 
 namespace fieldbake {
 
-/// Those up to `kInscatter` are averaged over the pixel; the rest come from the ray through its centre.
+/// Those up to `kSixWayNegative` are averaged over the pixel; the rest come from the ray through its centre.
 enum class Pass {
   kColor,
   kAlbedo,
   kInscatter,
+  kSixWayPositive,
+  kSixWayNegative,
   kDepth,
   kPosition,
   kNormal,
@@ -26,13 +28,20 @@ enum class Pass {
   kShift,
   kTransmittance,
   kSteps,
-  kStatus
+  kStatus,
+  kMotion,
+  kRedshift
 };
 constexpr auto words(Pass) {
-  return std::array{"color",     "albedo",     "inscatter", "depth", "position",      "normal", "id",
-                    "direction", "deflection", "stmap",     "shift", "transmittance", "steps",  "status"};
+  return std::array{
+      "color",    "albedo",        "inscatter", "six_way_positive", "six_way_negative", "depth",
+      "position", "normal",        "id",        "direction",        "deflection",       "stmap",
+      "shift",    "transmittance", "steps",     "status",           "motion",           "redshift"};
 }
-constexpr bool is_filtered(Pass pass) { return pass <= Pass::kInscatter; }
+constexpr bool is_filtered(Pass pass) { return pass <= Pass::kSixWayNegative; }
+constexpr bool is_six_way(Pass pass) {
+  return pass == Pass::kSixWayPositive || pass == Pass::kSixWayNegative;
+}
 
 /// The pass's channels, as an EXR names them.
 const std::vector<std::string>& channels_of(Pass pass);

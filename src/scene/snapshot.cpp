@@ -3,6 +3,16 @@
 #include "schema/keys.h"
 
 namespace fieldbake {
+namespace {
+
+bool may_turn_light(const MaterialSettings& material) {
+  const auto* pbr = std::get_if<PbrMaterial>(&material.type);
+  const double* roughness = pbr ? std::get_if<double>(&pbr->roughness) : nullptr;
+  return std::holds_alternative<GlassMaterial>(material.type) ||
+         (pbr && !(roughness && *roughness >= kMirrorRoughness));
+}
+
+}  // namespace
 
 Provenance SceneSnapshot::picture_provenance() const {
   Provenance whole{.location = provenance.location};
@@ -19,6 +29,54 @@ Provenance SceneSnapshot::picture_provenance() const {
   include_all(objects);
   include_all(fields);
   for (const auto& material : materials) whole.digest = whole.digest.then(material.name.text);
+  return whole;
+}
+
+SceneSnapshot SceneSnapshot::as_light_meets_it() const {
+  SceneSnapshot scene{
+      .lights = lights, .materials = materials, .objects = objects, .fields = fields, .fog = fog};
+  scene.render = {.bounces = 0,
+                  .specular_bounces = render.specular_bounces,
+                  .photons = render.photons,
+                  .tolerance = render.tolerance,
+                  .max_distance = render.max_distance,
+                  .max_steps = render.max_steps};
+  for_each_material(scene, [](MaterialSettings& material) {
+    if (!may_turn_light(material))
+      material = {.alpha = material.alpha, .alpha_cutoff = material.alpha_cutoff};
+  });
+  return scene;
+}
+
+Provenance SceneSnapshot::light_provenance() const {
+  Provenance whole{.location = provenance.location};
+  const auto include_all = [&](const auto& table, bool with_refs) {
+    whole.digest = whole.digest.then(table.size());
+    for (const auto& entry : table) {
+      const Provenance& own = entry.value.provenance;
+      whole.include(with_refs ? own
+                              : Provenance{.is_broken = own.is_broken,
+                                           .digest = own.digest.then(entry.name.text),
+                                           .is_keyed = own.is_keyed,
+                                           .files = own.files});
+    }
+  };
+  whole.include(fog.provenance);
+  include_all(lights, true);
+  include_all(fields, true);
+  include_all(materials, false);
+  include_all(objects, false);
+  for_each_material(*this, [&](const MaterialSettings& material) {
+    const auto* alpha = std::get_if<ScalarMap>(&material.alpha);
+    if (may_turn_light(material)) {
+      whole.include(material.provenance);
+    } else if (alpha && alpha->bake) {
+      whole.refs.push_back(*alpha->bake);
+    }
+  });
+  const std::array numbers{double(render.specular_bounces), double(render.photons),
+                           render.tolerance.value_or(0), render.max_distance, double(render.max_steps)};
+  whole.digest = whole.digest.then(bytes_of(numbers));
   return whole;
 }
 

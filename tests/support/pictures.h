@@ -27,7 +27,7 @@ class TestWorld {
 
   Grid render(const std::vector<Pass>& passes = {Pass::kColor}) {
     const Rect whole{0, 0, scene().render.width(), scene().render.height()};
-    world_.prepare_froxels(whole);
+    world_.prepare_light(whole);
     return render_tile(world_, passes, whole).grid;
   }
 

@@ -79,6 +79,10 @@ std::vector<Diagnostic> link_bakes(SceneSnapshot& snapshot) {
   std::vector<Diagnostic> errors;
   for (auto& [name, bake] : snapshot.bakes) {
     if (!bake.type || bake.provenance.is_broken) continue;
+    if (bake.type->sees_light()) {
+      const std::vector<BakeRef> refs = snapshot.light_provenance().refs;
+      bake.provenance.refs.insert(bake.provenance.refs.end(), refs.begin(), refs.end());
+    }
     try {
       for (const BakeRef& ref : bake.type->link(names)) {
         bake.provenance.refs.push_back(ref);

@@ -1,0 +1,199 @@
+#include "render/kernel.h"
+
+#define FIELDBAKE_KERNEL "render/photons/bent_light.cpp"
+#include "simd/dispatch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace fieldbake::HWY_NAMESPACE {
+// clang-format off
+#include "render/kernel.inl"
+#include "render/vertex.inl"
+#include "render/photons/bent_light.inl"
+#include "render/photons/leaves.inl"
+// clang-format on
+
+namespace {
+
+class FootprintSum {
+ public:
+  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point) : vertex_(vertex), point_(point) {}
+
+  HWY_INLINE Where meets(const PhotonBounds& box) const {
+    return smallest(min(point_ - Floats3::splat(box[0].vector), Floats3::splat(box[1].vector) - point_)) >= 0;
+  }
+
+  template <class Slot>
+  HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
+    const Floats3 offset = point_ - slot.vector(offsetof(Footprint, centre));
+    const auto along = [&](size_t member) HWY_ATTR { return square(dot(offset, slot.vector(member))); };
+    const Floats height =
+        1 - along(offsetof(Footprint, inverse_major)) - along(offsetof(Footprint, inverse_minor));
+    if (lanes = lanes & (height > 0); none(lanes)) return;
+    lanes = lanes & (along(offsetof(Footprint, inverse_depth)) < 1);
+    const Floats3 toward = slot.vector(offsetof(Footprint, toward));
+    const Colors reflected =
+        zero_unless(lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
+                               (height * height * height * weight));
+    light += reflected;
+    const Where is_strongest = largest(reflected) > strongest_;
+    strongest_ = max(strongest_, largest(reflected));
+    toward_ = select(is_strongest, toward, toward_);
+    clearance_ = select(is_strongest, slot.number(offsetof(Footprint, clearance)), clearance_);
+  }
+
+  /// A footprint may reach under a thin wall, or round a corner. The strongest one's way is tested for all.
+  HWY_INLINE Where is_lit(const World& world) const {
+    const Where lanes = strongest_ > 0;
+    return none(lanes) ? lanes : unblocked(world, kCastsShadow, vertex_.ray_to(toward_, clearance_), lanes);
+  }
+
+  Colors light = Colors::zero();
+
+ private:
+  const Vertex& vertex_;
+  Floats3 point_;
+  Floats strongest_ = 0.0F, clearance_ = 0.0F;
+  Floats3 toward_{0.0F, 1.0F, 0.0F};
+};
+
+/// Along one leg.
+class TubeSum {
+ public:
+  HWY_INLINE TubeSum(const World& world, const Profile& profile, const Leg& leg, bool has_bands)
+      : profile_(profile),
+        leg_(leg),
+        origin_(leg.origin - splat(SplitPoint::of(world.camera.record().position))),
+        phase_{world.medium.anisotropy},
+        parts_(has_bands ? 3 : 2),
+        blur_(kLeastPixels * float(world.camera.record().pixel_width().at_eye)),
+        blur_slope_(kLeastPixels * float(world.camera.record().pixel_width().slope)) {}
+
+  /// Seen along the leg, the capsule is a circle that slides and grows.
+  HWY_INLINE Where meets(const PhotonBounds& capsule) const {
+    std::array<Floats3, 2> aside;
+    std::array<Floats, 2> depth, radius;
+    for (int end = 0; end < 2; ++end) {
+      const Floats3 offset = Floats3::splat(capsule[end].vector) - origin_;
+      depth[end] = dot(offset, leg_.direction);
+      aside[end] = offset - leg_.direction * depth[end];
+      radius[end] = capsule[end].number + 2 * least_width(max(depth[end], 0.0F) + capsule[end].number) +
+                    1e-6F * abs(depth[end]);
+    }
+    const Floats3 slide = aside[1] - aside[0];
+    const Floats growth = radius[1] - radius[0], bowing = dot(slide, slide) - growth * growth;
+    const Floats nearest =
+        select(bowing > 0, clamp((radius[0] * growth - dot(aside[0], slide)) / bowing, 0.0F, 1.0F),
+               zero_unless(growth > 0, 1.0F));
+    const Floats3 miss = aside[0] + slide * nearest;
+    return (dot(miss, miss) <= square(radius[0] + growth * nearest)) &
+           (max(depth[0] + radius[0], depth[1] + radius[1]) >= 0) &
+           (min(depth[0] - radius[0], depth[1] - radius[1]) <= leg_.length);
+  }
+
+  /// The kernel is integrated along the leg in closed form, over just the part that lies between the tube's
+  /// ends. So tubes join without a seam, and one that is seen end on stays finite.
+  template <class Slot>
+  HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
+    constexpr float kLeastSine = 1e-5F, kPeak = 1.1641F;  // the integral of 4 (1 - x^2)^3 / pi
+    const Floats3 axis = slot.vector(offsetof(Tube, axis)),
+                  offset = origin_ - slot.vector(offsetof(Tube, start));
+    Floats3 normal = cross(axis, leg_.direction);
+    if (const Where is_parallel = dot(normal, normal) < kLeastSine * kLeastSine; any(is_parallel))
+      normal = select(is_parallel, Basis(axis).x * kLeastSine, normal);
+    const Floats sine = length(normal), inverse_sine = 1 / sine,
+                 tube_length = slot.number(offsetof(Tube, length));
+    const Floats3 apart = normal * inverse_sine, across = cross(apart, axis),
+                  cap = slot.vector(offsetof(Tube, cap));
+
+    // Where the leg lies past the tube's start, and short of its cap.
+    const Floats past = dot(offset, axis), cosine = dot(leg_.direction, axis);
+    Spans<float> span =
+        Spans<float>{0.0F, leg_.length}
+            .within(where_positive(past, cosine))
+            .within(where_positive(tube_length - dot(offset, cap), -dot(leg_.direction, cap)));
+    const Floats aside = dot(offset, across), crossing = -aside * inverse_sine;
+    const Floats nearest = clamp(crossing, span.first, span.last);
+    const Floats share = clamp((past + cosine * nearest) / tube_length, 0.0F, 1.0F);
+    Floats width2 = square(least_width(nearest)), depth2 = width2;
+    for (size_t part = 0; part < parts_; ++part) {
+      const size_t member = offsetof(Tube, widths) + part * 2 * sizeof(Float3);
+      const Floats3 half = mix(slot.vector(member), slot.vector(member + sizeof(Float3)), share);
+      width2 += square(dot(half, apart));
+      depth2 += square(dot(half, across));
+    }
+    const Floats height = 1 - square(dot(offset, apart)) / width2;
+    if (lanes = lanes & (height > 0) & (span.first < span.last); none(lanes)) return;
+
+    const Floats half_chord = sqrt(depth2 * height) * inverse_sine;
+    span = span.within({crossing - half_chord, crossing + half_chord});
+    if (lanes = lanes & (span.first < span.last); none(lanes)) return;
+    const Floats covered = kernel_up_to((span.last - crossing) / half_chord) -
+                           kernel_up_to((span.first - crossing) / half_chord);
+    const Floats middle = 0.5F * (span.first + span.last);
+    Spots spots;
+    profile_.find_by_distance(leg_.start + middle, lanes, spots);
+    const Floats fading = mix(1.0F, slot.number(offsetof(Tube, fading)),
+                              clamp((past + cosine * middle) / tube_length, 0.0F, 1.0F));
+    const Floats glow = kPeak * height * height * height * sqrt(height / width2) * max(covered, 0.0F) *
+                        inverse_sine * fading * spots.scattering * phase_.eval(leg_.direction, -axis);
+    light += zero_unless(lanes, slot.vector(offsetof(Tube, power)) * spots.tint * (glow * weight));
+  }
+
+  Colors light = Colors::zero();
+
+ private:
+  /// No tube looks thinner than this, on either side of its axis.
+  static constexpr float kLeastPixels = 0.75F;
+
+  HWY_INLINE Floats least_width(Floats along) const {
+    return blur_ + blur_slope_ * (leg_.start + along) + 1e-15F;
+  }
+
+  static HWY_INLINE Spans<float> where_positive(Floats value, Floats slope) {
+    const Floats root = -value * finite_inverse(slope);
+    const Where falls = finite_inverse(slope) < 0;
+    return {select(falls, -kEndless, root), select(falls, root, kEndless)};
+  }
+
+  /// The share of (1 - x^2)^3 that lies between 0 and x.
+  static HWY_INLINE Floats kernel_up_to(Floats x) {
+    const Floats x2 = x * x;
+    return x * (35 + x2 * (-35 + x2 * (21 - 5 * x2))) * (1.0F / 32);
+  }
+
+  const Profile& profile_;
+  const Leg& leg_;
+  Floats3 origin_;  ///< the leg's, from the eye
+  Phase phase_;
+  size_t parts_;
+  float blur_, blur_slope_;
+};
+
+}  // namespace
+
+void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, bool is_blurred,
+                  const Where& lanes, Colors& light) {
+  const Floats3 point = vertex.origin() - splat(SplitPoint::of(world.camera.record().position));
+  for (const BentLight& bent : world.bent_lights) {
+    FootprintSum sum(vertex, point);
+    sum_tree(is_blurred ? bent.blurred : bent.sharp,
+             bent.is_dense && !is_blurred ? samples : SampleNumbers{0, 1}, lanes, sum);
+    light += zero_unless(sum.is_lit(world), sum.light);
+  }
+}
+
+void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,
+               Colors& light) {
+  for (const Leg& leg : profile.legs()) {
+    const Where some = lanes & (leg.length > 0);
+    if (none(some)) continue;
+    for (const BentLight& bent : world.bent_lights) {
+      TubeSum sum(world, profile, leg, bent.has_bands);
+      sum_tree(bent.tubes, samples, some, sum);
+      light += sum.light;
+    }
+  }
+}
+
+}  // namespace fieldbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,273 @@
+#include "render/photons/photon_tracer.h"
+
+#include "render/kernel.h"
+
+#define FIELDBAKE_KERNEL "render/photons/photon_tracer.cpp"
+#include "simd/dispatch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace fieldbake::HWY_NAMESPACE {
+// clang-format off
+#include "render/kernel.inl"
+#include "render/vertex.inl"
+#include "render/arrivals.inl"
+#include "render/photons/photon.inl"
+#include "render/photons/emission.inl"
+// clang-format on
+
+namespace {
+
+class PhotonTracer {
+ public:
+  PhotonTracer(const World& world, const Lattice& lattice, const Recording& recording)
+      : world_(world),
+        lattice_(lattice),
+        recording_(recording),
+        keeps_trails_(recording.kind == Recording::kTrails),
+        haze_dims_(world.medium.haze.density > 0 &&
+                   (lattice.source != Lattice::kSun || world.medium.dims_sun)),
+        tracer_(world.fields, world.geometry, settings()),
+        wave_(kWave / Floats::kCount, Photons{}) {}
+
+  HWY_INLINE std::vector<Waypoint> run(int first, int last) {
+    // Fog sums light along the view, which hides the seam that a fade is for.
+    const float fade = keeps_trails_ ? 0 : world_.casters.fade;
+    while (first < last || stack_.size() > 0) {
+      for (; first < last && stack_.size() < kWave; first += Floats::kCount)
+        Emission(world_, lattice_, Ints::counting(first), within(first, last)).emit(fade, stack_);
+      trace_wave();
+    }
+    return std::move(waypoints_);
+  }
+
+ private:
+  bool is_dimmed() const { return haze_dims_ || !world_.medium.volumes.empty(); }
+
+  TraceSettings settings() const {
+    TraceSettings settings = world_.trace_settings;
+    settings.are_photons = true;
+    settings.path_stray.reset();
+    if (is_dimmed()) settings.path_stray = 0.1 * lattice_.radius();
+    if (keeps_trails_) settings.path_stray = 0.05 * lattice_.step();
+    return settings;
+  }
+
+  HWY_INLINE void trace_wave() {
+    const int count = stack_.pop(wave_);
+    for (int first = 0; first < count; first += Floats::kCount) {
+      const Photons& photons = wave_[first / Floats::kCount];
+      store(photons.origin, tracer_.rays.origin, first);
+      store(photons.direction, tracer_.rays.direction.high, first);
+      store(photons.from.object, tracer_.rays.from_object, first);
+      store(photons.from.index, tracer_.rays.from_primitive, first);
+    }
+    tracer_.trace(count);
+    for (int first = 0; first < count; first += Floats::kCount)
+      arrive(Arrivals(tracer_, first, count), wave_[first / Floats::kCount]);
+  }
+
+  HWY_NOINLINE void arrive(const Arrivals& arrivals, Photons& photons) {
+    const Where is_hit = arrivals.have(RayStatus::kHit);
+    const Hits hits = arrivals.hits();
+    Surface surface{};
+    read_surface(world_, hits, arrivals.position(), arrivals.approach() * hits.distance, is_hit, surface);
+    if (keeps_trails_ || is_dimmed()) cross_fog(arrivals, zero_unless(is_hit, surface.point.normal), photons);
+    if (none(is_hit)) return;
+    photons.log_index += arrivals.log_index();
+
+    const auto having = [&](Role role) HWY_ATTR {
+      return objects_where(hits.primitive, is_hit, [&](int32_t object) {
+        return (world_.geometry.table().objects[object].roles & role) != 0;
+      });
+    };
+    const Where is_visible = having(kVisible);
+    const Bsdf bsdf = arrivals.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
+    if (!keeps_trails_) {
+      const Where counts = recording_.kind == Recording::kLandings
+                               ? is_visible & bsdf.has_lobes()
+                               : is_hit & is_in_plane(arrivals, surface.point);
+      record(photons, beside(arrivals.position(), surface.point.snap), arrivals.direction(),
+             surface.point.normal, photons.run + arrivals.length(), photons.log_index,
+             counts & (photons.lights > 0));
+    }
+
+    const Where goes_on = is_hit & (photons.goes_on > 0);
+    const Where is_caster = lattice_.source == Lattice::kBeam
+                                ? is_visible
+                                : objects_where(hits.primitive, is_hit, [&](int32_t object) {
+                                    return world_.casters.has_object[object];
+                                  });
+    const Where turns = goes_on & is_caster & bsdf.is_specular();
+    const Vertex vertex(bsdf, arrivals.position(), surface.point, hits.primitive,
+                        arrivals.step_back(surface.point), {});
+    if (const Where passes = goes_on & !(turns | having(kCastsShadow)); any(passes)) {
+      Photons next = leaving(photons, vertex.ray_through(arrivals.direction()), Event::kPassed);
+      next.passes += 1;
+      stack_.push(next, passes & (next.passes < float(kMostPasses)));
+    }
+    if (const Where lanes = turns & (photons.turns < float(world_.settings.specular_bounces)); any(lanes))
+      turn(arrivals, surface, vertex, photons, lanes);
+  }
+
+  HWY_INLINE Where is_in_plane(const Arrivals& arrivals, const SurfacePoints& point) const {
+    const auto& [bounds, axis] = recording_.plane;
+    const Floats height =
+        (arrivals.position() - splat(SplitPoint::of(bounds.centre())))[axis] + point.snap[axis];
+    return (abs(point.normal[axis]) > 0.999F) & (abs(height) <= 8 * point.gap + 1e-5F * arrivals.run());
+  }
+
+  static HWY_INLINE Photons leaving(const Photons& photons, const Rays& rays, Event event) {
+    Photons next = photons;
+    next.origin = rays.origin;
+    next.direction = rays.direction;
+    next.from = rays.from;
+    next.history = history_after(photons.history, rays.from.object, event);
+    next.run = 0.0F;
+    next.lights = 1.0F;
+    return next;
+  }
+
+  /// White light parts into its colours at the first glass that disperses it.
+  HWY_INLINE void turn(const Arrivals& arrivals, const Surface& surface, const Vertex& vertex,
+                       const Photons& photons, Where lanes) {
+    const Where parts = lanes & !equal(surface.material.bsdf.dispersion, 0) & equal(photons.wavelength, 0);
+    if (any(lanes & !parts)) branch(arrivals, surface, vertex, photons, lanes & !parts);
+    for (int band = 0; band < Bands::kCount && any(parts); ++band) {
+      const auto [red, green, blue, unused] = Bands::colors()[band];
+      Photons colored = photons;
+      colored.band = float(band + 1);
+      colored.wavelength = Bands::kShortest + (float(band) + 0.5F) * Bands::kWidth;
+      colored.power = photons.power * Colors{red, green, blue} * (1.0F / Bands::kCount);
+      branch(arrivals, surface, vertex, colored, parts);
+    }
+  }
+
+  /// Both branches are followed until they are faint, since choosing one by chance would spoil the lattice.
+  HWY_NOINLINE void branch(const Arrivals& arrivals, const Surface& surface, const Vertex& vertex,
+                           const Photons& photons, const Where& lanes) {
+    const float least_share = keeps_trails_ ? 0.01F : 1e-3F;
+    const Bsdf bsdf = arrivals.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
+    // Each point of the light meets facets of one tilt, so that neighbours stay together in frosted glass.
+    const Sample2 point = Emission::light_point(lattice_, photons.cell);
+    const Where is_even = equal(floor(0.5F * photons.turns), 0.5F * photons.turns);
+    const auto [reflected, refracted, ratio] =
+        bsdf.branches({select(is_even, point.u, point.v), select(is_even, point.v, point.u)});
+    for (const bool is_refracted : {false, true}) {
+      const Branch& way = is_refracted ? refracted : reflected;
+      Photons next = leaving(photons, vertex.ray_along(way.direction, kEndless),
+                             is_refracted ? Event::kRefracted : Event::kReflected);
+      next.power = photons.power * way.weight;
+      next.share *= largest(way.weight);
+      next.turns += 1;
+      if (is_refracted) next.log_index -= log(ratio);
+      stack_.push(next, lanes & (next.share >= least_share));
+    }
+  }
+
+  /// Dims the photons, and records their trails if those are wanted.
+  HWY_NOINLINE void cross_fog(const Arrivals& arrivals, const Floats3& last_normal, Photons& photons) {
+    const Medium& medium = world_.medium;
+    const float furthest = keeps_trails_ ? trail_length() : kEndless;
+    Leg last{arrivals.origin(), arrivals.first_direction(), 0.0F, 0.0F, 0.0F};
+    Floats log_index = photons.log_index;
+    const Where wanted = keeps_trails_ ? arrivals.lanes() & (photons.lights > 0) & (photons.goes_on > 0)
+                                       : arrivals.have(RayStatus::kHit);
+    arrivals.for_each_leg(furthest, wanted, [&](const Leg& leg, Floats index_rise, Where lanes) HWY_ATTR {
+      lanes = lanes & (leg.length > 0);
+      last = {select(lanes, leg.origin, last.origin), select(lanes, leg.direction, last.direction),
+              select(lanes, leg.start, last.start), select(lanes, leg.length, last.length), 0.0F};
+      log_index = select(lanes, photons.log_index + index_rise, log_index);
+      for (Floats done = 0.0F; any(lanes); lanes = lanes & (done < leg.length)) {
+        const TwoFloat3 from = leg.origin + leg.direction * done;
+        const HazeLine haze(medium.haze, from, leg.direction);
+        const Floats until =
+            keeps_trails_
+                ? min(done + max(piece_length(from, haze), 2e-3F * (leg.start + done) + 1e-4F * leg.length),
+                      leg.length)
+                : leg.length;
+        if (keeps_trails_)
+          record(photons, from, leg.direction, Floats3::zero(), leg.start + done, log_index, lanes);
+        Floats depth = haze_dims_ ? haze.depth(0.0F, until - done) : 0.0F;
+        if (!medium.volumes.empty())
+          add_volume_depth(medium, from, leg.direction, until - done, Jitter::fixed(), lanes, depth);
+        photons.power = select(lanes, photons.power * exp(-depth), photons.power);
+        lanes = lanes & (largest(photons.power) > 0);
+        done = until;
+      }
+    });
+    if (!keeps_trails_) return;
+    const Floats whole = last.start + last.length;
+    record(photons, last.origin + last.direction * last.length, last.direction,
+           zero_unless(whole >= arrivals.length() * 0.999F, last_normal), whole, log_index,
+           wanted & (last.length > 0));
+  }
+
+  /// Beyond this, fog hides a trail from the eye.
+  float trail_length() const {
+    constexpr float kOpaqueDepth = 8;
+    const Medium& medium = world_.medium;
+    const float seen = medium.haze.falloff == 0 && medium.haze.density > 0
+                           ? std::min(medium.distance, kOpaqueDepth / medium.haze.density)
+                           : medium.distance;
+    return seen + float(length(world_.camera.record().position - lattice_.centre));
+  }
+
+  /// Of a piece of a trail along which its light falls evenly enough.
+  HWY_INLINE Floats piece_length(const TwoFloat3& from, const HazeLine& haze) const {
+    constexpr float kMostDepth = 0.3F, kPiecesARadius = 8;
+    Floats length = kEndless;
+    if (haze_dims_) length = kMostDepth / max(max(haze.extinction(0.0F), -0.1F * haze.slope), 1e-30F);
+    for (const Volume& volume : world_.medium.volumes) {
+      length = min(length, max(HWY_NAMESPACE::length(from - splat(volume.centre)) - volume.radius,
+                               volume.radius / kPiecesARadius));
+    }
+    return length;
+  }
+
+  HWY_NOINLINE void record(const Photons& photons, const TwoFloat3& position, const Floats3& direction,
+                           const Floats3& normal, const Floats& run, const Floats& log_index,
+                           const Where& lanes) {
+    if (none(lanes)) return;
+    const Spilled3 positions(position - splat(SplitPoint::of(lattice_.centre))), directions(direction),
+        normals(normal);
+    const Spilled3 powers(recording_.kind == Recording::kCrossings ? photons.power
+                                                                   : photons.power * exp(-2 * log_index));
+    const Spilled<float> shares(photons.share), runs(run), bands(photons.band);
+    const Spilled<int32_t> cells(photons.cell);
+    const Spilled<uint32_t> histories(photons.history);
+    for_each_lane(lanes, [&](int lane) HWY_ATTR {
+      waypoints_.push_back({positions[lane], directions[lane], normals[lane], powers[lane], shares[lane],
+                            runs[lane], uint32_t(cells[lane]), histories[lane], int32_t(bands[lane])});
+    });
+  }
+
+  const World& world_;
+  const Lattice& lattice_;
+  const Recording& recording_;
+  bool keeps_trails_, haze_dims_;
+  Tracer tracer_;
+  PhotonStack stack_;
+  Buffer<Photons> wave_;
+  std::vector<Waypoint> waypoints_;
+};
+
+}  // namespace
+
+std::vector<Waypoint> trace_cells(const World& world, const Lattice& lattice, const Recording& recording,
+                                  int first, int last) {
+  return PhotonTracer(world, lattice, recording).run(first, last);
+}
+
+}  // namespace fieldbake::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace fieldbake {
+
+std::vector<Waypoint> trace_photons(const World& world, const Lattice& lattice, const Recording& recording,
+                                    int first, int last) {
+  return FIELDBAKE_DISPATCH(trace_cells)(world, lattice, recording, first, last);
+}
+
+}  // namespace fieldbake
+#endif

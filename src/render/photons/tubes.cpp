@@ -1,0 +1,55 @@
+#include "render/photons/tubes.h"
+
+namespace fieldbake {
+
+PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
+  PhotonBounds both;
+  for (int end = 0; end < 2; ++end) {
+    const Vec3 from = widen(a[end].vector), way = widen(b[end].vector) - from;
+    const double apart = fieldbake::length(way);
+    const double radius =
+        std::max({(apart + a[end].number + b[end].number) / 2, double(a[end].number), double(b[end].number)});
+    const Vec3 centre = from + way * (apart > 0 ? std::min((radius - a[end].number) / apart, 1.0) : 0);
+    both[end] = {narrow(centre), float(radius * (1 + 1e-4) + 4e-7 * fieldbake::length(centre))};
+  }
+  return both;
+}
+
+PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
+  const Vec3 origin = trails.lattice().centre - eye;
+  return gather_tree<Tube>(trails, [&](std::span<const Waypoint> block, Tube* tubes, PhotonBounds* bounds) {
+    constexpr double kLeastCosine = 0.2;
+    size_t count = 0;
+    for (size_t i = 0; i + 1 < block.size(); ++i) {
+      const Waypoint &from = block[i], &to = block[i + 1];
+      const Vec3 axis = widen(from.direction);
+      const double length = dot(widen(to.position) - widen(from.position), axis),
+                   power = largest(widen(from.power));
+      if (from.flight() != to.flight() || !(length > 1e-3 * trails.lattice().step() && power > 0)) continue;
+
+      const double cosine = dot(widen(to.normal), axis);
+      const bool is_cut = std::abs(cosine) > kLeastCosine;
+      Tube& tube = tubes[count];
+      tube = {narrow(origin + widen(from.position)),
+              from.direction,
+              float(length),
+              from.power,
+              float(largest(widen(to.power)) / power),
+              narrow(is_cut ? widen(to.normal) / cosine : axis)};
+      for (int end = 0; end < 2; ++end) {
+        const Spread spread = trails.spread_at(block[i + end], axis);
+        double radius2 = 0;
+        for (size_t part = 0; part < tube.widths.size(); ++part) {
+          tube.widths[part][end] = narrow(spread[part] * kFootprintSteps);
+          radius2 += square(kFootprintSteps) * dot(spread[part], spread[part]);
+        }
+        bounds[count][end] = {narrow(widen(tube.start) + axis * (length * end)),
+                              float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};
+      }
+      ++count;
+    }
+    return count;
+  });
+}
+
+}  // namespace fieldbake
