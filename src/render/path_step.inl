@@ -171,7 +171,7 @@ class PathStep {
 
   /// A path stands for one band of colour from the first glass that parts them.
   HWY_NOINLINE void choose_wavelength(const Surface& surface, Colors& throughput_before) {
-    const Where lanes = !equal(surface.material.bsdf.dispersion, 0) & equal(paths_.wavelength, 0);
+    const Where lanes = equal(paths_.wavelength, 0) & !equal(surface.material.bsdf.dispersion, 0);
     if (none(lanes)) return;
     const Floats band =
         Sampler(paths_.seed, paths_.sample, settings_.samples, 0).lattice(Use::kWavelength).u * Bands::kCount;

@@ -8,7 +8,8 @@ from support.program import ProgramTest
 
 CHANNELS = {"color": ["R", "G", "B"], "albedo": ["albedo.R", "albedo.G", "albedo.B"], "depth": ["Z"],
             "position": ["P.X", "P.Y", "P.Z"], "normal": ["N.X", "N.Y", "N.Z"],
-            "direction": ["direction.X", "direction.Y", "direction.Z"]}
+            "direction": ["direction.X", "direction.Y", "direction.Z"], "motion": ["motion.U", "motion.V"],
+            **{name: [f"{name}.{c}" for c in "RGBA"] for name in ("six_way_positive", "six_way_negative")}}
 
 
 def planes(data, width, height):
