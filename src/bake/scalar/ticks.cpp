@@ -128,17 +128,30 @@ Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers
   return digest;
 }
 
-/// Roughly, until a change of this size has died away. The slowest mode loses its decay in each tick, and
-/// about what one pinned cell can drain from the whole grid.
-double ticks_to_settle(const std::vector<Layer>& layers, double change) {
-  const double decay = std::ranges::min_element(layers, {}, &Layer::decay)->decay;
-  return maths::log(std::max(change / kRounding, 2.0)) / (decay + 0.5 / double(layers.front().values.size()));
+/// Roughly the share that the slowest mode loses in a tick: its decay, what one pinned cell can drain from
+/// the whole grid, and D pi^2 / n^2 for each axis of n cells whose ends absorb.
+double slowest_loss(const ScalarSettings& bake, const std::vector<Layer>& layers) {
+  constexpr double kDiffusionPiSquared = 3;
+  const Table<LayerSettings> settings = bake.resolved_layers();
+  double slowest = kInfinity;
+  for (size_t l = 0; l < layers.size(); ++l) {
+    const Lattice& lattice = layers[l].lattice;
+    const bool absorbs = settings[l].value.border.value_or(Border::kAbsorb) == Border::kAbsorb;
+    double loss = layers[l].decay + 0.5 / double(lattice.array_size);
+    for (int axis = 0; absorbs && axis < lattice.dimensions; ++axis)
+      loss += kDiffusionPiSquared / lattice.size[axis] / lattice.size[axis];
+    slowest = std::min(slowest, loss);
+  }
+  return slowest;
 }
 
 /// Returns the last tick. Without `count`, that is the one after which nothing would change.
 int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources, int64_t tick,
                 std::optional<int64_t> count, const SourceLocation& location, Progress progress) {
   constexpr int kTicksAReport = 16;
+  const double loss = slowest_loss(bake, layers);
+  // A count runs until nothing changes at all, even in far cells whose values are small.
+  const double least_change = count ? kRounding * 0x1p-12 : kRounding;
   double reported = 0;
   std::vector<Ticker> tickers(layers.begin(), layers.end());
   std::optional<int64_t> next_event = tick + 1;  // the next tick whose emitters may differ
@@ -155,7 +168,8 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
     next_event = lit || keyed ? tick + 1 : sources.next_burn_out(tick);
     if (computed % kTicksAReport == 0) {
       const double most = double(count ? *count - tick : bake.max_ticks.value_or(kSettleTicks) - computed);
-      const double left = count && next_event ? most : std::min(most, ticks_to_settle(layers, change));
+      const double to_settle = maths::log(std::max(change / least_change, 2.0)) / loss;
+      const double left = count && next_event ? most : std::min(most, to_settle);
       const double done = double(computed) / (double(computed) + left);
       progress.advance(done - std::exchange(reported, done));
     }
