@@ -65,7 +65,8 @@ FieldLayout lens_layout(const Placement& placement, double radius) {
 FieldLayout black_hole_layout(const Placement& placement, double mass, double spin,
                               std::optional<double> radius) {
   FieldLayout field = sphere_layout(placement, radius.value_or(1000 * mass));
-  field.record.strictness = 1.3F;  // errors grow on the way round
+  // Errors grow on the way round, and a fast spin lets light go round many times close by the horizon.
+  field.record.strictness = float(1.3 + 0.4 * spin * spin / (1 - spin * spin));
   // A spin is turned as the product of the other two axes is, which tells in a mirrored placement.
   const Mat3 axes = placement.world_from_local();
   field.black_hole = {field.centre, normalize(cross(axes.column(2), axes.column(0))),

@@ -53,9 +53,9 @@ class BeamTest(OpticsTest):
         self.assert_near(flux(12), 1, 5e-3)
 
     def test_rods_focus_where_their_profiles_say(self):
-        def rms(at, radius, **rod):
+        def rms(at, width, **rod):
             return self.detect(2, detector={"plane": "xy", "at": at}, fields={"rod": {"type": "rod", "g": 0.4, "n0": 1.6, **rod}},
-                               lights={"b": beam((0, 0, -9), (0, 0, 1), radius)})[1]["rms_radius"]
+                               lights={"b": beam((0, 0, -9), (0, 0, 1), width)})[1]["rms_radius"]
 
         self.assertLess(rms(np.pi / 0.8 - 3, 0.9, profile="sech", radius=1, length=6), 1e-4)
         self.assert_near(rms(0.9 + 1.781504, 0.5, radius=0.9, length=1.8), 0.010073, 5e-3)

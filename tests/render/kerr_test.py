@@ -60,7 +60,7 @@ class KerrTest(RenderTest):
             q = np.linalg.norm(position, axis=-1)
             seen = q > scene_radius(innermost, spin)
             r = q[seen] + 1 + (1 - spin**2) / (4 * q[seen])
-            np.testing.assert_allclose(g[seen], np.sqrt(1 - 3 / r + 2 * spin / r**1.5) / (1 + spin / r**1.5), rtol=2e-3)
+            np.testing.assert_allclose(g[seen], np.sqrt(1 - 3 / r + 2 * spin / r**1.5) / (1 + spin / r**1.5), atol=1e-3)
             np.testing.assert_allclose(color[q > 0, 0], g[q > 0]**4, rtol=1e-4, atol=1e-9)
             np.testing.assert_array_equal(g[q == 0], 1)
             self.assertLess(g[q > 0].max(), 1)

@@ -136,7 +136,28 @@ class TubeSum {
                               clamp((past + cosine * middle) / tube_length, 0.0F, 1.0F));
     const Floats glow = kPeak * height * height * height * sqrt(height / width2) * max(covered, 0.0F) *
                         inverse_sine * fading * spots.scattering * phase_.eval(leg_.direction, -axis);
-    light += zero_unless(lanes, slot.vector(offsetof(Tube, power)) * spots.tint * (glow * weight));
+    const Colors added =
+        zero_unless(lanes, slot.vector(offsetof(Tube, power)) * spots.tint * (glow * weight));
+    light += added;
+    const Where is_strongest = largest(added) > strongest_;
+    strongest_ = max(strongest_, largest(added));
+    along_ = select(is_strongest, middle, along_);
+    to_axis_ = select(is_strongest,
+                      axis * clamp(past + cosine * middle, 0.01F * tube_length, 0.99F * tube_length) -
+                          (offset + leg_.direction * middle),
+                      to_axis_);
+  }
+
+  /// A wide tube may bulge through a wall that it runs beside. The strongest one is tested for all.
+  HWY_INLINE Where is_lit(const World& world) const {
+    const Floats distance = length(to_axis_);
+    Hits hits{};
+    intersect(world.geometry.table(), kCastsShadow,
+              {leg_.origin + leg_.direction * along_, to_axis_ * (1 / distance), distance}, distance > 0,
+              hits);
+    return !objects_where(hits.primitive, hits.found(), [&](int32_t object) {
+      return world.materials.record(world.materials.binding(object).first).kind != kGlass;
+    });
   }
 
   Colors light = Colors::zero();
@@ -167,6 +188,8 @@ class TubeSum {
   Phase phase_;
   size_t parts_;
   float blur_, blur_slope_;
+  Floats strongest_ = 0.0F, along_ = 0.0F;
+  Floats3 to_axis_ = Floats3::zero();
 };
 
 }  // namespace
@@ -176,8 +199,7 @@ void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers&
   const Floats3 point = vertex.origin() - splat(SplitPoint::of(world.camera.record().position));
   for (const BentLight& bent : world.bent_lights) {
     FootprintSum sum(vertex, point);
-    sum_tree(is_blurred ? bent.blurred : bent.sharp,
-             bent.is_dense && !is_blurred ? samples : SampleNumbers{0, 1}, lanes, sum);
+    sum_tree(is_blurred ? bent.blurred : bent.sharp, samples, lanes, sum);
     light += zero_unless(sum.is_lit(world), sum.light);
   }
 }
@@ -190,7 +212,7 @@ void add_beams(const World& world, const Profile& profile, const SampleNumbers& 
     for (const BentLight& bent : world.bent_lights) {
       TubeSum sum(world, profile, leg, bent.has_bands);
       sum_tree(bent.tubes, samples, some, sum);
-      light += sum.light;
+      if (any(largest(sum.light) > 0)) light += zero_unless(sum.is_lit(world), sum.light);
     }
   }
 }

@@ -63,8 +63,8 @@ Casters::Casters(const SceneSnapshot& scene, const FieldSet& fields, const Geome
                  const Materials& materials)
     : has_object(geometry.size()) {
   if (!scene.render.caustics) return;
-  // About twelve steps of the lattice of a small sun.
-  fade = float(std::clamp(48 / std::sqrt(double(scene.render.photons)), 0.05, 0.6));
+  // It must be many footprints wide, and those are no smaller than a lattice's step, nor than a pixel.
+  fade = float(std::clamp(48 / std::sqrt(double(scene.render.photons)), 0.25, 0.6));
   for (int32_t i = 0; i < int32_t(fields.facts().size()); ++i) {
     if (!fields.facts()[i].is_caster) continue;
     all.push_back(caster_of(fields.table().fields[i], fields.facts()[i], fade));

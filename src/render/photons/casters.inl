@@ -52,7 +52,7 @@ HWY_INLINE void for_each_caster_near(const World& world, const Rays& rays, Where
   if (world.casters.has_field.empty()) return;
   const FieldTable table = world.fields.table();
   const auto touches = [&](const Ball& ball) HWY_ATTR {
-    const Floats3 to_centre = Floats3::splat(ball.centre) - rays.origin.high;
+    const Floats3 to_centre = Floats3::splat(ball.centre) - rounded(rays.origin);
     const Floats along = dot(to_centre, rays.direction);
     const Floats3 miss = to_centre - rays.direction * along;
     return lanes &

@@ -93,7 +93,6 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
   for (size_t i = 0; i < lattices.size(); ++i) {
     const Lattice lattice = share < 1 ? wholes[i].with_photons(wholes[i].size() * share) : wholes[i];
     const Progress own = progress.part(0.9 / double(lattices.size()));
-    lights[i].is_dense = lattice.sides >= 4;
     if (const std::optional<std::string> bytes = cache ? cache->load(i) : std::nullopt) {
       lights[i].sharp = deserialised(*bytes);
       own.advance(1);

@@ -15,8 +15,6 @@ struct BentLight {
   /// fireflies.
   PhotonTree<Footprint> blurred;
   PhotonTree<Tube> tubes;
-  /// Whether so many footprints overlap that a pixel's samples had better share them out.
-  bool is_dense = false;
   bool has_bands = false;
 };
 

@@ -67,15 +67,23 @@ class Emission {
                lanes_ & (cover > 0));
   }
 
-  /// The share of the light that has come that far which is this lattice's to carry.
+  /// The share of the light that has come that far which is this lattice's to carry. Fields divide theirs as
+  /// they would the whole line's, so that no lattice's share jumps where another field's outline lies.
   HWY_INLINE Floats share_at(const Rays& rays, Floats distance, float fade, Where lanes) const {
-    const Spans<float> way{lattice_.source == Lattice::kSun ? -kEndless : 0.0F, distance};
-    Floats left = 1.0F, own = lattice_.caster->field < 0 ? 1.0F : 0.0F;
+    const float start = lattice_.source == Lattice::kSun ? -kEndless : 0.0F;
+    Floats straight = 1.0F, straight_in_the_end = 1.0F, own = 1.0F;
+    Where is_near = nowhere();
     for_each_caster_near(world_, rays, lanes, [&](uint32_t field, const FieldCrossing& crossing) HWY_ATTR {
-      if (lattice_.is_upstream[field]) left *= 1 - crossing.taken(way, fade);
-      if (int32_t(field) == lattice_.caster->field) own = crossing.taken(way, fade);
+      const Floats taken = crossing.taken({start, kEndless}, fade);
+      straight *= 1 - crossing.taken({start, distance}, fade);
+      straight_in_the_end *= 1 - taken;
+      if (lattice_.is_upstream[field]) own *= 1 - taken;
+      if (int32_t(field) != lattice_.caster->field) return;
+      own *= taken;
+      is_near = lanes & (straight_in_the_end < 1);
     });
-    return zero_unless(lanes, left * own);
+    if (lattice_.caster->field < 0) return zero_unless(lanes, straight);
+    return zero_unless(is_near, own * (1 - straight) / (1 - straight_in_the_end));
   }
 
   /// Hands photons over just before the first casting field, or the first object that casts a shadow. Within

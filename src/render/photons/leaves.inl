@@ -32,8 +32,8 @@ struct OwnSlots {
   }
 };
 
-/// Calls `sum.add(slot, weight, lanes)` in each leaf whose bounds `sum.meets`. A pixel's samples take the
-/// slots in turn, so that together they count each once.
+/// Calls `sum.add(slot, weight, lanes)` in each leaf whose bounds `sum.meets`. Where they may, a pixel's
+/// samples take the slots in turn, so that together they count each once.
 template <class Record, class Sum>
 HWY_INLINE void sum_tree(const PhotonTree<Record>& tree, const SampleNumbers& samples, Where lanes,
                          Sum& sum) {
@@ -51,13 +51,14 @@ HWY_INLINE void sum_tree(const PhotonTree<Record>& tree, const SampleNumbers& sa
     ++index;
     if (node.leaf < 0) continue;
     const PhotonLeaf<Record>& leaf = tree.leaves[node.leaf];
+    if (samples.count == 1 || !Record::can_be_shared(node.bounds)) {
+      for (int slot = 0; slot < kLeafSize; ++slot)
+        sum.add(CommonSlot<PhotonLeaf<Record>>{leaf, slot}, 1.0F, met);
+      continue;
+    }
     for (int turn = 0; turn < kLeafSize; turn += samples.count) {
-      if (samples.count == 1) {
-        sum.add(CommonSlot<PhotonLeaf<Record>>{leaf, turn}, 1.0F, met);
-      } else {
-        sum.add(OwnSlots<PhotonLeaf<Record>>{leaf, min(first + turn, kLeafSize - 1)}, weight,
-                met & below(first + turn, kLeafSize));
-      }
+      sum.add(OwnSlots<PhotonLeaf<Record>>{leaf, min(first + turn, kLeafSize - 1)}, weight,
+              met & below(first + turn, kLeafSize));
     }
   }
 }

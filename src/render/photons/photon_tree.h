@@ -36,7 +36,7 @@ Buffer<PhotonNode> build_photon_tree(
     FunctionRef<PhotonBounds(size_t, std::span<const uint32_t>)> fill,
     FunctionRef<PhotonBounds(const PhotonBounds&, const PhotonBounds&)> join);
 
-/// A `Record` is all floats, and has a `power` and a static `join`.
+/// A `Record` is all floats, and has a `power` and a static `join` and `can_be_shared`.
 template <class Record>
 struct PhotonTree {
   Buffer<PhotonNode> nodes;

@@ -1,6 +1,19 @@
 #include "render/photons/tubes.h"
 
 namespace fieldbake {
+namespace {
+
+/// The reflections off glass are faint, but fill all of the fog. So fewer and wider tubes carry them. This is
+/// how many steps of the lattice a trail stands for, either way; 0 if another stands for it.
+uint32_t stride_of(const Lattice& lattice, const Waypoint& point) {
+  constexpr float kFaint = 0.2F;
+  constexpr uint32_t kStride = 3;
+  if (point.share > kFaint || lattice.source == Lattice::kBeam) return 1;
+  return point.cell % lattice.columns % kStride == 1 && point.cell / lattice.columns % kStride == 1 ? kStride
+                                                                                                    : 0;
+}
+
+}  // namespace
 
 PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
   PhotonBounds both;
@@ -26,6 +39,8 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       const double length = dot(widen(to.position) - widen(from.position), axis),
                    power = largest(widen(from.power));
       if (from.flight() != to.flight() || !(length > 1e-3 * trails.lattice().step() && power > 0)) continue;
+      const uint32_t stride = stride_of(trails.lattice(), from);
+      if (stride == 0) continue;
 
       const double cosine = dot(widen(to.normal), axis);
       const bool is_cut = std::abs(cosine) > kLeastCosine;
@@ -33,15 +48,16 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       tube = {narrow(origin + widen(from.position)),
               from.direction,
               float(length),
-              from.power,
+              narrow(widen(from.power) * square(double(stride))),
               float(largest(widen(to.power)) / power),
               narrow(is_cut ? widen(to.normal) / cosine : axis)};
       for (int end = 0; end < 2; ++end) {
         const Spread spread = trails.spread_at(block[i + end], axis);
         double radius2 = 0;
         for (size_t part = 0; part < tube.widths.size(); ++part) {
-          tube.widths[part][end] = narrow(spread[part] * kFootprintSteps);
-          radius2 += square(kFootprintSteps) * dot(spread[part], spread[part]);
+          const Vec3 half = spread[part] * (kFootprintSteps * (part < 2 ? stride : 1));
+          tube.widths[part][end] = narrow(half);
+          radius2 += dot(half, half);
         }
         bounds[count][end] = {narrow(widen(tube.start) + axis * (length * end)),
                               float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};

@@ -19,6 +19,7 @@ struct Tube {
   std::array<std::array<Float3, 2>, 3> widths;
 
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
+  static bool can_be_shared(const PhotonBounds&) { return true; }
 };
 
 PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye);
