@@ -55,10 +55,17 @@ class Arrivals {
   /// Adds the straight legs of their paths, up to `fog_left` along them.
   HWY_INLINE void follow(Floats fog_left, Profile& profile) const {
     for_each_leg(fog_left, lanes_,
-                 [&](const Leg& leg, Floats, Where lanes) HWY_ATTR { profile.add(leg, lanes); });
+                 [&](const Leg& leg, int, Where lanes) HWY_ATTR { profile.add(leg, lanes); });
   }
 
-  /// Calls `visit(leg, a photon's ln n there less that at the start, lanes)`.
+  /// A photon's ln n at that distance along its leg of that number, less that at the flight's start.
+  HWY_INLINE Floats log_index(int leg, Floats along) const {
+    if (leg == 0) return 0.0F;
+    const Polylines::Corner& corner = tracer_.paths.corners[leg - 1];
+    return load(corner.log_index, first_) + load(corner.index_slope, first_) * along;
+  }
+
+  /// Calls `visit(leg, its number, lanes)`.
   template <class Visit>
   HWY_INLINE void for_each_leg(Floats fog_left, Where lanes, const Visit& visit) const {
     constexpr float kRoom = 1 - 1e-5F;
@@ -83,7 +90,7 @@ class Arrivals {
         leg.direction = select(is_chord, unit(to - from), leg.direction);
         leg.room = select(is_chord, dot(to - from, leg.direction) * kRoom, leg.room);
       }
-      visit(leg, i == 0 ? 0.0F : load(tracer_.paths.corners[i - 1].log_index, first_), lanes);
+      visit(leg, i, lanes);
       from = to;
       start = max(end, start);
       lanes = has_corner & (start < fog_left);

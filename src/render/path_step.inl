@@ -214,11 +214,13 @@ class PathStep {
   /// Blurred paths lie far apart, which makes their lookups slow, so only some of them look.
   HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
     const float chance = std::clamp(4 / float(settings_.samples), 0.25F, 1.0F);
-    lanes = lanes & ((sampler_.lattice(Use::kLamp).u < chance) | !paths_.is_blurred());
     Colors light = Colors::zero();
-    by_effort(lanes, [&](Effort effort, Where some) HWY_ATTR {
-      add_caustics(world_, vertex, sample_numbers(), effort.is_blurred, some, light);
-    });
+    if (const Where sharp = lanes & !paths_.is_blurred(); any(sharp))
+      add_caustics(world_, vertex, sample_numbers(), sharp, light);
+    if (const Where blurred = lanes & paths_.is_blurred(); any(blurred)) {
+      const Floats luck = sampler_.lattice(Use::kLamp).u / chance;
+      add_blurred_caustics(world_, vertex, luck, blurred & (luck < 1), light);
+    }
     tally.add(light * select(paths_.is_blurred(), 1 / chance, 1.0F), lanes);
   }
 

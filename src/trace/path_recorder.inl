@@ -2,11 +2,11 @@
 
 template <class SlotOf>
 HWY_INLINE void add_corners(Polylines& paths, const SlotOf& slot_of, const Floats3& offset, Floats length,
-                            Floats log_index, Where lanes) {
+                            Floats log_index, Floats index_slope, Where lanes) {
   const Spilled3 offsets(offset);
-  const Spilled<float> lengths(length), log_indices(log_index);
+  const Spilled<float> lengths(length), log_indices(log_index), slopes(index_slope);
   for_each_lane(lanes, [&](int lane) HWY_ATTR {
-    paths.add(slot_of(lane), offsets[lane], lengths[lane], log_indices[lane]);
+    paths.add(slot_of(lane), offsets[lane], lengths[lane], log_indices[lane], slopes[lane]);
   });
 }
 
@@ -25,7 +25,7 @@ class PathRecorder {
 
   /// The curve's lengths count from `straight`.
   HWY_NOINLINE void add(const CurveSegment& curve, const Floats& straight, const IndexSpan& index) {
-    constexpr float kEvenIndex = 0.02F;   // the most that ln n changes along a leg
+    constexpr float kEvenIndex = 0.15F;   // the most that ln n changes along a leg
     constexpr float kFlatness = 2e-4F;    // of a step: none is cut more finely
     constexpr float kCornerTurn = 1e18F;  // so large that the leg must end
     const Floats size = curve.size(), sagitta = sagitta_of(curve), turn = 8 * sagitta / max(size, 1e-30F);
@@ -33,20 +33,20 @@ class PathRecorder {
     const Floats start_length = straight + curve.start_length;
     const auto slot_of = [this](int lane) { return slots_[lane]; };
 
-    const Where is_graded = abs(index.rise) > 0.1F * kEvenIndex;
+    const Where is_graded = abs(index.rise) > 0.02F * kEvenIndex;
     const Where is_new =
-        curve.lanes & (leg_length > 0) & (is_graded | ((leg_turn + turn) * (leg_length + size) > 4 * stray_));
+        curve.lanes &
+        (is_graded | ((leg_length > 0) & ((leg_turn + turn) * (leg_length + size) > 4 * stray_)));
     const Floats legs =
         1 +
         floor(min(max(sqrt(sagitta / max(kFlatness * size + 1e-30F, stray_)), abs(index.rise) / kEvenIndex),
                   1000.0F));
-    const auto index_along = [&](int leg)
-                                 HWY_ATTR { return index.start + index.rise * (float(leg) + 0.5F) / legs; };
-    add_corners(paths_, slot_of, start, start_length, index_along(0), is_new);
+    const Floats slope = zero_unless(is_graded, index.rise / size);
+    add_corners(paths_, slot_of, start, start_length, index.start, slope, is_new);
     for (int i = 1; any(curve.lanes & (legs > float(i))); ++i) {
       const Floats t = curve.share * float(i) / legs;
       add_corners(paths_, slot_of, start + curve.arc.offset(t), start_length + curve.arc.scale * t,
-                  index_along(i), curve.lanes & (legs > float(i)));
+                  index.start + index.rise * float(i) / legs, slope, curve.lanes & (legs > float(i)));
     }
     const Where goes_on = equal(legs, 1) & !is_new;
     leg_length = select(curve.lanes, zero_unless(goes_on, leg_length) + size / legs, leg_length);

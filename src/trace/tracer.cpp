@@ -108,7 +108,7 @@ class WaveTracer {
     store(0.0F, leg_turn_, first);
     if (scene_.path_stray >= 0)
       add_corners(
-          paths_, [&](int lane) { return first + lane; }, position - origin, contact, 0.0F,
+          paths_, [&](int lane) { return first + lane; }, position - origin, contact, 0.0F, 0.0F,
           boards & (contact > 0));
     enqueue(Ints::counting(first), boards);
   }
@@ -176,7 +176,7 @@ class WaveTracer {
     if (scene_.path_stray >= 0)
       add_corners(
           paths_, [&](int lane) { return first + lane; }, exit - origin, length, load(ends_.log_index, first),
-          leaves & (steps > 0));
+          0.0F, leaves & (steps > 0));
 
     Where is_hit = nowhere();
     TwoFloat3 position = select(only_came_near, origin, exit);

@@ -16,10 +16,15 @@ namespace {
 
 class FootprintSum {
  public:
-  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point) : vertex_(vertex), point_(point) {}
+  /// Light that is fainter than `sure` counts only where the `luck`, from 0 to 1, is as low, and then for
+  /// more.
+  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats luck)
+      : vertex_(vertex), point_(point), sure_(sure), least_(luck * sure) {}
 
-  HWY_INLINE Where meets(const PhotonBounds& box) const {
-    return smallest(min(point_ - Floats3::splat(box[0].vector), Floats3::splat(box[1].vector) - point_)) >= 0;
+  HWY_INLINE Where enter(const PhotonBounds& box) {
+    brightness_ = Footprint::brightness(box);
+    return (least_ <= brightness_) & (smallest(min(point_ - Floats3::splat(box[0].vector),
+                                                   Floats3::splat(box[1].vector) - point_)) >= 0);
   }
 
   template <class Slot>
@@ -33,7 +38,7 @@ class FootprintSum {
     const Floats3 toward = slot.vector(offsetof(Footprint, toward));
     const Colors reflected =
         zero_unless(lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
-                               (height * height * height * weight));
+                               (height * height * height * weight * std::max(sure_ / brightness_, 1.0F)));
     light += reflected;
     const Where is_strongest = largest(reflected) > strongest_;
     strongest_ = max(strongest_, largest(reflected));
@@ -52,9 +57,20 @@ class FootprintSum {
  private:
   const Vertex& vertex_;
   Floats3 point_;
+  float sure_, brightness_ = 1;
+  Floats least_;
   Floats strongest_ = 0.0F, clearance_ = 0.0F;
   Floats3 toward_{0.0F, 1.0F, 0.0F};
 };
+
+HWY_NOINLINE void add_footprints(const World& world, const PhotonTree<Footprint>& tree, const Vertex& vertex,
+                                 const SampleNumbers& samples, float sure, const Floats& luck,
+                                 const Where& lanes, Colors& light) {
+  FootprintSum sum(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)), sure,
+                   luck);
+  sum_tree(tree, samples, lanes, sum);
+  light += zero_unless(sum.is_lit(world), sum.light);
+}
 
 /// Along one leg.
 class TubeSum {
@@ -69,7 +85,7 @@ class TubeSum {
         blur_slope_(kLeastPixels * float(world.camera.record().pixel_width().slope)) {}
 
   /// Seen along the leg, the capsule is a circle that slides and grows.
-  HWY_INLINE Where meets(const PhotonBounds& capsule) const {
+  HWY_INLINE Where enter(const PhotonBounds& capsule) const {
     std::array<Floats3, 2> aside;
     std::array<Floats, 2> depth, radius;
     for (int end = 0; end < 2; ++end) {
@@ -194,14 +210,17 @@ class TubeSum {
 
 }  // namespace
 
-void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, bool is_blurred,
-                  const Where& lanes, Colors& light) {
-  const Floats3 point = vertex.origin() - splat(SplitPoint::of(world.camera.record().position));
-  for (const BentLight& bent : world.bent_lights) {
-    FootprintSum sum(vertex, point);
-    sum_tree(is_blurred ? bent.blurred : bent.sharp, samples, lanes, sum);
-    light += zero_unless(sum.is_lit(world), sum.light);
-  }
+void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, const Where& lanes,
+                  Colors& light) {
+  for (const BentLight& bent : world.bent_lights)
+    add_footprints(world, bent.sharp, vertex, samples, 0, 0.0F, lanes, light);
+}
+
+void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
+                          Colors& light) {
+  constexpr float kSure = 0.5F;
+  for (const BentLight& bent : world.bent_lights)
+    add_footprints(world, bent.blurred, vertex, {0, 1}, kSure, luck, lanes, light);
 }
 
 void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,

@@ -11,8 +11,8 @@ namespace {
 /// For each of `render.photons`, the most landings of one lattice and of all.
 constexpr double kLandingsALattice = 3.5, kLandingsInAll = 10;
 
-/// A pilot has this share of the photons, and the lattices of trails these.
-constexpr double kPilotShare = 1.0 / 64, kTrailShare = 1.0 / 128, kBeamTrailShare = 1.0 / 512;
+/// The shares of the photons that a pilot has, and a lattice of trails.
+constexpr double kPilotShare = 1.0 / 64, kTrailShare = 1.0 / 512;
 
 std::string serialised(const PhotonTree<Footprint>& tree) {
   return std::string(bytes_of(tree.nodes)).append(bytes_of(tree.leaves));
@@ -43,9 +43,7 @@ PhotonTree<Footprint> sharp_footprints(const World& world, const Lattice& lattic
 }
 
 PhotonTree<Tube> trace_tubes(const World& world, const Lattice& lattice, bool has_bands) {
-  const double share =
-      (lattice.source == Lattice::kBeam ? kBeamTrailShare : kTrailShare) / (has_bands ? 4 : 1);
-  const Lattice few = lattice.with_photons(world.settings.photons * share, true);
+  const Lattice few = lattice.with_photons(world.settings.photons * kTrailShare / (has_bands ? 2 : 1), true);
   return tubes_of(PhotonPaths(world, few, {Recording::kTrails}), world.camera.record().position);
 }
 

@@ -3,20 +3,15 @@
 namespace fieldbake {
 namespace {
 
-/// The irradiance that the photon and its neighbours bring, over the light's own.
-double brightness_of(const Lattice& lattice, const Waypoint& landing, const Spread& spread) {
-  return landing.share * square(lattice.step()) / (length(cross(spread[0], spread[1])) + 1e-60);
-}
-
-/// Where a wide light's caustic is faint, four of its points stand for all. That spares most of the lookups,
+/// Where a wide light's caustic is faint, two of its points stand for all. That spares most of the lookups,
 /// and shows only in the shape of shadows that are as faint. This is the factor on a photon's power.
 double thinned(const Lattice& lattice, const Waypoint& landing, double brightness) {
   constexpr double kFaint = 0.03, kBright = 0.12;
   if (lattice.sides < 4 || lattice.grading > 0) return 1;
-  const int point = int(landing.cell) / (lattice.columns * lattice.rows), inset = lattice.sides / 8;
-  const auto is_kept = [&](int i) { return i == inset || i == lattice.sides - 1 - inset; };
-  const double alone =
-      is_kept(point % lattice.sides) && is_kept(point / lattice.sides) ? square(lattice.sides) / 4 : 0;
+  const int points = lattice.sides * lattice.sides,
+            point = int(landing.cell) / (lattice.columns * lattice.rows);
+  const int kept = lattice.sides / 4 * (lattice.sides + 1);
+  const double alone = point == kept || point == points - 1 - kept ? points / 2.0 : 0;
   return mix(alone, 1.0, std::clamp((brightness - kFaint) / (kBright - kFaint), 0.0, 1.0));
 }
 
@@ -36,6 +31,7 @@ double decimated(const Footprint& footprint, Vec3 step, uint32_t place, int coun
 struct Bounded {
   Footprint footprint;
   PhotonBounds bounds;
+  double major, minor;
 };
 
 Bounded footprint_of(const Waypoint& landing, const Spread& spread, Vec3 centre, double least) {
@@ -60,7 +56,34 @@ Bounded footprint_of(const Waypoint& landing, const Spread& spread, Vec3 centre,
   return {{narrow(centre), narrow(along / major), narrow(across / minor), narrow(normal / depth),
            narrow(-direction), narrow_light(widen(landing.power) * (4 / (kPi * major * minor))),
            float(std::min(16 * major, 0.5 * landing.run))},
-          {{{narrow(centre - half)}, {narrow(centre + half), float(2 * length(half))}}}};
+          {{{narrow(centre - half)}, {narrow(centre + half)}}},
+          major,
+          minor};
+}
+
+/// None if others stand for it.
+std::optional<Bounded> weighed_footprint(const PhotonPaths& landings, const Waypoint& landing, Vec3 centre,
+                                         double least) {
+  constexpr double kUnseen = 0.01;
+  const Lattice& lattice = landings.lattice();
+  const Spread spread = landings.spread_at(landing, widen(landing.direction));
+  const double brightness = landings.brightness_at(landing, spread);
+  double factor = thinned(lattice, landing, brightness);
+  if (factor == 0) return std::nullopt;
+  Bounded made = footprint_of(landing, spread, centre, least);
+  factor *= decimated(made.footprint, spread[0], landing.cell % lattice.columns, lattice.columns) *
+            decimated(made.footprint, spread[1], landing.cell / lattice.columns % lattice.rows, lattice.rows);
+  if (factor == 0) return std::nullopt;
+  made.footprint.power = narrow_light(widen(made.footprint.power) * factor);
+
+  // Each footprint is then read at one place in the pixel, and errs by its slope. The more overlap, the less
+  // that tells.
+  const double overlap = kPi * made.major * made.minor * square(lattice.sides) /
+                         (factor * length(cross(spread[0], spread[1])) + 1e-60);
+  const double noise = brightness < kUnseen ? 0 : std::min(3 * least / made.minor, 2.0) / std::sqrt(overlap);
+  made.bounds[0].number = float(noise);
+  made.bounds[1].number = float(std::clamp(brightness, 1e-9, 1.0));
+  return made;
 }
 
 }  // namespace
@@ -71,34 +94,24 @@ PhotonBounds Footprint::join(const PhotonBounds& a, const PhotonBounds& b) {
     both[0].vector[axis] = std::min(a[0].vector[axis], b[0].vector[axis]);
     both[1].vector[axis] = std::max(a[1].vector[axis], b[1].vector[axis]);
   }
-  both[0].number = std::max(a[0].number, b[0].number);
-  both[1].number = std::min(a[1].number, b[1].number);
+  for (int i = 0; i < 2; ++i) both[i].number = std::max(a[i].number, b[i].number);
   return both;
 }
 
 PhotonTree<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                     FunctionRef<double(double)> least_size) {
-  const Lattice& lattice = landings.lattice();
-  return gather_tree<Footprint>(landings, [&](std::span<const Waypoint> block, Footprint* footprints,
-                                              PhotonBounds* bounds) {
-    size_t count = 0;
-    for (const Waypoint& landing : block) {
-      const Spread spread = landings.spread_at(landing, widen(landing.direction));
-      const double brightness = brightness_of(lattice, landing, spread);
-      double factor = thinned(lattice, landing, brightness);
-      if (factor == 0) continue;
-      const Vec3 centre = widen(landing.position) + (lattice.centre - eye);
-      auto [footprint, box] = footprint_of(landing, spread, centre, least_size(length(centre)));
-      factor *= decimated(footprint, spread[0], landing.cell % lattice.columns, lattice.columns) *
-                decimated(footprint, spread[1], landing.cell / lattice.columns % lattice.rows, lattice.rows);
-      if (factor == 0) continue;
-      footprint.power = narrow_light(widen(footprint.power) * factor);
-      box[0].number = float(std::min(brightness / square(lattice.sides), 1.0));
-      footprints[count] = footprint;
-      bounds[count++] = box;
-    }
-    return count;
-  });
+  return gather_tree<Footprint>(
+      landings, [&](std::span<const Waypoint> block, Footprint* footprints, PhotonBounds* bounds) {
+        size_t count = 0;
+        for (const Waypoint& landing : block) {
+          const Vec3 centre = widen(landing.position) + (landings.lattice().centre - eye);
+          if (const auto made = weighed_footprint(landings, landing, centre, least_size(length(centre)))) {
+            footprints[count] = made->footprint;
+            bounds[count++] = made->bounds;
+          }
+        }
+        return count;
+      });
 }
 
 }  // namespace fieldbake

@@ -16,19 +16,16 @@ struct Footprint {
   Float3 power;                         ///< the irradiance in its middle
   float clearance;                      ///< how far back along the beam a wall would shade it
 
-  /// Bounds are a box. With its corners go the greatest share of the light's irradiance that one point of the
-  /// light brings there, and the shortest diagonal of a footprint's own box.
+  /// Bounds are a box. With its corners go the greatest `noise` and `brightness` of what it holds.
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
-
-  /// Whether a pixel's samples may share a leaf out with little noise: it is faint, or all of it coincides.
-  static bool can_be_shared(const PhotonBounds& leaf) {
-    constexpr double kFaint = 0.08, kCoincident = 1.4;
-    const Vec3 diagonal = widen(leaf[1].vector) - widen(leaf[0].vector);
-    return leaf[0].number < kFaint || dot(diagonal, diagonal) < square(kCoincident * leaf[1].number);
-  }
+  /// The relative noise of a pixel whose samples share the footprints out.
+  static float noise(const PhotonBounds& box) { return box[0].number; }
+  /// The irradiance over the light's own.
+  static float brightness(const PhotonBounds& box) { return box[1].number; }
+  static bool can_be_shared(const PhotonBounds& box) { return noise(box) < 0.012F; }
 };
 
-/// No half-axis is under `least_size(distance from the eye)`.
+/// No half-axis is under `least_size(distance from the eye)`, which is at least a third of a pixel.
 PhotonTree<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                     FunctionRef<double(double)> least_size);
 

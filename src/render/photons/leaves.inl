@@ -32,32 +32,52 @@ struct OwnSlots {
   }
 };
 
-/// Calls `sum.add(slot, weight, lanes)` in each leaf whose bounds `sum.meets`. Where they may, a pixel's
-/// samples take the slots in turn, so that together they count each once.
+/// A pixel's samples take a tree's records in turn, so that together they count each once. Many samples go
+/// round more than once, or the picture would not converge.
+struct Turns {
+  static constexpr int kLongestRound = 64;
+
+  int round;
+  Ints place;
+  Floats weight;
+
+  HWY_INLINE explicit Turns(const SampleNumbers& samples)
+      : round(std::min(samples.count, kLongestRound)), place(samples.sample & (kLongestRound - 1)) {
+    const int rounds = samples.count / round;
+    weight = float(samples.count) / (float(rounds) + zero_unless(below(place, samples.count % round), 1.0F));
+  }
+
+  /// How many records, from the start of that leaf, come before the sample's first.
+  HWY_INLINE Ints wait_from(int leaf) const {
+    const Ints wait = place - leaf * kLeafSize % round;
+    return select_ints(below(wait, 0), wait + round, wait);
+  }
+};
+
+/// Calls `sum.add(slot, weight, lanes)` in each leaf whose bounds it can `enter`.
 template <class Record, class Sum>
 HWY_INLINE void sum_tree(const PhotonTree<Record>& tree, const SampleNumbers& samples, Where lanes,
                          Sum& sum) {
-  const Ints first = samples.sample & (kLeafSize - 1);
-  const Floats takers =
-      float(samples.count / kLeafSize) + zero_unless(below(first, samples.count % kLeafSize), 1.0F);
-  const Floats weight = float(samples.count) / max(takers, 1.0F);
-  for (size_t index = 0; index < tree.nodes.size();) {
+  const Turns turns(samples);
+  for (int index = 0; index < int(tree.nodes.size());) {
     const PhotonNode& node = tree.nodes[index];
-    const Where met = lanes & sum.meets(node.bounds);
-    if (none(met)) {
-      index = node.after;
-      continue;
-    }
-    ++index;
-    if (node.leaf < 0) continue;
-    const PhotonLeaf<Record>& leaf = tree.leaves[node.leaf];
-    if (samples.count == 1 || !Record::can_be_shared(node.bounds)) {
+    const int records = (node.after - index + 1) / 2 * kLeafSize;
+    const bool is_shared = turns.round > 1 && Record::can_be_shared(node.bounds);
+    Where met = lanes;
+    if (is_shared && records < turns.round) met = met & below(turns.wait_from(node.first_leaf), records);
+    if (any(met)) met = met & sum.enter(node.bounds);
+    index = any(met) ? index + 1 : node.after;
+    if (none(met) || records > kLeafSize) continue;
+
+    const PhotonLeaf<Record>& leaf = tree.leaves[node.first_leaf];
+    if (!is_shared) {
       for (int slot = 0; slot < kLeafSize; ++slot)
         sum.add(CommonSlot<PhotonLeaf<Record>>{leaf, slot}, 1.0F, met);
       continue;
     }
-    for (int turn = 0; turn < kLeafSize; turn += samples.count) {
-      sum.add(OwnSlots<PhotonLeaf<Record>>{leaf, min(first + turn, kLeafSize - 1)}, weight,
+    const Ints first = turns.wait_from(node.first_leaf);
+    for (int turn = 0; turn < kLeafSize; turn += turns.round) {
+      sum.add(OwnSlots<PhotonLeaf<Record>>{leaf, min(first + turn, kLeafSize - 1)}, turns.weight,
               met & below(first + turn, kLeafSize));
     }
   }

@@ -12,8 +12,9 @@ struct Waypoint {
   Float3 direction;  ///< that it flies on in
   Float3 normal;     ///< of the surface that it meets here; zero if none
   Float3 power;
-  float share;  ///< as in Photons
-  float run;    ///< how far it has come along this flight
+  float fading;  ///< of a trail: the share of the power that is left at the next point
+  float share;   ///< as in Photons
+  float run;     ///< how far it has come along this flight
   uint32_t cell, history;
   int32_t band;  ///< as in Photons
 
@@ -56,6 +57,10 @@ class PhotonPaths {
 
   /// At right angles to `axis`. Only flights of the same history count as neighbours.
   Spread spread_at(const Waypoint& point, Vec3 axis) const;
+  /// The irradiance that the photon and its neighbours bring, over the light's own at the lattice.
+  double brightness_at(const Waypoint& point, const Spread& spread) const {
+    return point.share * square(lattice_.step()) / (length(cross(spread[0], spread[1])) + 1e-60);
+  }
 
  private:
   static constexpr uint32_t kBlockCells = 2048;

@@ -48,7 +48,8 @@ class PhotonTracer {
     settings.are_photons = true;
     settings.path_stray.reset();
     if (is_dimmed()) settings.path_stray = 0.1 * lattice_.radius();
-    if (keeps_trails_) settings.path_stray = 0.05 * lattice_.step();
+    if (keeps_trails_)
+      settings.path_stray = (lattice_.source == Lattice::kBeam ? 0.5 : 0.2) * lattice_.step();
     return settings;
   }
 
@@ -86,8 +87,9 @@ class PhotonTracer {
       const Where counts = recording_.kind == Recording::kLandings
                                ? is_visible & bsdf.has_lobes()
                                : is_hit & is_in_plane(arrivals, surface.point);
-      record(photons, beside(arrivals.position(), surface.point.snap), arrivals.direction(),
-             surface.point.normal, photons.run + arrivals.length(), photons.log_index,
+      record(photons,
+             {beside(arrivals.position(), surface.point.snap), arrivals.direction(), surface.point.normal,
+              photons.run + arrivals.length(), photons.log_index},
              counts & (photons.lights > 0));
     }
 
@@ -169,14 +171,12 @@ class PhotonTracer {
     const Medium& medium = world_.medium;
     const float furthest = keeps_trails_ ? trail_length() : kEndless;
     Leg last{arrivals.origin(), arrivals.first_direction(), 0.0F, 0.0F, 0.0F};
-    Floats log_index = photons.log_index;
     const Where wanted = keeps_trails_ ? arrivals.lanes() & (photons.lights > 0) & (photons.goes_on > 0)
                                        : arrivals.have(RayStatus::kHit);
-    arrivals.for_each_leg(furthest, wanted, [&](const Leg& leg, Floats index_rise, Where lanes) HWY_ATTR {
+    arrivals.for_each_leg(furthest, wanted, [&](const Leg& leg, int number, Where lanes) HWY_ATTR {
       lanes = lanes & (leg.length > 0);
       last = {select(lanes, leg.origin, last.origin), select(lanes, leg.direction, last.direction),
               select(lanes, leg.start, last.start), select(lanes, leg.length, last.length), 0.0F};
-      log_index = select(lanes, photons.log_index + index_rise, log_index);
       for (Floats done = 0.0F; any(lanes); lanes = lanes & (done < leg.length)) {
         const TwoFloat3 from = leg.origin + leg.direction * done;
         const HazeLine haze(medium.haze, from, leg.direction);
@@ -185,11 +185,17 @@ class PhotonTracer {
                 ? min(done + max(piece_length(from, haze), 2e-3F * (leg.start + done) + 1e-4F * leg.length),
                       leg.length)
                 : leg.length;
-        if (keeps_trails_)
-          record(photons, from, leg.direction, Floats3::zero(), leg.start + done, log_index, lanes);
         Floats depth = haze_dims_ ? haze.depth(0.0F, until - done) : 0.0F;
         if (!medium.volumes.empty())
           add_volume_depth(medium, from, leg.direction, until - done, Jitter::fixed(), lanes, depth);
+        if (keeps_trails_) {
+          const Floats index = arrivals.log_index(number, done),
+                       rise = arrivals.log_index(number, until) - index;
+          record(photons,
+                 {from, leg.direction, Floats3::zero(), leg.start + done, photons.log_index + index,
+                  exp(-depth - 2 * rise)},
+                 lanes);
+        }
         photons.power = select(lanes, photons.power * exp(-depth), photons.power);
         lanes = lanes & (largest(photons.power) > 0);
         done = until;
@@ -197,8 +203,9 @@ class PhotonTracer {
     });
     if (!keeps_trails_) return;
     const Floats whole = last.start + last.length;
-    record(photons, last.origin + last.direction * last.length, last.direction,
-           zero_unless(whole >= arrivals.length() * 0.999F, last_normal), whole, log_index,
+    record(photons,
+           {last.origin + last.direction * last.length, last.direction,
+            zero_unless(whole >= arrivals.length() * 0.999F, last_normal), whole, photons.log_index},
            wanted & (last.length > 0));
   }
 
@@ -224,20 +231,27 @@ class PhotonTracer {
     return length;
   }
 
-  HWY_NOINLINE void record(const Photons& photons, const TwoFloat3& position, const Floats3& direction,
-                           const Floats3& normal, const Floats& run, const Floats& log_index,
-                           const Where& lanes) {
+  /// As in Waypoint.
+  struct Places {
+    TwoFloat3 position;
+    Floats3 direction, normal;
+    Floats run, log_index, fading = 1.0F;
+  };
+
+  HWY_NOINLINE void record(const Photons& photons, const Places& places, const Where& lanes) {
     if (none(lanes)) return;
-    const Spilled3 positions(position - splat(SplitPoint::of(lattice_.centre))), directions(direction),
-        normals(normal);
-    const Spilled3 powers(recording_.kind == Recording::kCrossings ? photons.power
-                                                                   : photons.power * exp(-2 * log_index));
-    const Spilled<float> shares(photons.share), runs(run), bands(photons.band);
+    const Spilled3 positions(places.position - splat(SplitPoint::of(lattice_.centre))),
+        directions(places.direction), normals(places.normal);
+    const Spilled3 powers(recording_.kind == Recording::kCrossings
+                              ? photons.power
+                              : photons.power * exp(-2 * places.log_index));
+    const Spilled<float> fadings(places.fading), shares(photons.share), runs(places.run), bands(photons.band);
     const Spilled<int32_t> cells(photons.cell);
     const Spilled<uint32_t> histories(photons.history);
     for_each_lane(lanes, [&](int lane) HWY_ATTR {
-      waypoints_.push_back({positions[lane], directions[lane], normals[lane], powers[lane], shares[lane],
-                            runs[lane], uint32_t(cells[lane]), histories[lane], int32_t(bands[lane])});
+      waypoints_.push_back({positions[lane], directions[lane], normals[lane], powers[lane], fadings[lane],
+                            shares[lane], runs[lane], uint32_t(cells[lane]), histories[lane],
+                            int32_t(bands[lane])});
     });
   }
 

@@ -40,7 +40,7 @@ struct Builder {
     } else {
       for (const size_t half : {0, 1}) build_half(half, 0);
     }
-    nodes[node] = {join(nodes[node + 1].bounds, nodes[upper].bounds), after, -1};
+    nodes[node] = {join(nodes[node + 1].bounds, nodes[upper].bounds), after, int32_t(first)};
   }
 
   static size_t widest_axis(std::span<const Item> own) {

@@ -26,7 +26,7 @@ using PhotonBounds = std::array<Quad, 2>;
 struct PhotonNode {
   PhotonBounds bounds;
   int32_t after;  ///< the node to go on to if this one is missed; a leaf's is the next
-  int32_t leaf;   ///< -1 for a branch
+  int32_t first_leaf;
 };
 
 /// Puts records that lie close together, by both of their `places`, in one leaf. Calls `fill(leaf, records)`

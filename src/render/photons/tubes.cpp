@@ -31,14 +31,13 @@ PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
 PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
   const Vec3 origin = trails.lattice().centre - eye;
   return gather_tree<Tube>(trails, [&](std::span<const Waypoint> block, Tube* tubes, PhotonBounds* bounds) {
-    constexpr double kLeastCosine = 0.2;
+    constexpr double kLeastCosine = 0.2, kUnseen = 0.01;
     size_t count = 0;
     for (size_t i = 0; i + 1 < block.size(); ++i) {
       const Waypoint &from = block[i], &to = block[i + 1];
       const Vec3 axis = widen(from.direction);
-      const double length = dot(widen(to.position) - widen(from.position), axis),
-                   power = largest(widen(from.power));
-      if (from.flight() != to.flight() || !(length > 1e-3 * trails.lattice().step() && power > 0)) continue;
+      const double length = dot(widen(to.position) - widen(from.position), axis);
+      if (from.flight() != to.flight() || !(length > 1e-3 * trails.lattice().step())) continue;
       const uint32_t stride = stride_of(trails.lattice(), from);
       if (stride == 0) continue;
 
@@ -49,10 +48,12 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
               from.direction,
               float(length),
               narrow(widen(from.power) * square(double(stride))),
-              float(largest(widen(to.power)) / power),
+              from.fading,
               narrow(is_cut ? widen(to.normal) / cosine : axis)};
+      double brightness = 0;
       for (int end = 0; end < 2; ++end) {
         const Spread spread = trails.spread_at(block[i + end], axis);
+        brightness = std::max(brightness, trails.brightness_at(from, spread));
         double radius2 = 0;
         for (size_t part = 0; part < tube.widths.size(); ++part) {
           const Vec3 half = spread[part] * (kFootprintSteps * (part < 2 ? stride : 1));
@@ -62,7 +63,7 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
         bounds[count][end] = {narrow(widen(tube.start) + axis * (length * end)),
                               float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};
       }
-      ++count;
+      if (brightness > kUnseen || trails.lattice().source == Lattice::kBeam) ++count;
     }
     return count;
   });
