@@ -4,6 +4,7 @@ project(fieldbake VERSION 0.1.0 LANGUAGES CXX)
 option(FIELDBAKE_TESTS "Build the tests" OFF)
 option(FIELDBAKE_FUZZ "Build the fuzzers, with clang" OFF)
 option(FIELDBAKE_WERROR "Treat compiler warnings as errors" OFF)
+option(FIELDBAKE_UNITY "Compile each folder's sources together, which halves a first build" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -26,6 +27,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
                     $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
 
 include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/unity.cmake)
 set(fieldbake_modules fieldbake_codecs fieldbake_vdb)
 add_subdirectory(src)
 
@@ -34,6 +36,7 @@ add_executable(fieldbake ${cli_sources})
 target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fieldbake PRIVATE fieldbake_library CLI11::CLI11)
 target_precompile_headers(fieldbake REUSE_FROM standard_headers)
+compile_together(fieldbake ${cli_sources})
 add_dependencies(fieldbake ${fieldbake_modules})
 # The build ID is part of every cache key.
 target_link_options(fieldbake PRIVATE LINKER:--build-id LINKER:--as-needed)

@@ -13,6 +13,9 @@ add_library(standard_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/standard_header
 target_link_libraries(standard_headers PRIVATE fieldbake_common)
 target_precompile_headers(standard_headers PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map>
                           <memory> <mutex> <optional> <set> <span> <string> <variant> <vector> <fmt/core.h>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_precompile_headers(standard_headers PRIVATE <immintrin.h>)
+endif()
 # GCC 12 forgets which warnings the precompiled headers silence, and then faults sound uses of std::string.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(fieldbake_common INTERFACE -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
@@ -35,6 +38,7 @@ foreach(folder IN LISTS folders)
   add_library(src_${folder} OBJECT ${sources})
   target_link_libraries(src_${folder} PRIVATE fieldbake_common ${${folder}_libraries})
   target_precompile_headers(src_${folder} REUSE_FROM standard_headers)
+  compile_together(src_${folder} ${sources})
   target_sources(fieldbake_library PRIVATE $<TARGET_OBJECTS:src_${folder}>)
   target_link_libraries(fieldbake_library PRIVATE ${${folder}_libraries})
 endforeach()

@@ -1,5 +1,7 @@
 """The program calls nothing whose result depends on the CPU or on the standard library's version."""
 
+import collections
+import os
 import re
 from collections.abc import Iterator
 
@@ -16,16 +18,18 @@ UNSPECIFIED = re.compile(r"\bstd::(ranges::)?(\w+_distribution|generate_canonica
 
 
 def check(tree: Tree) -> Iterator[str]:
+    objects = collections.defaultdict(list)
     for path in tree.cpp_files("src/", "cli/"):
         for number, line in enumerate(tree.text(path).splitlines(), 1):
             if found := UNSPECIFIED.search(line):
                 yield f"{path}:{number}: {found[0]} differs between standard libraries"
-        if not path.endswith(".cpp"):
-            continue
-        command = tree.compile_commands[path]
-        listed = tree.run("nm", "-u", "--format=just-symbols", "build/" + command[command.index("-o") + 1])
+        if path.endswith(".cpp"):
+            command = tree.compile_commands[path]
+            objects["build/" + command[command.index("-o") + 1]].append(path)
+    for compiled, sources in objects.items():
+        listed = tree.run("nm", "-u", "--format=just-symbols", compiled)
         if listed.returncode != 0:
             yield listed.stdout
-        symbols = set(listed.stdout.split()) - EXEMPT.get(path, set())
-        for symbol in filter(INEXACT.fullmatch, sorted(symbols)):
-            yield f"{path}: calls libm's {symbol}, which differs between CPUs; use simd/maths.h"
+        place = os.path.commonpath(sources)
+        for symbol in filter(INEXACT.fullmatch, sorted(set(listed.stdout.split()) - EXEMPT.get(place, set()))):
+            yield f"{place}: calls libm's {symbol}, which differs between CPUs; use simd/maths.h"

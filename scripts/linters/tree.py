@@ -13,6 +13,13 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 INCLUDE_FOLDERS = ["src", "tests"]
 
 
+def sources_in(unit: str) -> list[str]:
+    """CMake compiles many sources together, from a file that only includes them."""
+    if not unit.endswith("_cxx.cxx"):
+        return [unit]
+    return [found[2] for found in INCLUDE.finditer(pathlib.Path(unit).read_text("utf-8"))]
+
+
 class Tree:
     def __init__(self, root: pathlib.Path):
         self.root = root
@@ -68,4 +75,5 @@ class Tree:
         if built.returncode != 0:
             raise SystemExit(built.stdout)
         entries = json.loads(self.text("build/compile_commands.json"))
-        return {os.path.relpath(entry["file"], self.root): shlex.split(entry["command"]) for entry in entries}
+        return {os.path.relpath(source, self.root): shlex.split(entry["command"])
+                for entry in entries for source in sources_in(entry["file"])}

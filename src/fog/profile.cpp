@@ -30,7 +30,7 @@ HWY_INLINE Spots spots_at(const Leg& leg, Floats distance, const Colors& albedo,
 
 void Profile::begin(const Jitter& jitter, const Where& is_blurred) {
   stepping_ = {select(jitter.is_fixed, 2.0F, select(is_blurred, 0.25F, 0.75F)),
-               select(is_blurred, 1.0F, 2.0F), select(is_blurred, 0.6F, 0.25F),
+               select(is_blurred, 1.0F, 2.0F), select(is_blurred, 0.6F, 0.125F),
                select(jitter.is_fixed, 0.5F, jitter.shift)};
   legs_.clear();
   pieces_.clear();

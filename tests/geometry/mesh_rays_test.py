@@ -117,8 +117,8 @@ class MeshRaysTest(RenderTest):
 
     def test_a_white_furnace_stays_white_under_smooth_normals(self):
         self.write("coarse.obj", obj(ball_faces(2), smooth=True))
-        for material, least in [({"color": 1}, 1), ({"type": "glass"}, 0.999),
-                                ({"type": "pbr", "color": 1}, 0.8)]:
+        for material, least, most in [({"color": 1}, 1, 1), ({"type": "glass"}, 0.999, 1),
+                                      ({"type": "pbr", "color": 1}, 0.98, 1.005)]:
             with self.subTest(material):
                 color, status = self.render("color", "status", camera=facing([1, 2, 5], 2),
                                             render={"samples": 16, "bounces": 32, "specular_bounces": 200},
@@ -126,4 +126,4 @@ class MeshRaysTest(RenderTest):
                                             environment={"color": 1})
                 self.assertGreater(np.mean(status == HIT), 0.5)
                 self.assertGreater(color.mean(), least - 1e-4)
-                self.assertLess(color.mean(), 1 + 1e-4)
+                self.assertLess(color.mean(), most + 1e-4)

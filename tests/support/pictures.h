@@ -28,6 +28,9 @@ class TestWorld {
   Grid render(const std::vector<Pass>& passes = {Pass::kColor}) {
     const Rect whole{0, 0, scene().render.width(), scene().render.height()};
     world_.prepare_light(whole);
+    if (std::ranges::any_of(passes, is_six_way)) world_.six_way.emplace(scene(), assets());
+    if (std::ranges::count(passes, Pass::kMotion))
+      world_.motion.emplace(world_, scene(), assets(), scene(), assets());
     return render_tile(world_, passes, whole).grid;
   }
 

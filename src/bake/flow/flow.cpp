@@ -23,7 +23,7 @@ struct FlowBake final : BakeType {
 };
 
 constexpr const char* kWalls = "walls";
-constexpr double kBytesACell = 80, kWakeBytesACell = 60;
+constexpr double kFlowBytesACell = 80, kWakeBytesACell = 60;
 
 /// What a frame's gusts cost, in steps of a wake.
 constexpr double kGustCost = 10;
@@ -165,7 +165,7 @@ BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
                  fmt::format("'{}' does not tile, so the gusts will show a seam", flow.gusts->text));
   }
 
-  const double bytes_a_cell = kBytesACell + (flow.wake || flow.gusts ? kWakeBytesACell : 0);
+  const double bytes_a_cell = kFlowBytesACell + (flow.wake || flow.gusts ? kWakeBytesACell : 0);
   return {.parts = {{"", {.layout = layout, .walls = flow.walls.empty() ? "" : kWalls}},
                     {kWalls, {layout.with_channels(1)}}},
           .working_bytes = bytes_a_cell * MacGrid::array_size_for(layout),

@@ -88,7 +88,7 @@ bool has_every_sample(const Imf::Channel& stored) { return stored.xSampling == 1
 
 /// Spreads the samples at the start of each row, and in the first rows, over the pixels that they cover.
 template <class T>
-void widen(Buffer<T>& samples, const Window& data, const Imf::Channel& stored) {
+void upsample(Buffer<T>& samples, const Window& data, const Imf::Channel& stored) {
   if (samples.empty() || has_every_sample(stored)) return;
   for (size_t y = data.height; y-- > 0;) {
     for (size_t x = data.width; x-- > 0;) {
@@ -111,9 +111,9 @@ void read_samples(const Imf::Header& header, ExrPart& part, FunctionRef<void(con
   }
   read(frame);
   for (Channel& channel : part.channels) {
-    widen(channel.integers, data, header.channels()[channel.name]);
+    upsample(channel.integers, data, header.channels()[channel.name]);
     std::ranges::copy(channel.integers, channel.values.begin());
-    if (channel.integers.empty()) widen(channel.values, data, header.channels()[channel.name]);
+    if (channel.integers.empty()) upsample(channel.values, data, header.channels()[channel.name]);
   }
 }
 

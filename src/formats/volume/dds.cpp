@@ -46,12 +46,12 @@ constexpr std::array<TexelFormat, 7> kTexelFormats{{{54, 111, 1, Precision::kHal
                                                     {10, 113, 4, Precision::kHalf},
                                                     {2, 116, 4, Precision::kFloat}}};
 
-void check(const GridLayout& layout, const GridOptions&, Warnings&) {
+void check_dds_grid(const GridLayout& layout, const GridOptions&, Warnings&) {
   constexpr int kWidest = UINT32_MAX / 16;  // the bytes of a row are a uint32
   if (layout.size[0] > kWidest) throw bad_input(fmt::format("a .dds file is at most {} cells wide", kWidest));
 }
 
-void encode(GridOutput& output, Sink sink) {
+void encode_dds_grid(GridOutput& output, Sink sink) {
   const GridLayout& layout = output.grid.layout();
   // Unreal imports no float format of two or three channels.
   const int channels = layout.channels == 1 ? 1 : 4;
@@ -92,7 +92,7 @@ size_t mip_cells(GridLayout level, uint32_t count) {
   return cells;
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery&) {
+StoredGrid decode_dds_grid(std::string_view bytes, const GridQuery&) {
   constexpr size_t kOldHeaderSize = offsetof(Header, dxgi_format);
   require_header(bytes, kOldHeaderSize);
   const bool is_dx10 = number_at<uint32_t>(bytes, offsetof(Header, four_cc)) == Header::kDx10;
@@ -124,8 +124,8 @@ StoredGrid decode(std::string_view bytes, const GridQuery&) {
 extern const GridFormat kDds{.extension = ".dds",
                              .magic = "DDS ",
                              .options = "precision",
-                             .check = check,
-                             .encode = encode,
-                             .decode = decode};
+                             .check = check_dds_grid,
+                             .encode = encode_dds_grid,
+                             .decode = decode_dds_grid};
 
 }  // namespace fieldbake

@@ -20,11 +20,11 @@ std::vector<std::string> channel_names(int count) {
   return names;
 }
 
-void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
+void check_exr_grid(const GridLayout& layout, const GridOptions& options, Warnings&) {
   atlas_layout(layout, options.columns);
 }
 
-void encode(GridOutput& output, Sink sink) {
+void encode_exr_grid(GridOutput& output, Sink sink) {
   const GridLayout& layout = output.grid.layout();
   const Grid atlas = pack_atlas(output.grid, output.options.columns);
   static constexpr float kZero = 0;
@@ -84,7 +84,7 @@ StoredGrid decode_color(std::string_view bytes, const MemoryLimit& memory) {
   return {.grid = image.to_grid(), .warnings = warnings};
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+StoredGrid decode_exr_grid(std::string_view bytes, const GridQuery& query) {
   const std::optional<GridLayout> layout = recorded_layout(describe_exr(bytes).front());
   if (!layout && query.color_only) return decode_color(bytes, query.memory);
   const ExrPart part = decode_first_exr_part(bytes, query.memory);
@@ -108,8 +108,8 @@ StoredGrid decode(std::string_view bytes, const GridQuery& query) {
 extern const GridFormat kExr{.extension = ".exr",
                              .magic = "v/1\x01",
                              .options = "precision compression columns",
-                             .check = check,
-                             .encode = encode,
-                             .decode = decode};
+                             .check = check_exr_grid,
+                             .encode = encode_exr_grid,
+                             .decode = decode_exr_grid};
 
 }  // namespace fieldbake

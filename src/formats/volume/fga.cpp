@@ -11,7 +11,7 @@
 namespace fieldbake {
 namespace {
 
-void check(const GridLayout& layout, const GridOptions&, Warnings& warnings) {
+void check_fga_grid(const GridLayout& layout, const GridOptions&, Warnings& warnings) {
   constexpr int kLongestSide = 128;
   if (layout.channels != 2 && layout.channels != 3) {
     throw bad_input(fmt::format("a .fga file holds vectors, but this grid has {} channel{}", layout.channels,
@@ -40,7 +40,7 @@ std::string format_rows(const OrientedGrid& grid, size_t begin, size_t end) {
   return text;
 }
 
-void encode(GridOutput& output, Sink sink) {
+void encode_fga_grid(GridOutput& output, Sink sink) {
   const OrientedGrid& grid = output.grid;
   const GridLayout& layout = grid.layout();
   // Fifteen digits drop the rounding error of the change to centimetres.
@@ -106,7 +106,7 @@ class ValueReader {
   size_t at_ = 0;
 };
 
-StoredGrid decode(std::string_view bytes, const GridQuery&) {
+StoredGrid decode_fga_grid(std::string_view bytes, const GridQuery&) {
   constexpr size_t kHeaderValues = 9;
   const std::string text = decode_text(bytes);
   ValueReader reader(text);
@@ -139,8 +139,8 @@ StoredGrid decode(std::string_view bytes, const GridQuery&) {
 extern const GridFormat kFga{.extension = ".fga",
                              .axes = Axes::kUnreal,
                              .read_as_halves = true,
-                             .check = check,
-                             .encode = encode,
-                             .decode = decode};
+                             .check = check_fga_grid,
+                             .encode = encode_fga_grid,
+                             .decode = decode_fga_grid};
 
 }  // namespace fieldbake

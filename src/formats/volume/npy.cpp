@@ -11,9 +11,9 @@ namespace fieldbake {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
-constexpr size_t kVersionAt = 6, kLengthAt = 8;
+constexpr size_t kMajorVersionAt = 6, kLengthAt = 8;
 
-void encode(GridOutput& output, Sink sink) {
+void encode_npy_grid(GridOutput& output, Sink sink) {
   const GridLayout& layout = output.grid.layout();
   const Precision precision = output.options.precision;
   std::string shape = fmt::format("{}, {}", layout.size[1], layout.size[0]);
@@ -123,9 +123,9 @@ Grid read_array(std::string_view data, const GridLayout& layout, const Type& typ
   return grid;
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+StoredGrid decode_npy_grid(std::string_view bytes, const GridQuery& query) {
   require_header(bytes, kLengthAt + sizeof(uint32_t));
-  const int version = number_at<uint8_t>(bytes, kVersionAt);
+  const int version = number_at<uint8_t>(bytes, kMajorVersionAt);
   if (version < 1 || version > 3) throw bad_input(fmt::format("version {} of .npy is not known", version));
   const size_t start = kLengthAt + (version == 1 ? sizeof(uint16_t) : sizeof(uint32_t));
   const size_t length =
@@ -144,7 +144,10 @@ StoredGrid decode(std::string_view bytes, const GridQuery& query) {
 
 }  // namespace
 
-extern const GridFormat kNpy{
-    .extension = ".npy", .magic = kMagic, .options = "precision", .encode = encode, .decode = decode};
+extern const GridFormat kNpy{.extension = ".npy",
+                             .magic = kMagic,
+                             .options = "precision",
+                             .encode = encode_npy_grid,
+                             .decode = decode_npy_grid};
 
 }  // namespace fieldbake

@@ -28,7 +28,7 @@ void check_slice(const GridLayout& layout, const GridOptions& options, Warnings&
     warnings.emplace_back("'axes' has no effect beside 'slice', which is in the scene's axes");
 }
 
-void check(const GridLayout& layout, const GridOptions& options, Warnings& warnings) {
+void check_png_grid(const GridLayout& layout, const GridOptions& options, Warnings& warnings) {
   if (options.slice) check_slice(layout, options, warnings);
   if (options.range && options.range->low == options.range->high) {
     throw bad_input("the two ends of 'range' must differ");
@@ -116,7 +116,7 @@ void encode_for_eyes(const Grid& picture, Interval range, const GridOutput& outp
   encode_png(options.preview ? draw_preview(picture, style) : color_cells(picture, style), sink, range);
 }
 
-void encode(GridOutput& output, Sink sink) {
+void encode_png_grid(GridOutput& output, Sink sink) {
   const GridOptions& options = output.options;
   const Grid picture = picture_of(output.grid, options);
   const bool is_opacity = output.hints.is_opacity && picture.layout.channels == 1;
@@ -137,7 +137,7 @@ void encode(GridOutput& output, Sink sink) {
   encode_data(picture, range, type, is_opacity, sink);
 }
 
-StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+StoredGrid decode_picture_grid(std::string_view bytes, const GridQuery& query) {
   const auto [image, texts] =
       is_png(bytes) ? decode_png(bytes, query.memory) : Png{decode_image(bytes, query.memory)};
   query.memory.check_picture(image.width, image.height,
@@ -150,11 +150,11 @@ StoredGrid decode(std::string_view bytes, const GridQuery& query) {
 extern const GridFormat kPng{.extension = ".png",
                              .magic = "\x89PNG",
                              .options = "bits columns range colormap preview",
-                             .check = check,
-                             .encode = encode,
-                             .decode = decode};
-extern const GridFormat kJpg{.extension = ".jpg", .magic = "\xFF\xD8\xFF", .decode = decode};
-extern const GridFormat kJpeg{.extension = ".jpeg", .magic = "\xFF\xD8\xFF", .decode = decode};
-extern const GridFormat kHdr{.extension = ".hdr", .magic = "#?", .decode = decode};
+                             .check = check_png_grid,
+                             .encode = encode_png_grid,
+                             .decode = decode_picture_grid};
+extern const GridFormat kJpg{.extension = ".jpg", .magic = "\xFF\xD8\xFF", .decode = decode_picture_grid};
+extern const GridFormat kJpeg{.extension = ".jpeg", .magic = "\xFF\xD8\xFF", .decode = decode_picture_grid};
+extern const GridFormat kHdr{.extension = ".hdr", .magic = "#?", .decode = decode_picture_grid};
 
 }  // namespace fieldbake

@@ -23,7 +23,7 @@ const VdbModule& vdb_module() {
   return loaded;
 }
 
-void check(const GridLayout& layout, const GridOptions& options, Warnings&) {
+void check_vdb_grid(const GridLayout& layout, const GridOptions& options, Warnings&) {
   require_scalar_or_vector(layout, ".vdb");
   if (options.name && options.name->empty()) throw bad_input("'name' must not be empty");
   const Vec3 cell = layout.cell_size();
@@ -46,7 +46,7 @@ double widest_distance(const OrientedGrid& grid) {
   return widest;
 }
 
-VdbOutput describe(const GridOutput& output) {
+VdbOutput vdb_output_of(const GridOutput& output) {
   const OrientedGrid& grid = output.grid;
   const bool as_halves = output.options.precision == Precision::kHalf;
   const auto storable = [as_halves](float value) { return as_halves ? within_halves(value) : value; };
@@ -71,7 +71,7 @@ VdbOutput describe(const GridOutput& output) {
 
 void encode_several(std::span<GridOutput> outputs, Sink sink) {
   std::vector<VdbOutput> grids;
-  std::ranges::transform(outputs, std::back_inserter(grids), describe);
+  std::ranges::transform(outputs, std::back_inserter(grids), vdb_output_of);
   const std::string file = vdb_module().write(grids);
   // OpenVDB ends the header with a random UUID, and takes no other. One from the content keeps bytes the
   // same.
@@ -82,7 +82,7 @@ void encode_several(std::span<GridOutput> outputs, Sink sink) {
   for (const std::string_view bytes : {header, std::string_view(uuid), content}) sink(bytes);
 }
 
-void encode(GridOutput& output, Sink sink) { encode_several({&output, 1}, sink); }
+void encode_vdb_grid(GridOutput& output, Sink sink) { encode_several({&output, 1}, sink); }
 
 void skip_metadata(Cursor& file) {
   for (auto count = file.number<uint32_t>(); count > 0; --count) {
@@ -195,7 +195,7 @@ class VdbFile {
   std::vector<std::string> names_;  ///< with an index after those that several grids share
 };
 
-StoredGrid decode(std::string_view bytes, const GridQuery& query) {
+StoredGrid decode_vdb_grid(std::string_view bytes, const GridQuery& query) {
   VdbFile file(bytes, query.memory);
   return query.name.value_or("").empty() ? file.read_only_grid() : file.read_named(*query.name);
 }
@@ -212,9 +212,9 @@ std::vector<StoredGrid> decode_all(std::string_view bytes, const GridQuery& quer
 extern const GridFormat kVdb{.extension = ".vdb",
                              .magic = " BDV",
                              .options = "precision name",
-                             .check = check,
-                             .encode = encode,
-                             .decode = decode,
+                             .check = check_vdb_grid,
+                             .encode = encode_vdb_grid,
+                             .decode = decode_vdb_grid,
                              .encode_several = encode_several,
                              .decode_all = decode_all};
 

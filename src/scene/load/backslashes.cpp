@@ -8,11 +8,9 @@
 namespace fieldbake {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 /// The code in the `\xXX`, `\uXXXX` or `\UXXXXXXXX` that `text` begins with, if `letter` is its letter.
 std::optional<uint32_t> escaped_code(std::string_view text, char letter) {
-  const size_t length = letter == 'x' ? 4 : letter == 'u' ? 6 : letter == 'U' ? 10 : kNone;
+  const size_t length = letter == 'x' ? 4 : letter == 'u' ? 6 : letter == 'U' ? 10 : std::string_view::npos;
   if (text.size() < length || text[0] != '\\' || text[1] != letter) return std::nullopt;
   uint32_t code = 0;
   const char* end = text.data() + length;
@@ -21,9 +19,10 @@ std::optional<uint32_t> escaped_code(std::string_view text, char letter) {
 
 /// No name holds a tab or a line break, so `\t` and `\n` begin the names of files.
 bool is_windows_path(std::string_view inside) {
-  for (size_t at = inside.find('\\'); at != kNone; at = inside.find('\\', at + 2)) {
+  for (size_t at = inside.find('\\'); at != std::string_view::npos; at = inside.find('\\', at + 2)) {
     const char letter = inside[at + 1];
-    if (std::string_view("\\\"/ \n").find(letter) == kNone && !escaped_code(inside.substr(at), letter))
+    if (std::string_view("\\\"/ \n").find(letter) == std::string_view::npos &&
+        !escaped_code(inside.substr(at), letter))
       return true;
   }
   return false;
@@ -43,7 +42,7 @@ std::string with_plain_escapes(std::string_view inside) {
       used = 12;
     } else if (rest[0] != '\\') {
       plain += rest[0];
-    } else if (is_path && std::string_view("\\\"\n").find(rest[1]) == kNone) {
+    } else if (is_path && std::string_view("\\\"\n").find(rest[1]) == std::string_view::npos) {
       plain += '/';
     } else {
       used = 2;
@@ -58,7 +57,7 @@ std::string with_plain_escapes(std::string_view inside) {
 
 std::string_view doubtful_escape(std::string_view inside) {
   if (is_windows_path(inside)) return {};
-  for (size_t at = inside.find('\\'); at != kNone; at = inside.find('\\', at + 2)) {
+  for (size_t at = inside.find('\\'); at != std::string_view::npos; at = inside.find('\\', at + 2)) {
     const uint32_t code = escaped_code(inside.substr(at), 'x').value_or(' ');
     const bool is_control = code < ' ' || (code >= 0x7F && code < 0xA0);
     const bool is_plain = (code >= '0' && code <= '9') || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
