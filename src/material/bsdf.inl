@@ -216,7 +216,7 @@ class Bsdf {
 
   /// Without mirror images. An opaque surface goes by its shading normal alone.
   HWY_INLINE BsdfValue eval(const Floats3& direction) const {
-    const Floats lambert = max(dot(direction, frame_.normal), 0.0F) * (1 / kPiF);
+    const Floats lambert = zero_unless(!is_glass_, max(dot(direction, frame_.normal), 0.0F) * (1 / kPiF));
     BsdfValue value{color_ * lambert, lambert};
     const auto use = [&](const auto& lobes, Where own) HWY_ATTR {
       if (none(own)) return;
@@ -225,7 +225,7 @@ class Bsdf {
       value = {select(own, some.f, value.f), select(own, some.pdf, value.pdf)};
     };
     use(pbr_, is_pbr_);
-    use(glass_, is_glass_);
+    use(glass_, is_glass_ & has_lobes_);
     return value;
   }
 

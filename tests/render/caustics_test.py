@@ -31,6 +31,14 @@ class SurfaceTest(OpticsTest):
                 error = abs(self.floor_light(2.5, 96, lights={"l": light}, fields=fields) / plain - 1)
                 self.assertLess(np.percentile(error, 99), 0.01)
 
+    def test_lights_with_a_size_keep_their_flux(self):
+        for light in {**DOWN, "angle": 8}, {**DOWN, "angle": 0.5}, {**LAMP, "radius": 0.4}, \
+                     {"type": "area", "position": [0, 6, 0], "direction": [0, -1, 0], "intensity": 30}:
+            with self.subTest(light):
+                scene = {"lights": {"l": light}, "render": {"samples": 64}}
+                nothing = {"a": {"type": "radial", "amplitude": 0, "position": [0, 1.5, 0]}}
+                self.assert_matches(self.floor_light(2, 32, fields=nothing, **scene), self.floor_light(2, 32, **scene))
+
     def test_without_casters_no_bit_changes(self):
         scene = {"lights": {"sun": DOWN}, "fog": {"density": 0.1}, "fields": {"lens": {**LUNEBURG["lens"], "caustics": False}},
                  "objects": {"pane": {"shape": "box", "position": [0, 1, 0], "material": GLASS, "shadow": False}}}

@@ -9,22 +9,52 @@ namespace fieldbake::HWY_NAMESPACE {
 #include "render/kernel.inl"
 #include "render/vertex.inl"
 #include "render/photons/bent_light.inl"
-#include "render/photons/leaves.inl"
+#include "render/photons/tree_sum.inl"
 // clang-format on
 
 namespace {
+
+/// Each is the same in all lanes.
+HWY_INLINE Floats most_among(Where lanes, Floats x) { return most_of(select(lanes, x, -kEndless)); }
+HWY_INLINE Floats3 most_among(Where lanes, const Floats3& v) {
+  return {most_among(lanes, v.x), most_among(lanes, v.y), most_among(lanes, v.z)};
+}
 
 class FootprintSum {
  public:
   /// Light that is fainter than `sure` counts only where the `luck`, from 0 to 1, is as low, and then for
   /// more.
-  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats luck)
-      : vertex_(vertex), point_(point), sure_(sure), least_(luck * sure) {}
+  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats luck, Where lanes)
+      : vertex_(vertex),
+        point_(point),
+        low_(-most_among(lanes, -point)),
+        high_(most_among(lanes, point)),
+        sure_(sure),
+        least_(luck * sure) {}
 
-  HWY_INLINE Where enter(const PhotonBounds& box) {
-    brightness_ = Footprint::brightness(box);
-    return (least_ <= brightness_) & (smallest(min(point_ - Floats3::splat(box[0].vector),
-                                                   Floats3::splat(box[1].vector) - point_)) >= 0);
+  template <class Boxes>
+  HWY_INLINE Where may_enter(const Boxes& boxes) const {
+    return smallest(min(high_ - boxes.quad(0).vector, boxes.quad(1).vector - low_)) >= 0;
+  }
+
+  template <class Box>
+  HWY_INLINE Where enter(const Box& box) {
+    const auto [high, brightness] = box.quad(1);
+    brightness_ = brightness;
+    return (least_ <= brightness) & (smallest(min(point_ - box.quad(0).vector, high - point_)) >= 0);
+  }
+
+  template <class Slots>
+  HWY_INLINE Where may_add(const Slots& slots) const {
+    const Floats3 centre = slots.vector(offsetof(Footprint, centre)), low = low_ - centre,
+                  high = high_ - centre;
+    const auto gap = [&](size_t member) HWY_ATTR {
+      const Floats3 a = low * slots.vector(member), b = high * slots.vector(member);
+      const auto sum = [](const Floats3& v) HWY_ATTR { return v.x + v.y + v.z; };
+      return square(max(max(sum(min(a, b)), -sum(max(a, b))), 0.0F));
+    };
+    return (1 - gap(offsetof(Footprint, inverse_major)) - gap(offsetof(Footprint, inverse_minor)) > 0) &
+           (gap(offsetof(Footprint, inverse_depth)) < 1);
   }
 
   template <class Slot>
@@ -36,9 +66,9 @@ class FootprintSum {
     if (lanes = lanes & (height > 0); none(lanes)) return;
     lanes = lanes & (along(offsetof(Footprint, inverse_depth)) < 1);
     const Floats3 toward = slot.vector(offsetof(Footprint, toward));
-    const Colors reflected =
-        zero_unless(lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
-                               (height * height * height * weight * std::max(sure_ / brightness_, 1.0F)));
+    const Colors reflected = zero_unless(
+        lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
+                   (height * height * height * weight * (sure_ > 0 ? max(sure_ / brightness_, 1.0F) : 1.0F)));
     light += reflected;
     const Where is_strongest = largest(reflected) > strongest_;
     strongest_ = max(strongest_, largest(reflected));
@@ -57,53 +87,100 @@ class FootprintSum {
  private:
   const Vertex& vertex_;
   Floats3 point_;
-  float sure_, brightness_ = 1;
-  Floats least_;
+  Floats3 low_, high_;  ///< a box round all lanes' points
+  float sure_;
+  Floats least_, brightness_ = 1.0F;
   Floats strongest_ = 0.0F, clearance_ = 0.0F;
   Floats3 toward_{0.0F, 1.0F, 0.0F};
 };
 
-HWY_NOINLINE void add_footprints(const World& world, const PhotonTree<Footprint>& tree, const Vertex& vertex,
-                                 const SampleNumbers& samples, float sure, const Floats& luck,
-                                 const Where& lanes, Colors& light) {
-  FootprintSum sum(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)), sure,
-                   luck);
-  sum_tree(tree, samples, lanes, sum);
-  light += zero_unless(sum.is_lit(world), sum.light);
+HWY_NOINLINE void add_footprints(const World& world, PhotonTree<Footprint> BentLight::*tree,
+                                 const Vertex& vertex, const SampleNumbers& samples, float sure,
+                                 const Floats& luck, const Where& lanes, Colors& light) {
+  if (none(lanes)) return;
+  const FootprintSum start(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)),
+                           sure, luck, lanes);
+  for (const BentLight& bent : world.bent_lights) {
+    FootprintSum sum = start;
+    TreeSum(bent.*tree, samples, sum).run(lanes);
+    light += zero_unless(sum.is_lit(world), sum.light);
+  }
 }
+
+/// A segment, and all that lies within `radius` of its start, which grows by `slope` for each metre.
+struct Cone {
+  Floats3 origin, direction;
+  Floats length, radius, slope;
+
+  /// One that holds those of the lanes, and is the same in all.
+  HWY_INLINE Cone around(Where lanes) const {
+    const auto middle = [&](const Floats3& v)
+                            HWY_ATTR { return (most_among(lanes, v) - most_among(lanes, -v)) * 0.5F; };
+    const Floats3 from = middle(origin), sum = middle(direction);
+    const Floats3 heading = select(dot(sum, sum) > 0.01F, unit(sum), {1.0F, 0.0F, 0.0F});
+    return {from, heading, most_among(lanes, length),
+            most_among(lanes, radius + HWY_NAMESPACE::length(origin - from)),
+            most_among(lanes, slope + HWY_NAMESPACE::length(direction - heading))};
+  }
+
+  /// Seen along the cone, a capsule is a circle that slides and grows.
+  template <class Capsule>
+  HWY_INLINE Where meets(const Capsule& capsule) const {
+    std::array<Floats3, 2> aside;
+    std::array<Floats, 2> depth, size;
+    for (int end = 0; end < 2; ++end) {
+      const auto [centre, own] = capsule.quad(end);
+      const Floats3 offset = centre - origin;
+      depth[end] = dot(offset, direction);
+      aside[end] = offset - direction * depth[end];
+      size[end] = own + radius + slope * (HWY_NAMESPACE::length(offset) + own + radius);
+    }
+    const Floats3 slide = aside[1] - aside[0];
+    const Floats growth = size[1] - size[0], bowing = dot(slide, slide) - growth * growth;
+    const Floats nearest =
+        select(bowing > 0, clamp((size[0] * growth - dot(aside[0], slide)) / bowing, 0.0F, 1.0F),
+               zero_unless(growth > 0, 1.0F));
+    const Floats3 miss = aside[0] + slide * nearest;
+    return (dot(miss, miss) <= square(size[0] + growth * nearest)) &
+           (max(depth[0] + size[0], depth[1] + size[1]) >= 0) &
+           (min(depth[0] - size[0], depth[1] - size[1]) <= length);
+  }
+};
 
 /// Along one leg.
 class TubeSum {
  public:
-  HWY_INLINE TubeSum(const World& world, const Profile& profile, const Leg& leg, bool has_bands)
+  HWY_INLINE TubeSum(const World& world, const Profile& profile, const Leg& leg, Where lanes)
       : profile_(profile),
         leg_(leg),
         origin_(leg.origin - splat(SplitPoint::of(world.camera.record().position))),
         phase_{world.medium.anisotropy},
-        parts_(has_bands ? 3 : 2),
         blur_(kLeastPixels * float(world.camera.record().pixel_width().at_eye)),
-        blur_slope_(kLeastPixels * float(world.camera.record().pixel_width().slope)) {}
+        blur_slope_(kLeastPixels * float(world.camera.record().pixel_width().slope)),
+        own_{origin_, leg.direction, leg.length, 2 * least_width(0.0F), 2 * blur_slope_ + 1e-6F},
+        all_(own_.around(lanes)) {}
 
-  /// Seen along the leg, the capsule is a circle that slides and grows.
-  HWY_INLINE Where enter(const PhotonBounds& capsule) const {
-    std::array<Floats3, 2> aside;
-    std::array<Floats, 2> depth, radius;
-    for (int end = 0; end < 2; ++end) {
-      const Floats3 offset = Floats3::splat(capsule[end].vector) - origin_;
-      depth[end] = dot(offset, leg_.direction);
-      aside[end] = offset - leg_.direction * depth[end];
-      radius[end] = capsule[end].number + 2 * least_width(max(depth[end], 0.0F) + capsule[end].number) +
-                    1e-6F * abs(depth[end]);
-    }
-    const Floats3 slide = aside[1] - aside[0];
-    const Floats growth = radius[1] - radius[0], bowing = dot(slide, slide) - growth * growth;
-    const Floats nearest =
-        select(bowing > 0, clamp((radius[0] * growth - dot(aside[0], slide)) / bowing, 0.0F, 1.0F),
-               zero_unless(growth > 0, 1.0F));
-    const Floats3 miss = aside[0] + slide * nearest;
-    return (dot(miss, miss) <= square(radius[0] + growth * nearest)) &
-           (max(depth[0] + radius[0], depth[1] + radius[1]) >= 0) &
-           (min(depth[0] - radius[0], depth[1] - radius[1]) <= leg_.length);
+  HWY_INLINE Colors over(const World& world, const BentLight& bent, const SampleNumbers& samples,
+                         Where lanes) {
+    parts_ = bent.has_bands ? 3 : 2;
+    light_ = Colors::zero();
+    strongest_ = 0.0F;
+    to_axis_ = Floats3::zero();
+    TreeSum(bent.tubes, samples, *this).run(lanes);
+    return any(strongest_ > 0) ? zero_unless(is_lit(world), light_) : light_;
+  }
+
+  template <class Capsules>
+  HWY_INLINE Where may_enter(const Capsules& capsules) const {
+    return all_.meets(capsules);
+  }
+  template <class Capsule>
+  HWY_INLINE Where enter(const Capsule& capsule) const {
+    return own_.meets(capsule);
+  }
+  template <class Slots>
+  static HWY_INLINE Where may_add(const Slots&) {
+    return everywhere();
   }
 
   /// The kernel is integrated along the leg in closed form, over just the part that lies between the tube's
@@ -154,7 +231,7 @@ class TubeSum {
                         inverse_sine * fading * spots.scattering * phase_.eval(leg_.direction, -axis);
     const Colors added =
         zero_unless(lanes, slot.vector(offsetof(Tube, power)) * spots.tint * (glow * weight));
-    light += added;
+    light_ += added;
     const Where is_strongest = largest(added) > strongest_;
     strongest_ = max(strongest_, largest(added));
     along_ = select(is_strongest, middle, along_);
@@ -163,6 +240,10 @@ class TubeSum {
                           (offset + leg_.direction * middle),
                       to_axis_);
   }
+
+ private:
+  /// No tube looks thinner than this, on either side of its axis.
+  static constexpr float kLeastPixels = 0.75F;
 
   /// A wide tube may bulge through a wall that it runs beside. The strongest one is tested for all.
   HWY_INLINE Where is_lit(const World& world) const {
@@ -175,12 +256,6 @@ class TubeSum {
       return world.materials.record(world.materials.binding(object).first).kind != kGlass;
     });
   }
-
-  Colors light = Colors::zero();
-
- private:
-  /// No tube looks thinner than this, on either side of its axis.
-  static constexpr float kLeastPixels = 0.75F;
 
   HWY_INLINE Floats least_width(Floats along) const {
     return blur_ + blur_slope_ * (leg_.start + along) + 1e-15F;
@@ -202,8 +277,10 @@ class TubeSum {
   const Leg& leg_;
   Floats3 origin_;  ///< the leg's, from the eye
   Phase phase_;
-  size_t parts_;
   float blur_, blur_slope_;
+  Cone own_, all_;
+  size_t parts_ = 0;
+  Colors light_ = Colors::zero();
   Floats strongest_ = 0.0F, along_ = 0.0F;
   Floats3 to_axis_ = Floats3::zero();
 };
@@ -212,15 +289,16 @@ class TubeSum {
 
 void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, const Where& lanes,
                   Colors& light) {
-  for (const BentLight& bent : world.bent_lights)
-    add_footprints(world, bent.sharp, vertex, samples, 0, 0.0F, lanes, light);
+  add_footprints(world, &BentLight::sharp, vertex, samples, 0, 0.0F, lanes, light);
 }
 
 void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
                           Colors& light) {
   constexpr float kSure = 0.5F;
-  for (const BentLight& bent : world.bent_lights)
-    add_footprints(world, bent.blurred, vertex, {0, 1}, kSure, luck, lanes, light);
+  // They lie too far apart to make a bundle.
+  for_each_lane(lanes, [&](int lane) HWY_ATTR {
+    add_footprints(world, &BentLight::blurred, vertex, {0, 1}, kSure, luck, only_lane(lane), light);
+  });
 }
 
 void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,
@@ -228,11 +306,8 @@ void add_beams(const World& world, const Profile& profile, const SampleNumbers& 
   for (const Leg& leg : profile.legs()) {
     const Where some = lanes & (leg.length > 0);
     if (none(some)) continue;
-    for (const BentLight& bent : world.bent_lights) {
-      TubeSum sum(world, profile, leg, bent.has_bands);
-      sum_tree(bent.tubes, samples, some, sum);
-      if (any(largest(sum.light) > 0)) light += zero_unless(sum.is_lit(world), sum.light);
-    }
+    TubeSum sum(world, profile, leg, some);
+    for (const BentLight& bent : world.bent_lights) light += sum.over(world, bent, samples, some);
   }
 }
 

@@ -14,32 +14,22 @@ constexpr double kLandingsALattice = 3.5, kLandingsInAll = 10;
 /// The shares of the photons that a pilot has, and a lattice of trails.
 constexpr double kPilotShare = 1.0 / 64, kTrailShare = 1.0 / 512;
 
-std::string serialised(const PhotonTree<Footprint>& tree) {
-  return std::string(bytes_of(tree.nodes)).append(bytes_of(tree.leaves));
+Buffer<Footprint> footprints_from(std::string_view bytes) {
+  Buffer<Footprint> footprints(bytes.size() / sizeof(Footprint));
+  bytes.copy(reinterpret_cast<char*>(footprints.data()), bytes_of(footprints).size());
+  return footprints;
 }
 
-PhotonTree<Footprint> deserialised(std::string_view bytes) {
-  PhotonTree<Footprint> tree;
-  if (bytes.empty()) return tree;
-  tree.leaves.resize((bytes.size() + sizeof(PhotonNode)) /
-                     (sizeof(PhotonLeaf<Footprint>) + 2 * sizeof(PhotonNode)));
-  tree.nodes.resize(2 * tree.leaves.size() - 1);
-  bytes.copy(reinterpret_cast<char*>(tree.nodes.data()), bytes_of(tree.nodes).size());
-  bytes.copy(reinterpret_cast<char*>(tree.leaves.data()), bytes_of(tree.leaves).size(),
-             bytes_of(tree.nodes).size());
-  return tree;
-}
-
-PhotonTree<Footprint> sharp_footprints(const World& world, const Lattice& lattice, Progress progress) {
+Buffer<Footprint> sharp_footprints(const World& world, const Lattice& lattice, Progress progress) {
   // A few samples would miss a focus that is much smaller than their pixel.
   const double pixels = world.settings.samples >= 8 ? 1.0 / 3 : 0.75;
   const CameraRecord& camera = world.camera.record();
-  PhotonTree<Footprint> tree = footprints_of(
+  Buffer<Footprint> footprints = footprints_of(
       PhotonPaths(world, lattice, {}, progress.part(0.5)), camera.position, [&](double distance) {
         return std::max(pixels * camera.pixel_width().at(distance), 1e-5 * lattice.step());
       });
   progress.advance(0.5);
-  return tree;
+  return footprints;
 }
 
 PhotonTree<Tube> trace_tubes(const World& world, const Lattice& lattice, bool has_bands) {
@@ -59,8 +49,8 @@ Pilot::Pilot(const World& world, const Lattice& lattice, const Recording& record
 }
 
 double photon_bytes(const SceneSnapshot& scene, bool has_caustics) {
-  constexpr double kKept = sizeof(Footprint) + 2.0 * sizeof(PhotonNode) / kLeafSize;
-  constexpr double kWorking = sizeof(Waypoint) + sizeof(Footprint) + 2 * sizeof(PhotonBounds);
+  constexpr double kKept = sizeof(Footprint) + double(sizeof(PhotonBounds)) / (kBranching - 1);
+  constexpr double kWorking = sizeof(Waypoint) + 2 * sizeof(Footprint) + 2 * sizeof(PhotonBounds);
   double lattices = 0;
   for (const auto& [name, light] : scene.lights) {
     const bool is_beam = std::holds_alternative<BeamLight>(light.type);
@@ -78,8 +68,8 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
   parallel_for(lattices.size(), 1, progress.part(0.1), [&](size_t i, size_t) {
     const Pilot pilot(world, lattices[i], {});
     const double least = 3 * pilot.paths().lattice().step();
-    lights[i].blurred =
-        footprints_of(pilot.paths(), world.camera.record().position, [&](double) { return least; });
+    lights[i].blurred = PhotonTree<Footprint>(
+        footprints_of(pilot.paths(), world.camera.record().position, [&](double) { return least; }));
     lights[i].has_bands = pilot.paths().has_bands();
     if (!world.medium.empty()) lights[i].tubes = trace_tubes(world, lattices[i], lights[i].has_bands);
     wholes[i] = pilot.whole();
@@ -91,13 +81,12 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
   for (size_t i = 0; i < lattices.size(); ++i) {
     const Lattice lattice = share < 1 ? wholes[i].with_photons(wholes[i].size() * share) : wholes[i];
     const Progress own = progress.part(0.9 / double(lattices.size()));
-    if (const std::optional<std::string> bytes = cache ? cache->load(i) : std::nullopt) {
-      lights[i].sharp = deserialised(*bytes);
-      own.advance(1);
-      continue;
-    }
-    lights[i].sharp = sharp_footprints(world, lattice, own);
-    if (cache) cache->store(i, serialised(lights[i].sharp));
+    const std::optional<std::string> stored = cache ? cache->load(i) : std::nullopt;
+    const Buffer<Footprint> footprints =
+        stored ? footprints_from(*stored) : sharp_footprints(world, lattice, own);
+    if (stored) own.advance(1);
+    if (cache && !stored) cache->store(i, bytes_of(footprints));
+    lights[i].sharp = PhotonTree<Footprint>(footprints);
   }
   return lights;
 }

@@ -29,7 +29,7 @@ class Emission {
     const Floats lead = is_sun ? float(lattice_.lead) : light.distance * kShadowReach;
     const Rays rays{point_ + light.direction * lead, -light.direction,
                     2 * lead + 4 * float(lattice_.caster->radius())};
-    Colors power = light.weight * abs(dot(area_, light.direction));
+    Colors power = light.weight * (abs(dot(area_, light.direction)) / float(lattice_.sides * lattice_.sides));
     if (is_sun)
       power = power * unblocked_share(world_, kCastsShadow, {rays.origin, light.direction, kEndless}, lanes_);
     if (const Where lanes = lanes_ & (largest(power) > 0); any(lanes))

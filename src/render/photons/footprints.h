@@ -6,6 +6,17 @@
 
 namespace fieldbake {
 
+/// Where light lands.
+struct Patch {
+  Vec3 centre;  ///< from the eye
+  Vec3 direction, normal;
+  Vec3 flux;
+  double run = 0, brightness = 0;  ///< as in Waypoint and Footprint
+
+  /// Across the light's direction.
+  std::array<Vec3, 2> axes() const;
+};
+
 /// A short piece of a photon's beam, round where it lands. Its cross-section is an ellipse, over which the
 /// irradiance falls as (1 - r^2)^3. Any surface that crosses it is lit, so corners and seams lose nothing.
 struct Footprint {
@@ -15,18 +26,25 @@ struct Footprint {
   Float3 toward;                        ///< the light
   Float3 power;                         ///< the irradiance in its middle
   float clearance;                      ///< how far back along the beam a wall would shade it
+  float brightness;                     ///< the irradiance there over the light's own, up to 1
 
-  /// Bounds are a box. With its corners go the greatest `noise` and `brightness` of what it holds.
+  /// The section is in the patch's axes.
+  static Footprint of(const Patch& patch, const Ellipse& section);
+  Vec3 flux() const;
+  /// Its half-axes, carried along the beam onto its surface.
+  std::array<Vec3, 2> on_surface() const;
+
+  /// A box. With its upper corner goes the greatest brightness within it.
+  PhotonBounds bounds() const;
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
-  /// The relative noise of a pixel whose samples share the footprints out.
-  static float noise(const PhotonBounds& box) { return box[0].number; }
-  /// The irradiance over the light's own.
-  static float brightness(const PhotonBounds& box) { return box[1].number; }
-  static bool can_be_shared(const PhotonBounds& box) { return noise(box) < 0.012F; }
+  /// Sharing adds noise at edges, which only faint light hides.
+  static bool can_be_shared(const PhotonBounds& box) { return box[1].number < 0.15F; }
 };
 
+inline Vec3 half_axis(const Float3& inverse) { return widen(inverse) / dot(widen(inverse), widen(inverse)); }
+
 /// No half-axis is under `least_size(distance from the eye)`, which is at least a third of a pixel.
-PhotonTree<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
-                                    FunctionRef<double(double)> least_size);
+Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
+                                FunctionRef<double(double)> least_size);
 
 }  // namespace fieldbake

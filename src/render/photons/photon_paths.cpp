@@ -94,13 +94,12 @@ Spread PhotonPaths::spread_at(const Waypoint& point, Vec3 axis) const {
 }
 
 Ellipse Ellipse::of(const Spread& spread, Vec3 first, Vec3 second, double least) {
-  double xx = 0, xy = 0, yy = 0;
-  for (const Vec3 step : spread) {
-    const double x = kFootprintSteps * dot(step, first), y = kFootprintSteps * dot(step, second);
-    xx += x * x;
-    xy += x * y;
-    yy += y * y;
-  }
+  Moments moments;
+  for (const Vec3 step : spread) moments.add(dot(step, first), dot(step, second), square(kFootprintSteps));
+  return moments.ellipse(least);
+}
+
+Ellipse Ellipse::Moments::ellipse(double least) const {
   const double mean = (xx + yy) / 2, difference = (xx - yy) / 2,
                root = std::sqrt(square(difference) + square(xy));
   const Vec3 axis =

@@ -82,7 +82,19 @@ struct Ellipse {
   double cos, sin;      ///< of the angle from the first coordinate's axis to the major one
   double major, minor;  ///< half-axes
 
-  /// Neither half-axis is under `least`.
+  /// Sums of the products of half-axes, which add up as covariances do.
+  struct Moments {
+    double xx = 0, xy = 0, yy = 0;
+
+    void add(double x, double y, double weight) {
+      xx += x * x * weight;
+      xy += x * y * weight;
+      yy += y * y * weight;
+    }
+    /// Neither half-axis is under `least`.
+    Ellipse ellipse(double least) const;
+  };
+
   static Ellipse of(const Spread& spread, Vec3 first, Vec3 second, double least);
 };
 

@@ -12,82 +12,103 @@
 
 namespace fieldbake {
 
-inline constexpr int kLeafSize = 16;
+/// A leaf has this many records, and a node this many children.
+inline constexpr int kBranching = 16, kMostLevels = 8;
 
-/// Neighbouring records, by component. Spare slots repeat the first, without its light.
+/// Records that are all floats, stored by component.
 template <class Record>
-struct PhotonLeaf {
-  std::array<std::array<float, kLeafSize>, sizeof(Record) / sizeof(float)> rows;
+struct PhotonGroup {
+  using Components = std::array<float, sizeof(Record) / sizeof(float)>;
+
+  std::array<std::array<float, kBranching>, std::tuple_size_v<Components>> rows;
+
+  void set(size_t slot, const Record& record) {
+    const auto components = std::bit_cast<Components>(record);
+    for (size_t row = 0; row < rows.size(); ++row) rows[row][slot] = components[row];
+  }
+  Record operator[](size_t slot) const {
+    Components components;
+#pragma GCC unroll 8
+    for (size_t row = 0; row < rows.size(); ++row) components[row] = rows[row][slot];
+    return std::bit_cast<Record>(components);
+  }
 };
 
 /// A box's corners, or a capsule's ends and their radii.
 using PhotonBounds = std::array<Quad, 2>;
 
-struct PhotonNode {
-  PhotonBounds bounds;
-  int32_t after;  ///< the node to go on to if this one is missed; a leaf's is the next
-  int32_t first_leaf;
-};
+/// An order in which each run of a power of two lies close together, by both of its vectors.
+std::vector<uint32_t> order_by_place(std::span<const PhotonBounds> bounds);
 
-/// Puts records that lie close together, by both of their `places`, in one leaf. Calls `fill(leaf, records)`
-/// for each, from any thread, which returns its bounds; `join` bounds two of those.
-Buffer<PhotonNode> build_photon_tree(
-    size_t records, FunctionRef<std::array<Float3, 2>(size_t)> places,
-    FunctionRef<PhotonBounds(size_t, std::span<const uint32_t>)> fill,
-    FunctionRef<PhotonBounds(const PhotonBounds&, const PhotonBounds&)> join);
-
-/// A `Record` is all floats, and has a `power` and a static `join` and `can_be_shared`.
+/// A `Record` has a `power`, `bounds`, and a static `join` and `can_be_shared`.
 template <class Record>
 struct PhotonTree {
-  Buffer<PhotonNode> nodes;
-  Buffer<PhotonLeaf<Record>> leaves;
+  /// Spare slots repeat the first, without its light.
+  Buffer<PhotonGroup<Record>> leaves;
+  /// The first holds the leaves' bounds, each other those of the level before, and the last is one node.
+  std::vector<Buffer<PhotonGroup<PhotonBounds>>> levels;
 
   PhotonTree() = default;
-  PhotonTree(std::span<const Record> records, std::span<const PhotonBounds> bounds)
-      : leaves((records.size() + kLeafSize - 1) / kLeafSize) {
-    const auto fill = [&](size_t leaf, std::span<const uint32_t> own) {
-      std::array<PhotonBounds, kLeafSize> joined;
-      for (size_t slot = 0; slot < kLeafSize; ++slot) {
-        const uint32_t index = own[slot < own.size() ? slot : 0];
-        Record record = records[index];
-        if (slot >= own.size()) record.power = {};
-        const auto components = std::bit_cast<std::array<float, sizeof(Record) / sizeof(float)>>(record);
-        for (size_t row = 0; row < components.size(); ++row) leaves[leaf].rows[row][slot] = components[row];
-        joined[slot] = bounds[index];
+  explicit PhotonTree(std::span<const Record> records) : leaves(groups_for(records.size())) {
+    Buffer<PhotonBounds> bounds(records.size());
+    std::ranges::transform(records, bounds.begin(), &Record::bounds);
+    const std::vector<uint32_t> order = order_by_place(bounds);
+    Buffer<PhotonBounds> joined(leaves.size());
+    parallel_for(leaves.size(), 256, [&](size_t begin, size_t end) {
+      for (size_t leaf = begin; leaf < end; ++leaf) {
+        joined[leaf] = fill(leaf, records.size(), [&](size_t slot, size_t i, bool is_spare) {
+          Record record = records[order[i]];
+          if (is_spare) record.power = {};
+          leaves[leaf].set(slot, record);
+          return bounds[order[i]];
+        });
       }
-      for (size_t half = kLeafSize / 2; half > 0; half /= 2) {
-        for (size_t slot = 0; slot < half; ++slot)
-          joined[slot] = Record::join(joined[slot], joined[slot + half]);
-      }
-      return joined.front();
-    };
-    nodes = build_photon_tree(
-        records.size(),
-        [&](size_t i) {
-          return std::array{bounds[i][0].vector, bounds[i][1].vector};
-        },
-        fill, [](const PhotonBounds& a, const PhotonBounds& b) { return Record::join(a, b); });
+    });
+    while (joined.size() > (levels.empty() ? 0 : 1)) joined = add_level(joined);
+  }
+
+ private:
+  static size_t groups_for(size_t count) { return (count + kBranching - 1) / kBranching; }
+
+  /// Calls `put(slot, index among the count, whether it is spare)`, and joins the bounds that it returns.
+  template <class Put>
+  static PhotonBounds fill(size_t group, size_t count, const Put& put) {
+    std::array<PhotonBounds, kBranching> parts;
+    for (size_t slot = 0, first = group * kBranching; slot < kBranching; ++slot)
+      parts[slot] = put(slot, first + slot < count ? first + slot : first, first + slot >= count);
+    for (size_t half = kBranching / 2; half > 0; half /= 2) {
+      for (size_t i = 0; i < half; ++i) parts[i] = Record::join(parts[2 * i], parts[2 * i + 1]);
+    }
+    return parts.front();
+  }
+
+  Buffer<PhotonBounds> add_level(std::span<const PhotonBounds> below) {
+    auto& nodes = levels.emplace_back(groups_for(below.size()));
+    Buffer<PhotonBounds> joined(nodes.size());
+    for (size_t node = 0; node < nodes.size(); ++node) {
+      joined[node] = fill(node, below.size(), [&](size_t slot, size_t i, bool) {
+        nodes[node].set(slot, below[i]);
+        return below[i];
+      });
+    }
+    return joined;
   }
 };
 
-/// `make(a block's waypoints, records, their bounds)` writes at most a record for each, and returns how many.
+/// `make(a block's waypoints, records)` writes at most a record for each, and returns how many.
 template <class Record, class Make>
-PhotonTree<Record> gather_tree(const PhotonPaths& paths, const Make& make) {
+Buffer<Record> gather_records(const PhotonPaths& paths, const Make& make) {
   Buffer<Record> records(paths.size());
-  Buffer<PhotonBounds> bounds(records.size());
   std::vector<size_t> starts(paths.blocks() + 1), counts(paths.blocks());
   for (size_t i = 0; i < paths.blocks(); ++i) starts[i + 1] = starts[i] + paths.block(i).size();
-  parallel_for(paths.blocks(), 1, [&](size_t i, size_t) {
-    counts[i] = make(paths.block(i), records.data() + starts[i], bounds.data() + starts[i]);
-  });
+  parallel_for(paths.blocks(), 1,
+               [&](size_t i, size_t) { counts[i] = make(paths.block(i), records.data() + starts[i]); });
   size_t count = 0;
-  for (size_t i = 0; i < paths.blocks(); ++i) {
-    for (size_t from = starts[i]; from < starts[i] + counts[i]; ++from, ++count) {
-      records[count] = records[from];
-      bounds[count] = bounds[from];
-    }
+  for (size_t i = 0; i < paths.blocks(); count += counts[i++]) {
+    if (count < starts[i]) std::copy_n(records.data() + starts[i], counts[i], records.data() + count);
   }
-  return {std::span<const Record>(records).first(count), std::span(bounds).first(count)};
+  records.resize(count);
+  return records;
 }
 
 }  // namespace fieldbake

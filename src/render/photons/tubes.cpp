@@ -15,6 +15,17 @@ uint32_t stride_of(const Lattice& lattice, const Waypoint& point) {
 
 }  // namespace
 
+PhotonBounds Tube::bounds() const {
+  const auto radius_at = [&](int end) {
+    double squares = 0;
+    for (const auto& width : widths) squares += dot(widen(width[end]), widen(width[end]));
+    return std::sqrt(squares);
+  };
+  return {
+      {{start, float(radius_at(0))},
+       {narrow(widen(start) + widen(axis) * length), float(radius_at(1) * fieldbake::length(widen(cap)))}}};
+}
+
 PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
   PhotonBounds both;
   for (int end = 0; end < 2; ++end) {
@@ -30,7 +41,7 @@ PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
 
 PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
   const Vec3 origin = trails.lattice().centre - eye;
-  return gather_tree<Tube>(trails, [&](std::span<const Waypoint> block, Tube* tubes, PhotonBounds* bounds) {
+  return PhotonTree<Tube>(gather_records<Tube>(trails, [&](std::span<const Waypoint> block, Tube* tubes) {
     constexpr double kLeastCosine = 0.2, kUnseen = 0.01;
     size_t count = 0;
     for (size_t i = 0; i + 1 < block.size(); ++i) {
@@ -54,19 +65,13 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       for (int end = 0; end < 2; ++end) {
         const Spread spread = trails.spread_at(block[i + end], axis);
         brightness = std::max(brightness, trails.brightness_at(from, spread));
-        double radius2 = 0;
-        for (size_t part = 0; part < tube.widths.size(); ++part) {
-          const Vec3 half = spread[part] * (kFootprintSteps * (part < 2 ? stride : 1));
-          tube.widths[part][end] = narrow(half);
-          radius2 += dot(half, half);
-        }
-        bounds[count][end] = {narrow(widen(tube.start) + axis * (length * end)),
-                              float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};
+        for (size_t part = 0; part < tube.widths.size(); ++part)
+          tube.widths[part][end] = narrow(spread[part] * (kFootprintSteps * (part < 2 ? stride : 1)));
       }
       if (brightness > kUnseen || trails.lattice().source == Lattice::kBeam) ++count;
     }
     return count;
-  });
+  }));
 }
 
 }  // namespace fieldbake

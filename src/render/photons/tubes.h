@@ -18,6 +18,8 @@ struct Tube {
   /// At its start and at its end, for the first three parts of its Spread: half of its width.
   std::array<std::array<Float3, 2>, 3> widths;
 
+  /// A capsule.
+  PhotonBounds bounds() const;
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
   static bool can_be_shared(const PhotonBounds&) { return true; }
 };

@@ -1,0 +1,141 @@
+// Summing over a PhotonTree. Members of its records are named by their offsets in bytes.
+
+/// Reads the records of a group that `Pick` puts in the lanes.
+template <class Record, class Pick>
+struct Picked {
+  const PhotonGroup<Record>& group;
+  Pick pick;
+
+  HWY_INLINE Floats number(size_t member) const { return pick(group.rows[member / sizeof(float)].data()); }
+  HWY_INLINE Floats3 vector(size_t member) const {
+    return {number(member), number(member + 4), number(member + 8)};
+  }
+  HWY_INLINE QuadLanes quad(size_t index) const {
+    return {vector(index * sizeof(Quad)), number(index * sizeof(Quad) + sizeof(Float3))};
+  }
+};
+
+/// The same for all lanes.
+struct OneSlot {
+  int slot;
+  HWY_INLINE Floats operator()(const float* row) const { return row[slot]; }
+};
+
+struct SlotsFrom {
+  int first;
+  HWY_INLINE Floats operator()(const float* row) const { return Floats::load(row + first); }
+};
+
+struct OwnSlots {
+  Ints slot;
+
+  HWY_INLINE Floats operator()(const float* row) const {
+    if constexpr (Floats::kCount < 8) return gather(row, slot);
+    const auto lane = hn::IndicesFromVec(Floats::Tag(), (slot & (Floats::kCount - 1)).raw);
+    Floats value = hn::TableLookupLanes(Floats::load(row).raw, lane);
+    for (int first = Floats::kCount; first < kBranching; first += Floats::kCount)
+      value = select(below(slot, first), value, hn::TableLookupLanes(Floats::load(row + first).raw, lane));
+    return value;
+  }
+};
+
+/// Bit i says whether slot i passes the test, which takes a vector of slots at once.
+template <class Record, class Test>
+HWY_INLINE uint32_t slots_that(const PhotonGroup<Record>& group, const Test& test) {
+  uint32_t bits = 0;
+  for (int first = 0; first < kBranching; first += Floats::kCount)
+    bits |= to_bits(test(Picked<Record, SlotsFrom>{group, {first}})) << first;
+  return bits;
+}
+
+/// A pixel's samples take a tree's records in turn, so that together they count each once. Many samples go
+/// round more than once, or the picture would not converge.
+struct Turns {
+  static constexpr int kLongestRound = 64;
+
+  int round;
+  Ints place;
+  Floats weight;
+
+  HWY_INLINE explicit Turns(const SampleNumbers& samples)
+      : round(std::min(samples.count, kLongestRound)), place(samples.sample & (kLongestRound - 1)) {
+    const int rounds = samples.count / round;
+    weight = float(samples.count) / (float(rounds) + zero_unless(below(place, samples.count % round), 1.0F));
+  }
+
+  /// How many records, from the start of that leaf, come before the sample's first.
+  HWY_INLINE Ints wait_from(int leaf) const {
+    const Ints wait = place - leaf * kBranching % round;
+    return select_ints(below(wait, 0), wait + round, wait);
+  }
+};
+
+/// Calls `sum.add(records, weight, lanes)` in each leaf that lanes can `enter`. Lanes mostly keep together,
+/// so `may_enter` first tests all of a node's children at once against a bundle that holds every lane, and
+/// `may_add` all of a leaf's records. Those two drop nothing that would count, and so change no bit.
+template <class Record, class Sum>
+class TreeSum {
+ public:
+  HWY_INLINE TreeSum(const PhotonTree<Record>& tree, const SampleNumbers& samples, Sum& sum)
+      : tree_(tree), turns_(samples), sum_(sum) {}
+
+  HWY_INLINE void run(Where lanes) {
+    struct Waiting {
+      Where lanes;
+      int node;
+      uint32_t children;
+    };
+    std::array<Waiting, kMostLevels> path;
+    const int top = int(tree_.levels.size()) - 1;
+    if (top >= 0) path[top] = {lanes, 0, children_of(top, 0)};
+    for (int level = top; level >= 0 && level <= top;) {
+      auto& [entered, node, children] = path[level];
+      if (children == 0) {
+        ++level;
+        continue;
+      }
+      const int slot = std::countr_zero(children), child = node * kBranching + slot;
+      children &= children - 1;
+      const PhotonGroup<PhotonBounds>& group = tree_.levels[level][node];
+      const Picked<PhotonBounds, OneSlot> bounds{group, {slot}};
+      if (level == 0) {
+        add_leaf(child, bounds, turns_.round > 1 && Record::can_be_shared(group[slot]), entered);
+      } else if (const Where met = entered & sum_.enter(bounds); any(met)) {
+        --level;
+        path[level] = {met, child, children_of(level, child)};
+      }
+    }
+  }
+
+ private:
+  HWY_INLINE uint32_t children_of(int level, int node) const {
+    const size_t below = level > 0 ? tree_.levels[level - 1].size() : tree_.leaves.size();
+    const size_t count = std::min<size_t>(below - size_t(node) * kBranching, kBranching);
+    return ((1U << count) - 1) & slots_that(tree_.levels[level][node], [&](const auto& bounds) HWY_ATTR {
+             return sum_.may_enter(bounds);
+           });
+  }
+
+  HWY_INLINE void add_leaf(int index, const Picked<PhotonBounds, OneSlot>& bounds, bool is_shared,
+                           Where lanes) {
+    const Ints first = is_shared ? turns_.wait_from(index) : 0;
+    if (lanes = lanes & below(first, kBranching); none(lanes)) return;
+    if (lanes = lanes & sum_.enter(bounds); none(lanes)) return;
+    const PhotonGroup<Record>& leaf = tree_.leaves[index];
+    if (is_shared) {
+      for (int turn = 0; turn < kBranching; turn += turns_.round) {
+        sum_.add(Picked<Record, OwnSlots>{leaf, {min(first + turn, kBranching - 1)}}, turns_.weight,
+                 lanes & below(first + turn, kBranching));
+      }
+      return;
+    }
+    for (uint32_t slots =
+             slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records); });
+         slots != 0; slots &= slots - 1)
+      sum_.add(Picked<Record, OneSlot>{leaf, {std::countr_zero(slots)}}, 1.0F, lanes);
+  }
+
+  const PhotonTree<Record>& tree_;
+  Turns turns_;
+  Sum& sum_;
+};
