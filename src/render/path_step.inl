@@ -213,7 +213,7 @@ class PathStep {
 
   /// Blurred paths lie far apart, which makes their lookups slow, so only some of them look.
   HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
-    const float chance = std::clamp(4 / float(settings_.samples), 0.25F, 1.0F);
+    const float chance = std::clamp(4 / float(settings_.samples), 0.125F, 1.0F);
     Colors light = Colors::zero();
     if (const Where sharp = lanes & !paths_.is_blurred(); any(sharp))
       add_caustics(world_, vertex, sample_numbers(), sharp, light);

@@ -70,7 +70,7 @@ class SurfaceTest(OpticsTest):
         self.assertLess(np.percentile(abs(bent - plain), 97), 0.01 * plain.max())
 
     def test_nothing_leaks_through_a_thin_wall(self):
-        wall = {"wall": {"shape": "plane", "size": [40, 40], "rotation": [0, 0, 90], "position": [1.5, 0, 0], "material": {"color": 1}}}
+        wall = {"wall": {"shape": "plane", "rotation": [0, 0, 90], "position": [1.5, 0, 0], "material": {"color": 1}}}
         light = self.floor_light(2, 128, render={"samples": 4, "bounces": 2, "photons": 4096}, fields=LUNEBURG, objects=wall,
                                  lights={"l": {**LAMP, "position": [-0.5, 4, 0]}}, fog={"density": 0.05})
         x, _ = centres(2, 128)

@@ -30,11 +30,13 @@ class FootprintSum {
         low_(-most_among(lanes, -point)),
         high_(most_among(lanes, point)),
         sure_(sure),
-        least_(luck * sure) {}
+        least_(luck * sure),
+        least_of_all_(-most_among(lanes, -least_)) {}
 
   template <class Boxes>
   HWY_INLINE Where may_enter(const Boxes& boxes) const {
-    return smallest(min(high_ - boxes.quad(0).vector, boxes.quad(1).vector - low_)) >= 0;
+    const auto [high, brightness] = boxes.quad(1);
+    return (least_of_all_ <= brightness) & (smallest(min(high_ - boxes.quad(0).vector, high - low_)) >= 0);
   }
 
   template <class Box>
@@ -89,7 +91,7 @@ class FootprintSum {
   Floats3 point_;
   Floats3 low_, high_;  ///< a box round all lanes' points
   float sure_;
-  Floats least_, brightness_ = 1.0F;
+  Floats least_, least_of_all_, brightness_ = 1.0F;
   Floats strongest_ = 0.0F, clearance_ = 0.0F;
   Floats3 toward_{0.0F, 1.0F, 0.0F};
 };
@@ -150,7 +152,7 @@ struct Cone {
 /// Along one leg.
 class TubeSum {
  public:
-  HWY_INLINE TubeSum(const World& world, const Profile& profile, const Leg& leg, Where lanes)
+  HWY_INLINE TubeSum(const World& world, const Profile& profile, const Leg& leg, bool has_bands, Where lanes)
       : profile_(profile),
         leg_(leg),
         origin_(leg.origin - splat(SplitPoint::of(world.camera.record().position))),
@@ -158,17 +160,8 @@ class TubeSum {
         blur_(kLeastPixels * float(world.camera.record().pixel_width().at_eye)),
         blur_slope_(kLeastPixels * float(world.camera.record().pixel_width().slope)),
         own_{origin_, leg.direction, leg.length, 2 * least_width(0.0F), 2 * blur_slope_ + 1e-6F},
-        all_(own_.around(lanes)) {}
-
-  HWY_INLINE Colors over(const World& world, const BentLight& bent, const SampleNumbers& samples,
-                         Where lanes) {
-    parts_ = bent.has_bands ? 3 : 2;
-    light_ = Colors::zero();
-    strongest_ = 0.0F;
-    to_axis_ = Floats3::zero();
-    TreeSum(bent.tubes, samples, *this).run(lanes);
-    return any(strongest_ > 0) ? zero_unless(is_lit(world), light_) : light_;
-  }
+        all_(own_.around(lanes)),
+        parts_(has_bands ? 3 : 2) {}
 
   template <class Capsules>
   HWY_INLINE Where may_enter(const Capsules& capsules) const {
@@ -179,8 +172,8 @@ class TubeSum {
     return own_.meets(capsule);
   }
   template <class Slots>
-  static HWY_INLINE Where may_add(const Slots&) {
-    return everywhere();
+  HWY_INLINE Where may_add(const Slots& slots) const {
+    return all_.meets(slots);
   }
 
   /// The kernel is integrated along the leg in closed form, over just the part that lies between the tube's
@@ -188,8 +181,7 @@ class TubeSum {
   template <class Slot>
   HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
     constexpr float kLeastSine = 1e-5F, kPeak = 1.1641F;  // the integral of 4 (1 - x^2)^3 / pi
-    const Floats3 axis = slot.vector(offsetof(Tube, axis)),
-                  offset = origin_ - slot.vector(offsetof(Tube, start));
+    const Floats3 axis = slot.vector(offsetof(Tube, axis)), offset = origin_ - slot.quad(0).vector;
     Floats3 normal = cross(axis, leg_.direction);
     if (const Where is_parallel = dot(normal, normal) < kLeastSine * kLeastSine; any(is_parallel))
       normal = select(is_parallel, Basis(axis).x * kLeastSine, normal);
@@ -231,7 +223,7 @@ class TubeSum {
                         inverse_sine * fading * spots.scattering * phase_.eval(leg_.direction, -axis);
     const Colors added =
         zero_unless(lanes, slot.vector(offsetof(Tube, power)) * spots.tint * (glow * weight));
-    light_ += added;
+    light += added;
     const Where is_strongest = largest(added) > strongest_;
     strongest_ = max(strongest_, largest(added));
     along_ = select(is_strongest, middle, along_);
@@ -240,10 +232,6 @@ class TubeSum {
                           (offset + leg_.direction * middle),
                       to_axis_);
   }
-
- private:
-  /// No tube looks thinner than this, on either side of its axis.
-  static constexpr float kLeastPixels = 0.75F;
 
   /// A wide tube may bulge through a wall that it runs beside. The strongest one is tested for all.
   HWY_INLINE Where is_lit(const World& world) const {
@@ -256,6 +244,12 @@ class TubeSum {
       return world.materials.record(world.materials.binding(object).first).kind != kGlass;
     });
   }
+
+  Colors light = Colors::zero();
+
+ private:
+  /// No tube looks thinner than this, on either side of its axis.
+  static constexpr float kLeastPixels = 0.75F;
 
   HWY_INLINE Floats least_width(Floats along) const {
     return blur_ + blur_slope_ * (leg_.start + along) + 1e-15F;
@@ -279,11 +273,41 @@ class TubeSum {
   Phase phase_;
   float blur_, blur_slope_;
   Cone own_, all_;
-  size_t parts_ = 0;
-  Colors light_ = Colors::zero();
+  size_t parts_;
   Floats strongest_ = 0.0F, along_ = 0.0F;
   Floats3 to_axis_ = Floats3::zero();
 };
+
+HWY_NOINLINE void add_tubes(const World& world, const BentLight& bent, const Profile& profile, const Leg& leg,
+                            const SampleNumbers& samples, const Where& lanes, Colors& light) {
+  TubeSum sum(world, profile, leg, bent.has_bands, lanes);
+  TreeSum(bent.tubes, samples, sum).run(lanes);
+  if (any(largest(sum.light) > 0)) light += zero_unless(sum.is_lit(world), sum.light);
+}
+
+/// Joins short legs into chords that stray from them by about that much. Every lane ends a chord at every few
+/// legs, so that lanes keep in step.
+template <class Visit>
+HWY_INLINE void for_each_chord(std::span<const Leg> legs, float stray, Where lanes, const Visit& visit) {
+  constexpr size_t kMostJoined = 3;
+  Leg chord = legs.front();
+  Floats3 heading = chord.direction;
+  const auto end = [&](Where ending) HWY_ATTR {
+    if (ending = ending & (chord.length > 0); any(ending)) visit(chord, ending);
+  };
+  for (size_t i = 1; i < legs.size(); ++i) {
+    const Leg& next = legs[i];
+    const Floats3 way = (next.origin - chord.origin) + next.direction * next.length;
+    const Floats3 aside = cross(way, heading), behind = cross(next.origin - chord.origin, unit(way));
+    const Where joins = everywhere_if(i % kMostJoined != 1) & (chord.length > 0) & (next.length > 0) &
+                        (dot(aside, aside) < 16 * stray * stray) & (dot(behind, behind) < stray * stray);
+    end(lanes & !joins);
+    chord = {select(joins, chord.origin, next.origin), select(joins, unit(way), next.direction),
+             select(joins, chord.start, next.start), select(joins, length(way), next.length)};
+    heading = select(joins, heading, next.direction);
+  }
+  end(lanes);
+}
 
 }  // namespace
 
@@ -303,11 +327,11 @@ void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats
 
 void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,
                Colors& light) {
-  for (const Leg& leg : profile.legs()) {
-    const Where some = lanes & (leg.length > 0);
-    if (none(some)) continue;
-    TubeSum sum(world, profile, leg, some);
-    for (const BentLight& bent : world.bent_lights) light += sum.over(world, bent, samples, some);
+  for (const BentLight& bent : world.bent_lights) {
+    if (bent.tubes.leaves.empty()) continue;
+    for_each_chord(profile.legs(), bent.stray, lanes, [&](const Leg& chord, const Where& some) HWY_ATTR {
+      add_tubes(world, bent, profile, chord, samples, some, light);
+    });
   }
 }
 

@@ -32,9 +32,11 @@ Buffer<Footprint> sharp_footprints(const World& world, const Lattice& lattice, P
   return footprints;
 }
 
-PhotonTree<Tube> trace_tubes(const World& world, const Lattice& lattice, bool has_bands) {
-  const Lattice few = lattice.with_photons(world.settings.photons * kTrailShare / (has_bands ? 2 : 1), true);
-  return tubes_of(PhotonPaths(world, few, {Recording::kTrails}), world.camera.record().position);
+void trace_tubes(const World& world, const Lattice& lattice, BentLight& light) {
+  const Lattice few =
+      lattice.with_photons(world.settings.photons * kTrailShare / (light.has_bands ? 2 : 1), true);
+  light.tubes = tubes_of(PhotonPaths(world, few, {Recording::kTrails}), world.camera.record().position);
+  light.stray = float(few.trail_stray());
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
     lights[i].blurred = PhotonTree<Footprint>(
         footprints_of(pilot.paths(), world.camera.record().position, [&](double) { return least; }));
     lights[i].has_bands = pilot.paths().has_bands();
-    if (!world.medium.empty()) lights[i].tubes = trace_tubes(world, lattices[i], lights[i].has_bands);
+    if (!world.medium.empty()) trace_tubes(world, lattices[i], lights[i]);
     wholes[i] = pilot.whole();
     landings[i] = pilot.waypoints();
   });

@@ -15,6 +15,7 @@ struct BentLight {
   /// fireflies.
   PhotonTree<Footprint> blurred;
   PhotonTree<Tube> tubes;
+  float stray = 0;  ///< how far from the eye's real path its tubes may be looked for
   bool has_bands = false;
 };
 

@@ -18,7 +18,7 @@ class Likeness {
         normal_(normalize(widen(model.inverse_depth))) {}
 
   double in_way(int way, const OwnFootprint& other) const {
-    constexpr double kPlace = 0.55, kDepth = 0.3, kShape = 1.5, kAngle = 0.3, kTilt = 0.02, kHue = 0.2;
+    constexpr double kPlace = 0.3, kDepth = 0.15, kShape = 0.9, kAngle = 0.2, kTilt = 0.02, kHue = 0.2;
     const auto offset = [&](const Float3& inverse) {
       return dot(widen(other.centre) - widen(model_.centre), widen(inverse));
     };
@@ -90,7 +90,7 @@ class Merger {
 
   void merge(std::span<uint32_t> set) {
     constexpr size_t kLookedAt = 12, kForOneThread = 8192;
-    constexpr double kBright = 0.3, kLoosest = 5;
+    constexpr double kBright = 1, kLoosest = 10;
     const OwnFootprint model = footprints_[set[set.size() / 2]];
     const Likeness likeness(model);
     const double most = is_light_wide_ ? std::clamp(std::sqrt(kBright / model.brightness), 1.0, kLoosest) : 1;

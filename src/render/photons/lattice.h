@@ -31,6 +31,8 @@ struct Lattice {
   uint32_t size() const { return uint32_t(columns) * rows * sides * sides; }
   /// Between neighbours, in metres.
   double step() const { return 2 * std::sqrt(length(cross(right, up)) / (double(columns) * rows)); }
+  /// How far a trail's straight pieces may lie from its curve.
+  double trail_stray() const { return (source == kBeam ? 0.5 : 0.2) * step(); }
   double radius() const { return std::max(length(right), length(up)); }
 };
 

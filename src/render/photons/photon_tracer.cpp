@@ -48,8 +48,7 @@ class PhotonTracer {
     settings.are_photons = true;
     settings.path_stray.reset();
     if (is_dimmed()) settings.path_stray = 0.1 * lattice_.radius();
-    if (keeps_trails_)
-      settings.path_stray = (lattice_.source == Lattice::kBeam ? 0.5 : 0.2) * lattice_.step();
+    if (keeps_trails_) settings.path_stray = lattice_.trail_stray();
     return settings;
   }
 

@@ -122,16 +122,12 @@ class TreeSum {
     if (lanes = lanes & below(first, kBranching); none(lanes)) return;
     if (lanes = lanes & sum_.enter(bounds); none(lanes)) return;
     const PhotonGroup<Record>& leaf = tree_.leaves[index];
-    if (is_shared) {
-      for (int turn = 0; turn < kBranching; turn += turns_.round) {
-        sum_.add(Picked<Record, OwnSlots>{leaf, {min(first + turn, kBranching - 1)}}, turns_.weight,
-                 lanes & below(first + turn, kBranching));
-      }
-      return;
+    uint32_t slots = slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records); });
+    for (int turn = 0; is_shared && slots != 0 && turn < kBranching; turn += turns_.round) {
+      sum_.add(Picked<Record, OwnSlots>{leaf, {min(first + turn, kBranching - 1)}}, turns_.weight,
+               lanes & below(first + turn, kBranching));
     }
-    for (uint32_t slots =
-             slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records); });
-         slots != 0; slots &= slots - 1)
+    for (; !is_shared && slots != 0; slots &= slots - 1)
       sum_.add(Picked<Record, OneSlot>{leaf, {std::countr_zero(slots)}}, 1.0F, lanes);
   }
 

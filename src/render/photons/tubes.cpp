@@ -15,17 +15,6 @@ uint32_t stride_of(const Lattice& lattice, const Waypoint& point) {
 
 }  // namespace
 
-PhotonBounds Tube::bounds() const {
-  const auto radius_at = [&](int end) {
-    double squares = 0;
-    for (const auto& width : widths) squares += dot(widen(width[end]), widen(width[end]));
-    return std::sqrt(squares);
-  };
-  return {
-      {{start, float(radius_at(0))},
-       {narrow(widen(start) + widen(axis) * length), float(radius_at(1) * fieldbake::length(widen(cap)))}}};
-}
-
 PhotonBounds Tube::join(const PhotonBounds& a, const PhotonBounds& b) {
   PhotonBounds both;
   for (int end = 0; end < 2; ++end) {
@@ -55,7 +44,7 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       const double cosine = dot(widen(to.normal), axis);
       const bool is_cut = std::abs(cosine) > kLeastCosine;
       Tube& tube = tubes[count];
-      tube = {narrow(origin + widen(from.position)),
+      tube = {{},
               from.direction,
               float(length),
               narrow(widen(from.power) * square(double(stride))),
@@ -65,8 +54,14 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       for (int end = 0; end < 2; ++end) {
         const Spread spread = trails.spread_at(block[i + end], axis);
         brightness = std::max(brightness, trails.brightness_at(from, spread));
-        for (size_t part = 0; part < tube.widths.size(); ++part)
-          tube.widths[part][end] = narrow(spread[part] * (kFootprintSteps * (part < 2 ? stride : 1)));
+        double radius2 = 0;
+        for (size_t part = 0; part < tube.widths.size(); ++part) {
+          const Vec3 half = spread[part] * (kFootprintSteps * (part < 2 ? stride : 1));
+          tube.widths[part][end] = narrow(half);
+          radius2 += dot(half, half);
+        }
+        tube.capsule[end] = {narrow(origin + widen(from.position) + axis * (length * end)),
+                             float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};
       }
       if (brightness > kUnseen || trails.lattice().source == Lattice::kBeam) ++count;
     }

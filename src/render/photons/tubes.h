@@ -9,7 +9,7 @@ namespace fieldbake {
 /// A straight piece of a photon's trail. Its cross-section is a footprint's, and follows its neighbours
 /// through a focus.
 struct Tube {
-  Float3 start;  ///< from the eye
+  PhotonBounds capsule;  ///< round it: its ends, from the eye, and their radii
   Float3 axis;
   float length;
   Float3 power;
@@ -18,8 +18,7 @@ struct Tube {
   /// At its start and at its end, for the first three parts of its Spread: half of its width.
   std::array<std::array<Float3, 2>, 3> widths;
 
-  /// A capsule.
-  PhotonBounds bounds() const;
+  PhotonBounds bounds() const { return capsule; }
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
   static bool can_be_shared(const PhotonBounds&) { return true; }
 };
