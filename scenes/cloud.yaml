@@ -1,10 +1,10 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # A cumulus under the sky. Light scatters in it many times, which is what makes a cloud white.
 camera: {position: [0, -0.5, 7.5], look_at: [0, 0.85, 0], fov: 25}
-render: {size: [960, 540], samples: 48, bounces: 0}
+render: {size: [800, 450], samples: 56, bounces: 0}
 environment: {type: gradient, zenith: [0, 0.02, 0.3], horizon: [0.12, 0.27, 0.6], ground: [0.1, 0.12, 0.15]}
 lights:
-  sun: {type: sun, direction: [-1, -0.65, -0.45], color: {kelvin: 5000}, intensity: 4.2}
+  sun: {type: sun, direction: [-1, -0.7, -0.6], color: {kelvin: 5400}, intensity: 4.6}
 vars:
   cells: [224, 112, 128]
   puff: &puff {shape: sphere, visible: false, shadow: false}
@@ -21,6 +21,7 @@ bakes:
   cumulus: {type: math, expr: "smoothstep(0.03, -0.03, body + 0.36 * billows - 0.03) * smoothstep(0, 0.2, p.y - 0.15 * billows)"}
 fog:
   anisotropy: 0.3
-  bounces: 24
+  bounces: 10
+  ambient: [0.07, 0.08, 0.1]
   volumes:
-    cloud: {bake: cumulus, density: 14}
+    cloud: {bake: cumulus, density: 11}

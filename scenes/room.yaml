@@ -1,14 +1,14 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
-# An evening room. The low sun and the sky come in by the window; a paper globe and a picture light add theirs.
+# An evening room. The low sun and the sky come in by the window; a paper globe and two lamps add theirs.
 camera: {position: [2.45, 1.3, 3.3], look_at: [-0.75, 1.1, -1.2], fov: 44}
-render: {size: [1120, 630], samples: 192, bounces: 4, clamp: 6}
-environment: {type: gradient, zenith: [0.5, 0.9, 2], horizon: [2.6, 2.5, 2.6], ground: [0.3, 0.4, 0.2]}
+render: {size: [800, 450], samples: 224, bounces: 3, clamp: 1.5}
+environment: {type: gradient, zenith: [0.25, 0.45, 1], horizon: [0.8, 0.8, 0.9], ground: [0.15, 0.2, 0.1]}
 lights:
-  sun: {type: sun, direction: [1, -0.42, -0.62], angle: 1, color: {kelvin: 3900}, intensity: 7}
-  window: {type: area, position: [-2.59, 1.55, 0.2], direction: [1, 0, 0], size: [2, 1.5], color: {kelvin: 9000}, intensity: 0.7}
+  sun: {type: sun, direction: [1, -0.42, -0.62], angle: 1, color: {kelvin: 3900}, intensity: 5}
+  window: {type: area, position: [-2.59, 1.55, 0.2], direction: [1, 0, 0], size: [2, 1.5], color: {kelvin: 9000}, intensity: 1.5}
   picture: {type: spot, position: [1.3, 2.7, -1.7], direction: [0, -1, -0.75], angle: 70, softness: 0.8, radius: 0.03,
             color: {kelvin: 3000}, intensity: 2.5}
-fog: {density: 0.012, anisotropy: 0.4, distance: 7}
+  hall: {type: point, position: [1.6, 2.1, 2.4], radius: 0.3, color: {kelvin: 4200}, intensity: 2.5}
 materials:
   plaster: {color: "#ded8cc"}
   paint: {color: "#3d6a70"}

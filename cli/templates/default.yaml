@@ -2,7 +2,7 @@
 # Try it with `fieldbake render FILE --preview --watch`.
 # +Y is up; units are metres, seconds and degrees. `fieldbake schema --markdown` lists every key.
 camera: {position: [0.7, 1.9, 6.4], look_at: [0, 0.8, 0], fov: 32}
-render: {size: [800, 450], samples: 16, caustics: true}
+render: {size: [800, 450], samples: 48, caustics: true}
 
 # A colour is a number, linear [r, g, b], or "#rrggbb" in quotes.
 environment: {type: gradient, zenith: "#3f7ad6", horizon: "#b9d6f5", ground: "#1c4f96", intensity: 0.8}

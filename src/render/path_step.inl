@@ -211,17 +211,13 @@ class PathStep {
     return {bit_cast<int32_t>(paths_.sample), settings_.samples};
   }
 
-  /// Blurred paths lie far apart, which makes their lookups slow, so only some of them look.
   HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
-    const float chance = std::clamp(4 / float(settings_.samples), 0.125F, 1.0F);
     Colors light = Colors::zero();
     if (const Where sharp = lanes & !paths_.is_blurred(); any(sharp))
       add_caustics(world_, vertex, sample_numbers(), sharp, light);
-    if (const Where blurred = lanes & paths_.is_blurred(); any(blurred)) {
-      const Floats luck = sampler_.lattice(Use::kLamp).u / chance;
-      add_blurred_caustics(world_, vertex, luck, blurred & (luck < 1), light);
-    }
-    tally.add(light * select(paths_.is_blurred(), 1 / chance, 1.0F), lanes);
+    if (const Where blurred = lanes & paths_.is_blurred(); any(blurred))
+      add_blurred_caustics(world_, vertex, sampler_.lattice(Use::kLamp).u, blurred, light);
+    tally.add(light, lanes);
   }
 
   /// Picks between the fog and the surface, by how much of the view each takes up.

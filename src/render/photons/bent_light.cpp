@@ -99,7 +99,6 @@ class FootprintSum {
 HWY_NOINLINE void add_footprints(const World& world, PhotonTree<Footprint> BentLight::*tree,
                                  const Vertex& vertex, const SampleNumbers& samples, float sure,
                                  const Floats& luck, const Where& lanes, Colors& light) {
-  if (none(lanes)) return;
   const FootprintSum start(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)),
                            sure, luck, lanes);
   for (const BentLight& bent : world.bent_lights) {
@@ -318,11 +317,8 @@ void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers&
 
 void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
                           Colors& light) {
-  constexpr float kSure = 0.5F;
-  // They lie too far apart to make a bundle.
-  for_each_lane(lanes, [&](int lane) HWY_ATTR {
-    add_footprints(world, &BentLight::blurred, vertex, {0, 1}, kSure, luck, only_lane(lane), light);
-  });
+  const float sure = std::clamp(float(world.settings.samples) / 8, 0.5F, 4.0F);
+  add_footprints(world, &BentLight::blurred, vertex, {0, 1}, sure, luck, lanes, light);
 }
 
 void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,

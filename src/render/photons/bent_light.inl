@@ -10,7 +10,8 @@ struct SampleNumbers {
 void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, const Where& lanes,
                   Colors& light);
 
-/// The same, roughly, for paths that have met a rough surface. The `luck` is even from 0 to 1.
+/// The same, roughly, for paths that have met a rough surface. They lie far apart, which makes
+/// lookups slow, so they skip faint light unless their `luck`, which is even from 0 to 1, is low.
 void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
                           Colors& light);
 

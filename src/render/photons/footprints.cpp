@@ -27,7 +27,7 @@ Footprint Footprint::of(const Patch& patch, const Ellipse& section) {
           narrow(-direction),
           narrow_light(patch.flux * (4 / (kPi * major * minor))),
           float(std::min(16 * major, 0.5 * patch.run)),
-          float(std::clamp(patch.brightness, 1e-9, 1.0))};
+          float(std::clamp(patch.brightness, 1e-9, 1e9))};
 }
 
 Vec3 Footprint::flux() const {

@@ -26,7 +26,7 @@ struct Footprint {
   Float3 toward;                        ///< the light
   Float3 power;                         ///< the irradiance in its middle
   float clearance;                      ///< how far back along the beam a wall would shade it
-  float brightness;                     ///< the irradiance there over the light's own, up to 1
+  float brightness;                     ///< the irradiance there over the light's own
 
   /// The section is in the patch's axes.
   static Footprint of(const Patch& patch, const Ellipse& section);
