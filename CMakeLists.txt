@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(fieldbake VERSION 0.1.0 LANGUAGES CXX)
+project(fieldbake VERSION 0.2.0 LANGUAGES CXX)
 
 option(FIELDBAKE_TESTS "Build the tests" OFF)
 option(FIELDBAKE_FUZZ "Build the fuzzers, with clang" OFF)

@@ -20,5 +20,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     cached = bench.fieldbake(*command)
     if any(scene["computed"] for scene in json.loads(cached.output)["scenes"]):
         raise Failure("the second run was not fully cached")
-    yield Row(f"{COUNT} cached scenes of 96 x 54, 16 samples", "the same, cold", cached, cold, "10",
+    yield Row(f"{COUNT} cached scenes of 96 x 54, 16 samples", "the same, cold", cached, cold,
               clock="wall", note="Both runs encode and write an EXR and a PNG for each scene.")

@@ -21,7 +21,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     whole = bench.fieldbake("bake", SCENES / "combine.yaml", "--only", "result.npy", runs=1)
     theirs, _ = bench.python_peer("combine_by_numpy", tolerance=1e-6)
     yield Row(f"an expression of ten operations, {SIDE}^3", "NumPy in float32",
-              dataclasses.replace(whole, user=stage, wall=stage), theirs, "2", clock="wall",
+              dataclasses.replace(whole, user=stage, wall=stage), theirs, clock="wall",
               note=f"only the expression is timed; both of fieldbake's times are the one that -v prints. Its "
                    f"peak memory is {whole.memory / (16 * SIDE ** 3):.2f} times its three inputs and its "
-                   f"result (target 1.2).")
+                   f"result.")

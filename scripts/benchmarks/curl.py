@@ -12,5 +12,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     share = (SIDE // PEER_SIDE) ** 3
     yield Row(f"curl noise, {SIDE}^3, 4 octaves", "central differences on stb_perlin",
               bench.fieldbake("bake", SCENES / "curl.yaml"),
-              bench.time(bench.compile("curl_by_differences.cpp"), PEER_SIDE).scaled(share), "35",
+              bench.time(bench.compile("curl_by_differences.cpp"), PEER_SIDE).scaled(share),
               note=f"the peer computes {PEER_SIDE}^3 voxels and keeps none; its times are scaled up.")

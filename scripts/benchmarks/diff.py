@@ -17,4 +17,4 @@ def measure(bench: Bench) -> Iterator[Row]:
                       "-d", "half", "--compression", compression, "-o", name)
         yield Row(f"diff of 1080p RGBA half EXR, compression {compression}", "idiff",
                   bench.time(PROGRAM, "diff", "golden.exr", "actual.exr", "--abs", 0.02),
-                  bench.time("idiff", "-fail", 0.02, "-warn", 0.02, "golden.exr", "actual.exr"), "4")
+                  bench.time("idiff", "-fail", 0.02, "-warn", 0.02, "golden.exr", "actual.exr"))

@@ -14,6 +14,5 @@ def measure(bench: Bench) -> Iterator[Row]:
                            "--set", f"objects.ring={{shape: mesh, path: '{bench.folder / 'ring.obj'}'}}")
     theirs, error = bench.python_peer("ring_by_openvdb", tolerance=2)
     yield Row("distance to 200,000 triangles, 128^3", "OpenVDB's createLevelSetFromPolygons", ours, theirs,
-              "1",
               note=f"the peer fills a band of 40 cells, within which they agree to {error:.2f} cells. Its "
                    f"time leaves out reading the mesh.")

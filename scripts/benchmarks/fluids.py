@@ -29,11 +29,11 @@ def measure(bench: Bench) -> Iterator[Row]:
     [steps] = numbers_in(log, r"(\d+) steps")
     plume = bench.fieldbake("bake", PLUME)
     yield Row("a step of smoke, 64 x 128 x 64", "Mantaflow", plume.scaled(1 / steps),
-              mantaflow_step(bench), "8",
+              mantaflow_step(bench),
               note=f"fieldbake's whole run is divided by its {steps:.0f} steps. Of the peer, only the CPU "
                    f"time of the solver's steps counts, without emission and its cache.")
     yield Row("2 s of smoke, 64 x 128 x 64, 2 threads", "fieldbake, 1 thread",
-              bench.fieldbake("bake", PLUME, threads=2), plume, "1.7", clock="wall")
+              bench.fieldbake("bake", PLUME, threads=2), plume, clock="wall")
     yield Row("the wake behind a doorway, 80 x 24 x 80", "the same without a wake",
               bench.fieldbake("bake", DOORWAY),
-              bench.fieldbake("bake", DOORWAY, "--set", "bakes.wind.wake=false"), "under 2 s")
+              bench.fieldbake("bake", DOORWAY, "--set", "bakes.wind.wake=false"))

@@ -35,8 +35,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     runs = min(bench.runs, 2)
     foggy = bench.fieldbake("render", SCENE, runs=runs)
     clear = bench.fieldbake("render", SCENE, "--set", "fog.density=0", runs=runs)
-    yield Row("sun shafts, 1280 x 720, 16 samples", "the same without fog", foggy, clear, "0.67",
-              note=f"fog takes {foggy.user / clear.user:.2f} times as long, against a target of at most 1.5.")
+    yield Row("sun shafts, 1280 x 720, 16 samples", "the same without fog", foggy, clear,
+              note=f"fog takes {foggy.user / clear.user:.2f} times as long.")
 
     error = error_gauge(bench)
     direct = ["render", str(SCENE), *DIRECT, "--set", "render.samples=1"]
@@ -50,7 +50,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     if their_error > SAME_PICTURE:
         raise Failure(f"the two pictures differ by {their_error:.3f} on average")
     yield Row("sun shafts, 1280 x 720, 1 sample, direct light", "POV-Ray",
-              bench.fieldbake(*direct, runs=runs), theirs.scaled(SHRINK**2), "20",
+              bench.fieldbake(*direct, runs=runs), theirs.scaled(SHRINK**2),
               note=f"neither smooths edges or bounces light. With {steps} media samples a ray POV-Ray's mean "
                    f"error is {their_error:.4f}, and fieldbake's is {our_error:.4f}, both at {SMALL[0]} x "
                    f"{SMALL[1]}. POV-Ray's times are scaled up from that size.")

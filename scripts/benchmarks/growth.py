@@ -83,6 +83,6 @@ def measure(bench: Bench) -> Iterator[Row]:
               "-o", "sky.exr")
     for work, make in WORKS.items():
         small, large = render(bench, *make(1)), render(bench, *make(10))
-        yield Row(f"ten times the {work}", "ten runs of the smaller", large, small.scaled(10), "0.83",
+        yield Row(f"ten times the {work}", "ten runs of the smaller", large, small.scaled(10),
                   note=f"{large.user / small.user:.1f} times the time, and "
                        f"{large.memory / small.memory:.1f} times the memory.")

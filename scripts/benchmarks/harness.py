@@ -47,7 +47,6 @@ class Row:
     peer: str
     ours: Usage
     theirs: Usage
-    target: str
     clock: Literal["user", "wall"] = "user"
     note: str = ""  # where the work is not equal
 

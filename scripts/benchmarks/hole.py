@@ -1,4 +1,4 @@
-"""A black hole with a thin disk, beside Gyoto."""
+"""A spinning black hole with a thin disk, beside Gyoto."""
 
 import math
 import statistics
@@ -10,6 +10,7 @@ from benchmarks.pictures import plane, sized
 
 PACKAGES = ["gyoto-bin", "openimageio-tools"]
 SIDE, PEER_SIDE, CHECKED_SIDE = 1024, 256, 128
+SPIN = 0.9
 FITS_BLOCK = 2880  # bytes, of an extension's header
 IMPACT_NUMBERS = 16  # that Gyoto gives for a pixel, of which the second is the radius
 
@@ -20,12 +21,12 @@ def gyoto(side: int, *options: str) -> list[str]:
 
 
 def our_radii(bench: Bench) -> list[float | None]:
-    """The Schwarzschild radius at which each pixel's ray meets the disk."""
+    """The Boyer-Lindquist radius at which each pixel's ray meets the disk."""
     size = CHECKED_SIDE, CHECKED_SIDE
     bench.run(PROGRAM, "render", SCENES / "thin-disk.yaml", *sized(size),
               "--set", "outputs.0.passes=[position]")
     isotropic = map(math.hypot, *(plane(bench, "thin-disk.exr", channel, size) for channel in ("P.X", "P.Z")))
-    return [r * (1 + 0.5 / r) ** 2 if r else None for r in isotropic]
+    return [q + 1 + (1 - SPIN**2) / (4 * q) if q else None for q in isotropic]
 
 
 def their_radii(bench: Bench) -> list[float | None]:
@@ -45,9 +46,9 @@ def measure(bench: Bench) -> Iterator[Row]:
         raise Failure(f"the two pictures differ; they share {len(gaps)} of {len(seen)} pixels of the disk")
     ours = bench.fieldbake("render", SCENES / "thin-disk.yaml")
     theirs = bench.time(*gyoto(PEER_SIDE)).scaled((SIDE / PEER_SIDE) ** 2)
-    yield Row(f"a black hole with a thin disk, {SIDE} x {SIDE} rays", "Gyoto", ours, theirs, "1000",
-              note=f"{SIDE**2 / ours.user:,.0f} rays a second against {SIDE**2 / theirs.user:,.0f}. Gyoto "
-                   f"solves general Kerr in double precision, and finds the redshift too; it traces "
+    yield Row(f"a black hole of spin {SPIN} with a thin disk, {SIDE} x {SIDE} rays", "Gyoto", ours, theirs,
+              note=f"{SIDE**2 / ours.user:,.0f} rays a second against {SIDE**2 / theirs.user:,.0f}. Both "
+                   f"find the redshift too. Gyoto works in double precision; it traces "
                    f"{PEER_SIDE} x {PEER_SIDE} rays, and its times are scaled up. At {CHECKED_SIDE} x "
                    f"{CHECKED_SIDE} the two share {len(gaps)} of {len(seen)} pixels of the disk, where "
                    f"their radii differ by {statistics.median(gaps):.0e} M in the median.")

@@ -44,6 +44,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     if alike < 0.99:
         raise Failure(f"only {alike:.1%} of the two pictures' pixels agree")
     yield Row(f"{2 * AROUND * ACROSS:,} triangles under two suns, 1920 x 1080 rays", "POV-Ray",
-              ours, theirs, "3",
+              ours, theirs,
               note=f"each parses the mesh from text and writes a half-float EXR; {alike:.2%} of their pixels "
                    f"agree to 0.002.")

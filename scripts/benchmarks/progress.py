@@ -43,4 +43,4 @@ def measure(bench: Bench) -> Iterator[Row]:
         (bench.folder / "scene.yaml").write_text(json.dumps(scene))
         reported, taken = time_left(bench)
         yield Row(f"the time left of {work}", "the time that it then took", Usage(0, reported, 0),
-                  Usage(0, taken, 0), "0.5 to 2", clock="wall")
+                  Usage(0, taken, 0), clock="wall")

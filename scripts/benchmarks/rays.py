@@ -13,8 +13,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     for name, work in WORKS.items():
         scene = SCENES / f"{name}.yaml"
         alone = bench.fieldbake("render", scene)
-        yield Row(work, "bare tracer", alone, bench.time(tracer, name, 1e-5), "1",
+        yield Row(work, "bare tracer", alone, bench.time(tracer, name, 1e-5),
                   note="the peer has the fields compiled in, holds each step's error to 1e-5, "
                        "and writes no file.")
         yield Row(f"{work}, 2 threads", "fieldbake, 1 thread", bench.fieldbake("render", scene, threads=2),
-                  alone, "1.9", clock="wall")
+                  alone, clock="wall")

@@ -33,11 +33,11 @@ def cells(row: Row) -> list[str]:
             " / ".join(duration(usage.user) for usage in both),
             " / ".join(duration(usage.wall) for usage in both),
             " / ".join(f"{figure(usage.memory / 2**20)} MiB" for usage in both),
-            ratio + (" (wall)" if row.clock == "wall" else ""), row.target]
+            ratio + (" (wall)" if row.clock == "wall" else "")]
 
 
 def markdown(rows: Sequence[Row], version: str, runs: int) -> str:
-    heading = ["work", "peer", "user CPU", "wall time", "peak memory", "ratio", "target"]
+    heading = ["work", "peer", "user CPU", "wall time", "peak memory", "ratio"]
     table = [heading, ["---"] * len(heading), *map(cells, rows)]
     return "\n".join([
         f"{version} on {hardware()}. Whole processes, best of {runs}.",

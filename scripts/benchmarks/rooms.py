@@ -71,7 +71,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         difference = largest_difference(bench.folder) / STRONGEST
         if not difference < 1e-5:
             raise Failure(f"the two fields differ by {difference:.1e} of the largest emitter")
-        yield Row(f"rooms, {side}^{dimensions}", "hypre BoomerAMG-CG", ours, tries[levels], "3",
+        yield Row(f"rooms, {side}^{dimensions}", "hypre BoomerAMG-CG", ours, tries[levels],
                   note=f"both reach a residual of 1e-8, and agree to {difference:.0e} of the largest "
                        f"emitter. hypre takes {tries[levels].output.strip()} iterations "
                        f"{'with' if levels else 'without'} aggressive coarsening, the quicker way here.")

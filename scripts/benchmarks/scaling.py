@@ -1,4 +1,4 @@
-"""Ten times the pixels, fields, objects, cells and frames; and the memory of large pictures."""
+"""Ten times the pixels, fields, objects, cells and frames; many lamps; and the memory of large pictures."""
 
 import json
 import math
@@ -26,6 +26,11 @@ def picture(width: int = 640, height: int = 360, fields: int = 10, objects: int 
             "fields": scattered(fields, 1, {"type": "radial", "outer_radius": 0.3, "amplitude": 0.5}),
             "objects": scattered(objects, 2, {"shape": "sphere", "radius": 0.2})
             | {"ground": {"shape": "plane"}}}
+
+
+def lamplit(count: int) -> Scene:
+    return {**picture(fields=0, objects=100), "render": {"size": [640, 360], "samples": 16},
+            "lights": scattered(count, 3, {"type": "point", "intensity": 3000 / count})}
 
 
 def bake(settings: Scene, size: list[int]) -> Scene:
@@ -58,10 +63,12 @@ def render(bench: Bench, scene: Scene, runs: int) -> Usage:
 def measure(bench: Bench) -> Iterator[Row]:
     for work, scene in WORKS.items():
         small, large = render(bench, scene(1), bench.runs), render(bench, scene(10), min(bench.runs, 2))
-        yield Row(f"ten times the {work}", "ten runs of the smaller", large, small.scaled(10), "1",
+        yield Row(f"ten times the {work}", "ten runs of the smaller", large, small.scaled(10),
                   note=f"{large.user / small.user:.1f} times the time, and "
                        f"{large.memory / small.memory:.1f} times the memory.")
+    small, large = (render(bench, lamplit(count), min(bench.runs, 2)) for count in (100, 2000))
+    yield Row("2,000 lamps, 16 samples", "100 lamps", large, small,
+              note=f"twenty times the lamps take {large.user / small.user:.1f} times as long.")
     small, large = render(bench, picture(1920, 1080), 1), render(bench, picture(7680, 4320), 1)
-    yield Row("an 8K picture, to EXR and PNG", "sixteen runs at 1080p", large, small.scaled(16), "1",
-              note=f"the peak is {large.memory / 1e6:.0f} MB (target 2,000), and {small.memory / 1e6:.0f} MB "
-                   f"at 1080p (target 200).")
+    yield Row("an 8K picture, to EXR and PNG", "sixteen runs at 1080p", large, small.scaled(16),
+              note=f"the peak is {large.memory / 1e6:.0f} MB, and {small.memory / 1e6:.0f} MB at 1080p.")

@@ -11,5 +11,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     runs = 10 * bench.runs
     ours = bench.time(PROGRAM, "bake", SCENES / "startup.yaml", runs=runs)
     theirs = bench.time("/bin/true", runs=runs)
-    yield Row("a 16 x 10 bake", "/bin/true", ours, theirs, "under 15 ms more", clock="wall",
+    yield Row("a 16 x 10 bake", "/bin/true", ours, theirs, clock="wall",
               note=f"{(ours.wall - theirs.wall) * 1000:.1f} ms more, as the best of {runs}.")

@@ -31,5 +31,6 @@ def check(tree: Tree) -> Iterator[str]:
         if listed.returncode != 0:
             yield listed.stdout
         place = os.path.commonpath(sources)
-        for symbol in filter(INEXACT.fullmatch, sorted(set(listed.stdout.split()) - EXEMPT.get(place, set()))):
+        symbols = set(listed.stdout.split()) - EXEMPT.get(place, set())
+        for symbol in filter(INEXACT.fullmatch, sorted(symbols)):
             yield f"{place}: calls libm's {symbol}, which differs between CPUs; use simd/maths.h"

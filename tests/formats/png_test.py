@@ -127,6 +127,21 @@ class Reading(GridFileTest):
                 self.write("odd.png", head + middle + end + b"after the end")
                 self.assertEqual(self.load("odd.png").tolist(), [[0, 1]])
 
+    def test_files_that_break_the_standard_are_read_as_far_as_their_pixels_go(self):
+        plain = png(np.uint8([[[0], [255]]]))
+        head, body, end = plain[:33], plain[33:-12], plain[-12:]
+        packed = zlib.compress(b"\0\0\xff")
+        for name, file in {
+                "interrupted": head + chunk(b"IDAT", packed[:3]) + chunk(b"tEXt", b"a\0b")
+                + chunk(b"IDAT", packed[3:]) + end,
+                "long end": head + body + chunk(b"IEND", b"?"),
+                "many texts": head + chunk(b"tEXt", b"a\0b") * 1100 + body + end,
+                "iOS": head[:8] + chunk(b"CgBI", bytes(4)) + head[8:] + chunk(b"IDAT", packed[2:]) + end,
+                "spare colours": png_of_rows(2, [b"\x40"], 1, 3, PLTE=bytes(3) + b"\xff" * 9)}.items():
+            with self.subTest(name):
+                self.write("odd.png", file)
+                self.assertEqual(self.load("odd.png").reshape(2, -1)[:, 0].tolist(), [0, 1])
+
     @measures_memory
     def test_a_picture_of_8_bits_stays_that_in_memory(self):
         peaks = []

@@ -20,13 +20,15 @@ class SurfaceTest(OpticsTest):
     def test_a_wide_sun_blurs_it_as_the_detector_finds(self):
         scene = {"lights": {"sun": {**DOWN, "angle": 8}}, "fields": LUNEBURG}
         rho = np.hypot(*centres(2, 48))
-        self.assert_matches(self.floor_light(2, 48, render={"samples": 64}, **scene), self.detect(2, 48, **scene)[0][..., 1], abs(rho - 1) > 0.25)
+        self.assert_matches(self.floor_light(2, 48, render={"samples": 64}, **scene),
+                            self.detect(2, 48, **scene)[0][..., 1], abs(rho - 1) > 0.25)
 
     def test_a_caster_of_no_strength_leaves_no_ring(self):
         for light in {"type": "sun", "direction": [0.4, -1, 0.1]}, LAMP, {**LAMP, "position": [0, 1.2, 0]}:
             with self.subTest(light):
                 fields = {"a": {"type": "radial", "amplitude": 0, "position": [0, 0.7, 0]},
-                          "b": {"type": "radial", "amplitude": 0, "position": [0.8, 1.5, 0], "scale": [1, 0.5, 0.7]}}
+                          "b": {"type": "radial", "amplitude": 0, "position": [0.8, 1.5, 0],
+                                "scale": [1, 0.5, 0.7]}}
                 plain = self.floor_light(2.5, 96, lights={"l": light})
                 error = abs(self.floor_light(2.5, 96, lights={"l": light}, fields=fields) / plain - 1)
                 self.assertLess(np.percentile(error, 99), 0.01)
@@ -37,19 +39,25 @@ class SurfaceTest(OpticsTest):
             with self.subTest(light):
                 scene = {"lights": {"l": light}, "render": {"samples": 64}}
                 nothing = {"a": {"type": "radial", "amplitude": 0, "position": [0, 1.5, 0]}}
-                self.assert_matches(self.floor_light(2, 32, fields=nothing, **scene), self.floor_light(2, 32, **scene))
+                self.assert_matches(self.floor_light(2, 32, fields=nothing, **scene),
+                                    self.floor_light(2, 32, **scene))
 
     def test_without_casters_no_bit_changes(self):
-        scene = {"lights": {"sun": DOWN}, "fog": {"density": 0.1}, "fields": {"lens": {**LUNEBURG["lens"], "caustics": False}},
-                 "objects": {"pane": {"shape": "box", "position": [0, 1, 0], "material": GLASS, "shadow": False}}}
+        scene = {"lights": {"sun": DOWN}, "fog": {"density": 0.1},
+                 "fields": {"lens": {**LUNEBURG["lens"], "caustics": False}},
+                 "objects": {"pane": {"shape": "box", "position": [0, 1, 0], "material": GLASS,
+                                      "shadow": False}}}
         np.testing.assert_array_equal(self.floor_light(2, 16, render={"samples": 4}, **scene),
-                                      self.floor_light(2, 16, render={"samples": 4, "caustics": False}, **scene))
+                                      self.floor_light(2, 16, render={"samples": 4, "caustics": False},
+                                                       **scene))
 
     def test_overlapping_casters_keep_the_flux(self):
         fields = {name: {"type": "radial", "amplitude": 0.15, "metric": metric, "position": [x, 1.2, 0]}
                   for name, metric, x in (("a", "gordon", -0.4), ("b", "grin", 0.5))}
-        ball = {"ball": {"shape": "sphere", "radius": 0.3, "position": [0, 2.6, 0.5], "material": {"type": "glass", "ior": 1.02}}}
-        light = self.floor_light(2.5, 128, render={"samples": 16}, lights={"sun": DOWN}, fields=fields, objects=ball)
+        ball = {"ball": {"shape": "sphere", "radius": 0.3, "position": [0, 2.6, 0.5],
+                         "material": {"type": "glass", "ior": 1.02}}}
+        light = self.floor_light(2.5, 128, render={"samples": 16}, lights={"sun": DOWN}, fields=fields,
+                                 objects=ball)
         self.assertGreater(light.std(), 0.05)
         self.assertAlmostEqual((light.mean() - 1) * 25 / (2 * np.pi), 0, delta=5e-3)
 
@@ -61,17 +69,24 @@ class SurfaceTest(OpticsTest):
         self.assert_matches(*lights)
 
     def test_curved_receivers_and_corners_are_lit_as_by_shadow_rays(self):
-        scene = {"camera": {"position": [2, 3, 4]}, "lights": {"sun": {"type": "sun", "direction": [-0.5, -1, -0.7]}},
-                 "objects": {"floor": {"shape": "plane"}, "ball": {"shape": "sphere", "radius": 0.6, "position": [0.5, 0.6, 0.5], "material": {"type": "pbr"}},
+        scene = {"camera": {"position": [2, 3, 4]},
+                 "lights": {"sun": {"type": "sun", "direction": [-0.5, -1, -0.7]}},
+                 "objects": {"floor": {"shape": "plane"},
+                             "ball": {"shape": "sphere", "radius": 0.6, "position": [0.5, 0.6, 0.5],
+                                      "material": {"type": "pbr"}},
                              "wall": {"shape": "box", "size": [3, 2, 0.1], "position": [0, 1, -0.7]}}}
         settings = {"caustics": True, "bounces": 0}
         plain = self.render("color", size=(96, 96), render=settings, **scene)[..., 0]
-        bent = self.render("color", size=(96, 96), render=settings, fields={"f": {"type": "radial", "amplitude": 0, "outer_radius": 2}}, **scene)[..., 0]
+        bent = self.render("color", size=(96, 96), render=settings,
+                           fields={"f": {"type": "radial", "amplitude": 0, "outer_radius": 2}}, **scene)[...,
+                                                                                                         0]
         self.assertLess(np.percentile(abs(bent - plain), 97), 0.01 * plain.max())
 
     def test_nothing_leaks_through_a_thin_wall(self):
-        wall = {"wall": {"shape": "plane", "rotation": [0, 0, 90], "position": [1.5, 0, 0], "material": {"color": 1}}}
-        light = self.floor_light(2, 128, render={"samples": 4, "bounces": 2, "photons": 4096}, fields=LUNEBURG, objects=wall,
+        wall = {"wall": {"shape": "plane", "rotation": [0, 0, 90], "position": [1.5, 0, 0],
+                         "material": {"color": 1}}}
+        light = self.floor_light(2, 128, render={"samples": 4, "bounces": 2, "photons": 4096},
+                                 fields=LUNEBURG, objects=wall,
                                  lights={"l": {**LAMP, "position": [-0.5, 4, 0]}}, fog={"density": 0.05})
         x, _ = centres(2, 128)
         self.assertGreater(light[x < 1.5].mean(), 0.1)
@@ -82,7 +97,8 @@ class SurfaceTest(OpticsTest):
         light = self.floor_light(1, 8, lights={"sun": DOWN}, objects=pool)
         np.testing.assert_allclose(light, (1 - (0.333 / 2.333)**2) / 1.333**2, rtol=5e-3)
         # In a lens's middle the irradiance is twice the sun's, and so is the square of the index.
-        np.testing.assert_allclose(self.floor_light(0.01, 4, lights={"sun": DOWN}, fields={"lens": {"type": "luneburg"}}), 1, rtol=5e-3)
+        np.testing.assert_allclose(self.floor_light(0.01, 4, lights={"sun": DOWN},
+                                                    fields={"lens": {"type": "luneburg"}}), 1, rtol=5e-3)
 
     def test_a_caustic_shows_in_a_mirror_and_lights_the_next_bounce(self):
         lights = {"b": beam((0, 0.5, 0), (0, -1, 0), 0.3)}
@@ -90,15 +106,18 @@ class SurfaceTest(OpticsTest):
         camera = {"type": "orthographic", "position": [0, 1, 0], "look_at": [0, 2, 0], "height": 0.01}
 
         def ceiling(material, samples):
-            objects = {"floor": floor, "roof": {"shape": "disk", "radius": 0.1, "position": [0, 2, 0], "material": material}}
-            return self.render("color", size=(4, 4), render={"samples": samples, "bounces": 1}, camera=camera, lights=lights, objects=objects).mean()
+            objects = {"floor": floor,
+                       "roof": {"shape": "disk", "radius": 0.1, "position": [0, 2, 0], "material": material}}
+            return self.render("color", size=(4, 4), render={"samples": samples, "bounces": 1}, camera=camera,
+                               lights=lights, objects=objects).mean()
 
         self.assert_near(ceiling(MIRROR, 1), 1 / np.pi, 0.01)
         self.assert_near(ceiling({"color": 1}, 32768), 0.09 / 4.09 / np.pi, 0.02)
 
     def test_a_moving_lens_does_not_flicker(self):
         def light(x):
-            return self.floor_light(1, 50, render={"photons": 16384}, lights={"sun": DOWN}, fields={"lens": {"type": "luneburg", "position": [x, 2, 0]}})
+            return self.floor_light(1, 50, render={"photons": 16384}, lights={"sun": DOWN},
+                                    fields={"lens": {"type": "luneburg", "position": [x, 2, 0]}})
 
         inside = np.hypot(*centres(1, 50)) < 0.9
         self.assertLess(abs(light(0.003) / light(0) - 1)[inside].max(), 0.015)
@@ -118,23 +137,27 @@ class FogTest(OpticsTest):
         for degrees in 90, 30:
             phase = 0.75 / (4 * np.pi * (1.25 - np.cos(np.radians(degrees)))**1.5)
             for samples in 1, 5, 24:
-                self.assert_near(self.glow(degrees, samples), 1000 * 0.1 / np.sin(np.radians(degrees)) * 0.1 * phase * np.exp(-0.5), 0.03)
+                self.assert_near(self.glow(degrees, samples),
+                                 1000 * 0.1 / np.sin(np.radians(degrees)) * 0.1 * phase * np.exp(-0.5), 0.03)
 
     def test_a_beam_seen_end_on(self):
         self.assert_near(self.glow(0, 1), 1000 * 5 * 0.1 * 0.75 / (4 * np.pi * 0.125) * np.exp(-0.5), 0.03)
 
     def test_a_caster_of_no_strength_leaves_the_fog_as_it_was(self):
-        scene = {"camera": {"position": [0, 0, 6]}, "fog": {"density": 0.05, "distance": 12}, "render": {"caustics": True}}
+        scene = {"camera": {"position": [0, 0, 6]}, "fog": {"density": 0.05, "distance": 12},
+                 "render": {"caustics": True}}
         for light in DOWN, LAMP:
             plain = self.render("color", lights={"l": light}, **scene)
-            bent = self.render("color", lights={"l": light}, fields={"f": {"type": "radial", "amplitude": 0}}, **scene)
+            bent = self.render("color", lights={"l": light}, fields={"f": {"type": "radial", "amplitude": 0}},
+                               **scene)
             self.assertLess(np.percentile(abs(bent / plain - 1), 90), 0.02)
 
     def test_a_beam_is_seen_to_curve_through_a_fisheye(self):
         # Leaving the rim at 45 degrees, it follows a circle of radius sqrt 2 to the opposite point.
         camera = {"type": "orthographic", "position": [0, 0, 1e-1], "height": 2}
         picture = self.render("color", size=(1, 200), camera=camera, fog={"density": 0.01, "distance": 0.2},
-                              fields={"f": {"type": "fisheye"}}, lights={"b": beam((-1.1, -0.1, 0), (1, 1, 0), 0.01)})[:, 0, 0]
+                              fields={"f": {"type": "fisheye"}},
+                              lights={"b": beam((-1.1, -0.1, 0), (1, 1, 0), 0.01)})[:, 0, 0]
         heights = 1 - (np.arange(200) + 0.5) / 100
         self.assertAlmostEqual(picture @ heights / picture.sum(), np.sqrt(2) - 1, delta=0.01)
 
@@ -142,7 +165,8 @@ class FogTest(OpticsTest):
 class DispersionTest(OpticsTest):
     def test_glass_stays_white_under_a_white_sky_and_fringes_an_edge(self):
         def ball(environment, **glass):
-            return self.render("color", render={"samples": 64, "specular_bounces": 64}, camera={"fov": 20}, environment=environment,
+            return self.render("color", render={"samples": 64, "specular_bounces": 64}, camera={"fov": 20},
+                               environment=environment,
                                objects={"ball": {"shape": "sphere", "material": {**GLASS, **glass}}})
 
         np.testing.assert_allclose(ball({"color": 1}, abbe=10)[6:-6, 6:-6], 1, atol=2e-3)
@@ -155,11 +179,17 @@ class DispersionTest(OpticsTest):
 class SameBitsTest(OpticsTest):
     def test_on_any_threads_crop_shard_cache_and_instruction_set(self):
         self.write("scene.yaml", json.dumps({
-            "camera": {"position": [0, 3, 7]}, "render": {"size": [48, 40], "samples": 3, "caustics": True, "photons": 40000},
-            "lights": {"sun": {**DOWN, "angle": 3}, "beam": beam((-3, 1, 0), (1, 0.2, 0), 0.05, intensity=50)},
-            "fields": {**LUNEBURG, "haze": {"type": "radial", "amplitude": 0.1, "position": [1, 1, 0]}}, "fog": {"density": 0.03},
-            "objects": {"floor": {"shape": "plane"}, "ball": {"shape": "sphere", "radius": 0.5, "position": [-1.5, 1.2, 0], "material": {**GLASS, "abbe": 30}}},
-            "bakes": {"light": {"type": "irradiance", "size": [16, 16], "bounds": {"min": [-2, -2], "max": [2, 2]}}},
+            "camera": {"position": [0, 3, 7]}, "render": {"size": [48, 40], "samples": 3, "caustics": True,
+                                                          "photons": 40000},
+            "lights": {"sun": {**DOWN, "angle": 3},
+                       "beam": beam((-3, 1, 0), (1, 0.2, 0), 0.05, intensity=50)},
+            "fields": {**LUNEBURG, "haze": {"type": "radial", "amplitude": 0.1,
+                                            "position": [1, 1, 0]}}, "fog": {"density": 0.03},
+            "objects": {"floor": {"shape": "plane"},
+                        "ball": {"shape": "sphere", "radius": 0.5, "position": [-1.5, 1.2, 0],
+                                 "material": {**GLASS, "abbe": 30}}},
+            "bakes": {"light": {"type": "irradiance", "size": [16, 16],
+                                "bounds": {"min": [-2, -2], "max": [2, 2]}}},
             "outputs": [{"path": "p.exr", "precision": "float"}, {"path": "l.npy", "bake": "light"}]}))
 
         def files(*options):
@@ -176,7 +206,10 @@ class SameBitsTest(OpticsTest):
         np.testing.assert_array_equal(self.read_image("out/p.exr", "R,G,B"), whole[9:29, 7:37])
 
     def test_photons_are_in_the_memory_estimate(self):
-        self.write("scene.yaml", json.dumps({"camera": {}, "render": {"size": [8, 8]}, "lights": {"sun": DOWN}, "fields": LUNEBURG}))
+        self.write("scene.yaml",
+                   json.dumps({"camera": {}, "render": {"size": [8, 8]}, "lights": {"sun": DOWN},
+                               "fields": LUNEBURG}))
         self.run_program("check", "scene.yaml", "--max-memory", "100M")
-        self.run_program("check", "scene.yaml", "--max-memory", "100M", "--set", "render.caustics=true", code=2)
+        self.run_program("check", "scene.yaml", "--max-memory", "100M", "--set", "render.caustics=true",
+                         code=2)
         self.run_program("check", "scene.yaml", "--max-memory", "500M", "--set", "render.caustics=true")

@@ -81,7 +81,8 @@ class WarningTest(RenderTest):
             self.assertNotIn("warning", self.warnings(scene, cure))
 
     def test_an_object_past_the_end_of_all_rays(self):
-        scene = "camera: {position: [0, 0, 15000]}\nobjects: {floor: {shape: plane}, b: {shape: box, size: 6000}}"
+        scene = ("camera: {position: [0, 0, 15000]}\n"
+                 "objects: {floor: {shape: plane}, b: {shape: box, size: 6000}}")
         for camera in ("camera.type=perspective", "camera.type=orthographic"):
             self.assertRegex(self.warnings(scene, camera), r"warning.*'b'.*'render.max_distance'")
             self.assertNotIn("warning", self.warnings(scene, camera, "render.max_distance=13000"))
@@ -103,7 +104,8 @@ class MemoryTest(RenderTest):
         x, z = np.indices((side, side)).reshape(2, -1)
         first = (x * side + z + 1)[(x < side - 1) & (z < side - 1)]
         self.write("land.obj", "".join([*map("v {} {} {}\n".format, x, x * z % 7, z),
-                                        *(f"f {i} {i + 1} {i + side + 1} {i + side}\n" for i in first.tolist())]))
+                                        *(f"f {i} {i + 1} {i + side + 1} {i + side}\n"
+                                          for i in first.tolist())]))
         self.write("scene.yaml", """
             camera: {position: [0, 300, 0], look_at: [300, 0, 300]}
             render: {size: [64, 64], samples: 1}

@@ -12,7 +12,8 @@ MIRROR = {"type": "pbr", "color": 1, "metallic": 1, "roughness": 0}
 
 
 def beam(position, direction, radius, **keys):
-    return {"type": "beam", "position": list(position), "direction": list(direction), "radius": radius, **keys}
+    return {"type": "beam", "position": list(position), "direction": list(direction), "radius": radius,
+            **keys}
 
 
 def centres(half, cells):
@@ -24,10 +25,12 @@ def centres(half, cells):
 class OpticsTest(RenderTest):
     def detect(self, half, cells=4, detector=None, options=(), **scene):
         """The irradiance as an array of (z, x, channel), and the spot."""
-        bake = {"type": "irradiance", "size": [cells, cells], "bounds": {"min": [-half] * 2, "max": [half] * 2},
+        bake = {"type": "irradiance", "size": [cells, cells],
+                "bounds": {"min": [-half] * 2, "max": [half] * 2},
                 **(detector or {})}
         scene = {**scene, "bakes": {**scene.get("bakes", {}), "light": bake},
-                 "outputs": [{"path": "light.npy", "bake": "light"}, {"path": "spot.json", "bake": "light.spot"}]}
+                 "outputs": [{"path": "light.npy", "bake": "light"},
+                             {"path": "spot.json", "bake": "light.spot"}]}
         self.run_program("bake", self.write("scene.yaml", json.dumps(scene)), *options)
         return np.load(self.folder / "light.npy").astype(float), json.loads(self.read("spot.json"))
 
@@ -37,7 +40,8 @@ class OpticsTest(RenderTest):
         camera = {"type": "orthographic", "position": [0, 1e-3, 0], "up": [0, 0, -1], "height": 2 * half}
         scene = {**scene, "camera": camera, "objects": {"floor": floor, **scene.get("objects", {})}}
         settings = {"caustics": True, "bounces": 0, **(render or {})}
-        return np.pi * self.render("color", size=(cells, cells), render=settings, options=options, **scene)[..., 1]
+        return np.pi * self.render("color", size=(cells, cells), render=settings, options=options,
+                                   **scene)[..., 1]
 
     def assert_matches(self, found, expected, where=...):
         error = np.abs(found / expected - 1)[where]

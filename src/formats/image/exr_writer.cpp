@@ -8,9 +8,9 @@
 #include "core/buffer.h"
 #include "core/error.h"
 #include "core/parallel.h"
-#include "formats/bytes.h"
 #include "formats/half.h"
 #include "formats/image/deflate.h"
+#include "formats/image/exr_windowed.h"
 
 namespace {
 
@@ -50,46 +50,29 @@ Buffer<uint8_t> plane_of(const ExrChannel& channel, size_t pixels) {
   return plane;
 }
 
-/// TinyEXR puts both windows at the origin, whatever its header says. So the finished file is edited: the
-/// windows, and the row that each chunk starts at.
-void set_windows(std::span<char> file, const Rect& data, const Rect& display) {
-  constexpr size_t kFirstAttribute = 8;
-  const std::string_view bytes(file.data(), file.size());
-  const auto set = [&](size_t at, const auto& value) { std::memcpy(&file[at], &value, sizeof value); };
-  const auto corners = [](const Rect& r) {
-    return std::array{r.x, r.y, r.x + r.width - 1, r.y + r.height - 1};
-  };
-  size_t at = kFirstAttribute;
-  while (bytes[at] != '\0') {
-    const std::string_view name = bytes.substr(at, bytes.find('\0', at) - at);
-    const size_t value = bytes.find('\0', at + name.size() + 1) + 1 + sizeof(int32_t);
-    if (name == "dataWindow") set(value, corners(data));
-    if (name == "displayWindow") set(value, corners(display));
-    at = value + number_at<int32_t>(bytes, value - sizeof(int32_t));
-  }
-  const size_t first_chunk = number_at<uint64_t>(bytes, ++at);
-  for (; at < first_chunk; at += sizeof(uint64_t)) {
-    const size_t chunk = number_at<uint64_t>(bytes, at);
-    set(chunk, number_at<int32_t>(bytes, chunk) + data.y);
-  }
-}
-
 }  // namespace
 
 void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compression compression, Sink sink,
                 std::map<std::string, std::string> texts, ExrFraming framing) {
+  std::ranges::sort(channels, {}, &ExrChannel::name);
+  std::vector<ExrPlane> planes;
+  planes.reserve(channels.size());
+  for (const ExrChannel& channel : channels)
+    planes.push_back({&channel, plane_of(channel, size_t(width) * height)});
+  if (framing.display && *framing.display != Rect{0, 0, width, height})
+    return encode_windowed_exr(width, height, planes, compression, sink, texts, framing);
+
   EXRHeader header;
   InitEXRHeader(&header);
-  std::ranges::sort(channels, {}, &ExrChannel::name);
   std::vector<EXRChannelInfo> infos;
   std::vector<int> types;
-  std::vector<Buffer<uint8_t>> planes;
   std::vector<unsigned char*> samples;
-  for (const ExrChannel& channel : channels) {
-    channel.name.copy(infos.emplace_back().name, sizeof(EXRChannelInfo::name) - 1);
-    if (channel.name.size() > 31) header.long_name = 1;
-    types.push_back(channel.precision == Precision::kHalf ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT);
-    samples.push_back(planes.emplace_back(plane_of(channel, size_t(width) * height)).data());
+  for (auto& [channel, plane] : planes) {
+    channel->name.copy(infos.emplace_back().name, sizeof(EXRChannelInfo::name) - 1);
+    if (channel->name.size() > 31) header.long_name = 1;
+    types.push_back(channel->precision == Precision::kHalf ? TINYEXR_PIXELTYPE_HALF
+                                                           : TINYEXR_PIXELTYPE_FLOAT);
+    samples.push_back(plane.data());
   }
   std::vector<EXRAttribute> attributes;
   for (auto& [name, text] : texts) {
@@ -116,10 +99,6 @@ void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compres
   const size_t size = SaveEXRImageToMemory(&image, &header, &memory, nullptr);
   const std::unique_ptr<unsigned char, decltype(&std::free)> file(memory, std::free);
   if (size == 0) throw failure("cannot encode the EXR file");
-  if (const std::optional<Rect>& display = framing.display) {
-    set_windows({reinterpret_cast<char*>(file.get()), size}, {-display->x, -display->y, width, height},
-                {0, 0, display->width, display->height});
-  }
   sink({reinterpret_cast<const char*>(file.get()), size});
 }
 

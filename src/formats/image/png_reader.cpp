@@ -7,13 +7,20 @@
 
 #include "core/error.h"
 #include "formats/image/exif.h"
+#include "formats/image/stb_decoder.h"
 #include "formats/limits.h"
 
 namespace fieldbake {
 namespace {
 
+/// A chunk is out of place or too long, as in iOS's PNGs and in those with a palette that has spare colours.
+struct BreaksStandard {};
+
 void require(int status) {
+  constexpr std::array kBreaches{SPNG_EIHDR_SIZE,  SPNG_ENOIHDR,       SPNG_ECHUNK_POS,
+                                 SPNG_ECHUNK_SIZE, SPNG_ECHUNK_LIMITS, SPNG_EIDAT_TOO_SHORT};
   if (status == SPNG_OK) return;
+  if (std::ranges::count(kBreaches, status) > 0) throw BreaksStandard();
   if (status == SPNG_EMEM) throw std::bad_alloc();
   if (status == SPNG_IO_EOF) throw bad_input("the PNG file is cut short");
   throw bad_input(fmt::format("the PNG file is damaged: {}", spng_strerror(status)));
@@ -66,9 +73,7 @@ std::map<std::string, std::string> texts_in(spng_ctx* file) {
   return texts;
 }
 
-}  // namespace
-
-Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
+Png decode_standard_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
   // The chunks' checksums cover the same bytes as zlib's own.
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> owner(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32),
                                                              spng_ctx_free);
@@ -99,6 +104,16 @@ Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
     image = upright(std::move(image), std::string("Exif\0\0", 6).append(record.data, record.length));
   }
   return {std::move(image), texts_in(file)};
+}
+
+}  // namespace
+
+Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
+  try {
+    return decode_standard_png(bytes, memory, exif);
+  } catch (const BreaksStandard&) {
+    return {decode_with_stb(bytes, memory)};  // scenes that name such files must keep working
+  }
 }
 
 }  // namespace fieldbake

@@ -1,0 +1,4 @@
+include: [common.yaml]
+render: {samples: 8, bounces: 2}
+objects:
+  set: {material: {color: 0.6}}

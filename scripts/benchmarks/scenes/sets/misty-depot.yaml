@@ -1,0 +1,2 @@
+include: [depot.yaml]
+fog: {density: 0.04, albedo: 0.9}
