@@ -4,7 +4,7 @@ project(fieldbake VERSION 0.2.0 LANGUAGES CXX)
 option(FIELDBAKE_TESTS "Build the tests" OFF)
 option(FIELDBAKE_FUZZ "Build the fuzzers, with clang" OFF)
 option(FIELDBAKE_WERROR "Treat compiler warnings as errors" OFF)
-option(FIELDBAKE_UNITY "Compile each folder's sources together, which halves a first build" ON)
+option(FIELDBAKE_UNITY "Compile each folder's sources together, which shortens a first build" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -25,6 +25,9 @@ endif()
 # A fused multiply-add rounds once where other CPUs round twice, so none may be formed.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
+
+# GCC otherwise spends a third of its time collecting garbage that it has room to keep.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=800000>)
 
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/unity.cmake)

@@ -70,7 +70,7 @@ struct FieldNode {
 };
 
 /// A kernel needs this much working memory for each field, aligned as a Buffer is.
-inline constexpr size_t kScratchBytesAField = 1152;
+inline constexpr size_t kScratchBytesAField = 1408;
 
 /// Up to this many fields are quicker to go through than a tree of them.
 inline constexpr uint32_t kFlatList = 16;

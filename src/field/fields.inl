@@ -36,6 +36,7 @@ class Surroundings {
       find_locals(field, p, lanes, locals);
       if (none(locals.inside)) continue;
       find_bands(table_.bands + field.first_band, locals);
+      locals.is_folded = is<Radial>(field) && law_of<Radial>(field).fold_into(locals);
       indices_[count_++] = indices_[i];
     }
   }
@@ -54,6 +55,11 @@ class Surroundings {
   HWY_INLINE Floats3 accel(const Floats3& offset, const Floats3& heading) const {
     Floats3 sum = Floats3::zero();
     for (const FieldLocals& locals : *this) {
+      if (locals.is_folded) [[likely]] {
+        const Floats3 q = locals.q + offset;
+        sum += q * law_of<Radial>(*locals.field).folded_pull(locals, dot(q, q));
+        continue;
+      }
       const Floats3 local =
           local_accel(locals, locals.q + to_local(*locals.field, offset), heading, table_.is_forward);
       sum = sum + zero_unless(locals.inside, force_to_world(*locals.field, local));

@@ -67,6 +67,8 @@ struct FieldLocals {
   Where inside;
   Floats low, high, offset, gain;  ///< the lane's Band
   Floats3 side;                    ///< of the box, for Level::kBoxDistance, on each axis: -1, 0 or 1
+  std::array<Floats, 3> parabola;  ///< the strength of a radial field, if it `is_folded`
+  bool is_folded;
 };
 
 /// Searches once for each band that some lane is in.
@@ -104,6 +106,7 @@ HWY_INLINE void find_locals(const FieldRecord& field, const TwoFloat3& p, Where 
   locals.q = to_local(field, p);
   locals.outline = level_at(field.outline, field, locals.q);
   locals.inside = lanes & (locals.outline.value <= field.outer);
+  if (none(locals.inside)) return;
   if (field.outline == Level::kSphere) locals.radius = sqrt(locals.outline.value);
   if (field.outline != Level::kBoxDistance) return;
   const auto side = [&](int axis) HWY_ATTR {

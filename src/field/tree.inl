@@ -22,11 +22,17 @@ HWY_INLINE void walk_fields(const FieldTable& table, const Floats3& heading, con
 
 /// Of a flat list, as bits: at least the fields that come within `margin` of some lane's chord. It tests one
 /// capsule round all the chords, with a field in each lane.
-HWY_INLINE uint32_t fields_near(const FieldTable& table, const Floats3& start, const Floats3& chord, Floats margin, Where lanes) {
-  const int lane = std::countr_zero(to_bits(lanes));
-  const Floats3 from = Floats3::splat(Spilled3(start)[lane]), along = Floats3::splat(Spilled3(chord)[lane]);
+HWY_INLINE uint32_t fields_near(const FieldTable& table, const Floats3& start, const Floats3& chord,
+                                Floats margin, Where lanes) {
+  const auto lane = hn::IndicesFromVec(Floats::Tag(), Ints(std::countr_zero(to_bits(lanes))).raw);
+  const auto of_lane = [&](const Floats3& v) HWY_ATTR {
+    return Floats3{hn::TableLookupLanes(v.x.raw, lane), hn::TableLookupLanes(v.y.raw, lane),
+                   hn::TableLookupLanes(v.z.raw, lane)};
+  };
+  const Floats3 from = of_lane(start), along = of_lane(chord);
   const Floats3 at_start = start - from, at_end = at_start + (chord - along);
-  const float width = 1.01F * most_of(zero_unless(lanes, sqrt(max(dot(at_start, at_start), dot(at_end, at_end))) + margin));
+  const float width =
+      1.01F * most_of(zero_unless(lanes, sqrt(max(dot(at_start, at_start), dot(at_end, at_end))) + margin));
   const Floats inverse = 1 / max(dot(along, along), 1e-37F);
   uint32_t bits = 0;
   for (uint32_t first = 0; first < table.field_count; first += Floats::kCount) {

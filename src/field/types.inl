@@ -6,10 +6,9 @@
 //   check                            if it reads a bake; see settings.h
 //   Law                              the constants that a kernel needs, and on them:
 //     accel                          the acceleration at the local point q, in local axes; for an index n,
-//                                    grad ln n. Beyond its band it goes on smoothly, or at least stays
-//                                    finite.
-//     pull                           in its place, for a sphere that acts along its radius: accel is q times
-//     this dragged_accel                  in its place, where it depends on the way that the ray runs
+//                                    grad ln n. Past its band it goes on smoothly, or at least stays finite.
+//     pull                           in its place, for a sphere that acts along its radius: accel over q
+//     dragged_accel                  in its place, where it depends on the way that the ray runs
 //     index_at_outline               n just inside the outline, if it jumps there
 
 #include "field/locals.inl"

@@ -80,7 +80,7 @@ class Stepper {
     // A ray that starts in a field has no step of approach to leave out.
     flights.steps =
         select(bent, max(flights.steps, 0.0F), flights.steps) + zero_unless(flights.are_flying(), 1);
-    if (any(curve_.lanes)) move(flights, left);
+    if (any(curve_.lanes)) move(flights, left, bent);
     return curve_;
   }
 
@@ -166,7 +166,9 @@ class Stepper {
       if (field.refracts) around_.spare()[refracting_++] = index;
     };
     if (table_.field_count > kFlatList) {
-      walk_fields(table_, chord, touches, [&](uint32_t index) HWY_ATTR { if (!around_.includes(index)) enter(index); });
+      walk_fields(table_, chord, touches, [&](uint32_t index) HWY_ATTR {
+        if (!around_.includes(index)) enter(index);
+      });
       return cut;
     }
     uint32_t near = fields_near(table_, curve_.start.high, chord, margin, lanes);
@@ -178,7 +180,7 @@ class Stepper {
     return cut;
   }
 
-  HWY_INLINE void move(Flights& flights, Floats left) {
+  HWY_INLINE void move(Flights& flights, Floats left, Where bent) {
     const Arc& arc = curve_.arc;
     const Where lanes = curve_.lanes;
     const Floats size = curve_.size();
@@ -187,7 +189,11 @@ class Stepper {
       drift = select(is_cut, arc.drift(curve_.share), drift);
       turn = select(is_cut, arc.turn(curve_.share), turn);
     }
-    flights.position = select(lanes, moved(curve_.start, flights.direction, size, drift), curve_.start);
+    // A bent step errs by more than its rounding. A straight one may have to find a small field far off.
+    flights.position = select(lanes, curve_.start + (flights.direction.high * size + drift), curve_.start);
+    if (any(lanes & !bent))
+      flights.position =
+          select(lanes & !bent, moved(curve_.start, flights.direction, size, drift), flights.position);
     flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
     flights.length =
         select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);

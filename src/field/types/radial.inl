@@ -100,6 +100,22 @@ struct Radial {
       return zero_unless(r >= dead_radius, strength(locals, r) / r);
     }
 
+    /// The commonest field is round and polynomial. Its band and its curve then fold into one parabola, which
+    /// is 0 in the lanes outside it.
+    HWY_INLINE bool fold_into(FieldLocals& locals) const {
+      if (!locals.field->is_round || curve != Curve::kPolynomial || inverse_square) return false;
+      const Floats gain = zero_unless(locals.inside, locals.gain);
+      locals.parabola = {zero_unless(locals.inside, locals.offset) + gain * a, gain * (b * inverse_width),
+                         gain * (c * inverse_width * inverse_width)};
+      return true;
+    }
+
+    HWY_INLINE Floats folded_pull(const FieldLocals& locals, Floats r2) const {
+      const Floats r = sqrt(r2), x = r - inner;
+      return (locals.parabola[0] + (locals.parabola[1] + locals.parabola[2] * x) * x) *
+             zero_unless(r >= dead_radius, 1 / r);
+    }
+
     /// Of a box.
     HWY_INLINE Floats3 accel(const FieldLocals& locals, const Floats3& q) const {
       const Floats3 &side = locals.side,
