@@ -30,7 +30,8 @@ def compiler_flags(tree: Tree) -> list[str]:
                         for flag, path in zip(words, words[1:]) if flag == "-isystem"})
     libraries += [f"-isystem{path}" for folder in BASELINE_FOLDERS for path in glob.glob(folder)]
     # A kernel's text is the same for every instruction set, so one of them is enough.
-    return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", "-isystembuild/generated", *libraries,
+    return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_SCALAR", '-DFIELDBAKE_SOURCE="."',
+            "-isystembuild/generated", *libraries,
             *(flag for flag in command if flag.startswith("-D") and flag != "-DNDEBUG"),
             *(f"-I{folder}" for folder in INCLUDE_FOLDERS)]
 

@@ -22,6 +22,7 @@ struct Digest {
   }
 
   std::string hex() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): a false alarm
   friend std::strong_ordering operator<=>(const Digest&, const Digest&) = default;
 };
 

@@ -32,7 +32,7 @@ SceneHistory::SceneHistory(const Frame& present, const PlannedBake& bake, const 
 void SceneHistory::note_results(const Frame& present, const PlannedBake& bake) {
   for (const BakeRef& ref : bake.settings->provenance.refs) {
     const PlannedBake& upstream = present.bake(ref.bake());
-    if (present_.try_emplace(upstream.name, upstream.key, upstream.wanted, upstream.result).second) {
+    if (present_.try_emplace(upstream.name, Result{upstream.key, upstream.wanted, upstream.result}).second) {
       note_results(present, upstream);
     }
   }

@@ -1,5 +1,7 @@
 #include "pipeline/warnings.h"
 
+#include <fmt/core.h>
+
 #include "core/callables.h"
 #include "core/text.h"
 #include "render/world.h"

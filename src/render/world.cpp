@@ -1,5 +1,7 @@
 #include "render/world.h"
 
+#include <fmt/core.h>
+
 #include "render/object_materials.h"
 
 namespace fieldbake {

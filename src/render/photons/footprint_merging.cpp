@@ -90,6 +90,7 @@ class Merger {
 
   void merge(std::span<uint32_t> set) {
     constexpr size_t kLookedAt = 12, kForOneThread = 8192;
+    // Under a wide light, faint footprints are merged more loosely: the same error is less light.
     constexpr double kBright = 1, kLoosest = 10;
     const OwnFootprint model = footprints_[set[set.size() / 2]];
     const Likeness likeness(model);
@@ -101,10 +102,9 @@ class Merger {
       if (set.size() > 1) static_cast<Footprint&>(footprints_[set.front()]) = sum_of(set);
       return;
     }
-    const size_t upper = std::ranges::stable_partition(set, [&](uint32_t i) {
-                           return likeness.in_way(cut.way, footprints_[i]) < cut.at;
-                         }).size();
-    const size_t lower = std::clamp<size_t>(set.size() - upper, 1, set.size() - 1);
+    const auto is_below = [&](uint32_t i) { return likeness.in_way(cut.way, footprints_[i]) < cut.at; };
+    const size_t lower = std::clamp<size_t>(
+        std::stable_partition(set.begin(), set.end(), is_below) - set.begin(), 1, set.size() - 1);
     const auto merge_half = [&](size_t half, size_t) {
       merge(half == 0 ? set.first(lower) : set.subspan(lower));
     };

@@ -107,6 +107,7 @@ std::vector<Lattice> lattices_for(const LampRecord& lamp, const Caster& caster) 
   if (view) return {looking(frame, *view)};
 
   std::vector<Lattice> faces;
+  faces.reserve(6);
   const Mat3 axes;
   for (int face = 0; face < 6; ++face) {
     faces.push_back(looking(
