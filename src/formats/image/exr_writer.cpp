@@ -75,10 +75,11 @@ void encode_exr(int width, int height, std::vector<ExrChannel> channels, Compres
     samples.push_back(plane.data());
   }
   std::vector<EXRAttribute> attributes;
-  for (auto& [name, text] : texts) {
+  for (auto& entry : texts) {
+    std::string& text = entry.second;
     attributes.push_back(
         {.type = "string", .value = reinterpret_cast<unsigned char*>(text.data()), .size = int(text.size())});
-    name.copy(attributes.back().name, sizeof(EXRAttribute::name) - 1);
+    entry.first.copy(attributes.back().name, sizeof(EXRAttribute::name) - 1);
   }
   if (framing.chromaticities) {
     attributes.push_back({.name = "chromaticities",
