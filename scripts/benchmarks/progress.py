@@ -19,7 +19,7 @@ SCENES: dict[str, dict[str, object]] = {
     "one long picture": {**BALL, "render": {"size": [640, 360], "samples": 512}},
     "many short frames": {**BALL, "frames": {"range": "1-200"},
                           "environment": {"color": {"keys": {0: 1, 9: 2}}},
-                          "render": {"size": [160, 90], "samples": 32}},
+                          "render": {"size": [320, 180], "samples": 64}},
 }
 SETTLED = 5  # seconds
 

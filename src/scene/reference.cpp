@@ -52,8 +52,10 @@ class Outliner {
     const auto known = std::ranges::find(sections, identity, &Section::identity);
     if (known != sections.end()) return known->title;
 
-    Section& section = sections.emplace_back(
-        Section{path.empty() ? "Top level" : in_code(path), depth_ > 1 ? 3 : 2, {}, identity});
+    std::string title = path.empty() ? "Top level" : in_code(path);
+    // Two types may each have a key of one name, with other settings under it.
+    if (std::ranges::count(sections, title, &Section::title) > 0) title += " with " + kind_;
+    Section& section = sections.emplace_back(Section{title, depth_ > 1 ? 3 : 2, {}, identity});
     ++depth_;
     add_rows(section, keys, path);
     for (const Key& key : keys.all()) {
@@ -61,6 +63,7 @@ class Outliner {
       for (size_t i = 0; kind && i < kind->words.size(); ++i) {
         Keys own;
         kind->choose(i, own);
+        kind_ = fmt::format("`{}: {}`", key.name, kind->words[i]);
         add_rows(sections.emplace_back(Section{kind_title(path, key, kind->words[i]), 3}), own, path);
       }
     }
@@ -127,6 +130,7 @@ class Outliner {
   }
 
   int depth_ = 0;
+  std::string kind_;  ///< the last that was begun
 };
 
 std::string table_line(std::initializer_list<std::string_view> cells) {

@@ -22,15 +22,14 @@ HWY_INLINE Floats3 most_among(Where lanes, const Floats3& v) {
 
 class FootprintSum {
  public:
-  /// Light that is fainter than `sure` counts only where the `luck`, from 0 to 1, is as low, and then for
-  /// more.
-  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats luck, Where lanes)
+  /// Light that is fainter than `least` is skipped. What is fainter than `sure` makes up for that.
+  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats least, Where lanes)
       : vertex_(vertex),
         point_(point),
         low_(-most_among(lanes, -point)),
         high_(most_among(lanes, point)),
         sure_(sure),
-        least_(luck * sure),
+        least_(least),
         least_of_all_(-most_among(lanes, -least_)) {}
 
   template <class Boxes>
@@ -97,13 +96,13 @@ class FootprintSum {
 };
 
 HWY_NOINLINE void add_footprints(const World& world, PhotonTree<Footprint> BentLight::*tree,
-                                 const Vertex& vertex, const SampleNumbers& samples, float sure,
-                                 const Floats& luck, const Where& lanes, Colors& light) {
+                                 const Vertex& vertex, const Turns& turns, float sure, const Floats& least,
+                                 const Where& lanes, Colors& light) {
   const FootprintSum start(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)),
-                           sure, luck, lanes);
+                           sure, least, lanes);
   for (const BentLight& bent : world.bent_lights) {
     FootprintSum sum = start;
-    TreeSum(bent.*tree, samples, sum).run(lanes);
+    TreeSum(bent.*tree, turns, sum).run(lanes);
     light += zero_unless(sum.is_lit(world), sum.light);
   }
 }
@@ -278,9 +277,9 @@ class TubeSum {
 };
 
 HWY_NOINLINE void add_tubes(const World& world, const BentLight& bent, const Profile& profile, const Leg& leg,
-                            const SampleNumbers& samples, const Where& lanes, Colors& light) {
+                            const Turns& turns, const Where& lanes, Colors& light) {
   TubeSum sum(world, profile, leg, bent.has_bands, lanes);
-  TreeSum(bent.tubes, samples, sum).run(lanes);
+  TreeSum(bent.tubes, turns, sum).run(lanes);
   if (any(largest(sum.light) > 0)) light += zero_unless(sum.is_lit(world), sum.light);
 }
 
@@ -312,21 +311,25 @@ HWY_INLINE void for_each_chord(std::span<const Leg> legs, float stray, Where lan
 
 void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, const Where& lanes,
                   Colors& light) {
-  add_footprints(world, &BentLight::sharp, vertex, samples, 0, 0.0F, lanes, light);
+  const Turns turns(samples);
+  add_footprints(world, &BentLight::sharp, vertex, turns, 0,
+                 zero_unless(!turns.has_turn, Footprint::kTooBrightToShare), lanes, light);
 }
 
 void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
                           Colors& light) {
   const float sure = std::clamp(float(world.settings.samples) / 8, 0.5F, 4.0F);
-  add_footprints(world, &BentLight::blurred, vertex, {0, 1}, sure, luck, lanes, light);
+  add_footprints(world, &BentLight::blurred, vertex, Turns({0, 1}), sure, luck * sure, lanes, light);
 }
 
 void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,
                Colors& light) {
+  const Turns turns(samples);
+  const Where taking = lanes & turns.has_turn;
   for (const BentLight& bent : world.bent_lights) {
-    if (bent.tubes.leaves.empty()) continue;
-    for_each_chord(profile.legs(), bent.stray, lanes, [&](const Leg& chord, const Where& some) HWY_ATTR {
-      add_tubes(world, bent, profile, chord, samples, some, light);
+    if (bent.tubes.leaves.empty() || none(taking)) continue;
+    for_each_chord(profile.legs(), bent.stray, taking, [&](const Leg& chord, const Where& some) HWY_ATTR {
+      add_tubes(world, bent, profile, chord, turns, some, light);
     });
   }
 }

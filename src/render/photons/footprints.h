@@ -38,7 +38,8 @@ struct Footprint {
   PhotonBounds bounds() const;
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
   /// Sharing adds noise at edges, which only faint light hides.
-  static bool can_be_shared(const PhotonBounds& box) { return box[1].number < 0.15F; }
+  static constexpr float kTooBrightToShare = 0.15F;
+  static bool can_be_shared(const PhotonBounds& box) { return box[1].number < kTooBrightToShare; }
 };
 
 inline Vec3 half_axis(const Float3& inverse) { return widen(inverse) / dot(widen(inverse), widen(inverse)); }

@@ -48,25 +48,23 @@ HWY_INLINE uint32_t slots_that(const PhotonGroup<Record>& group, const Test& tes
   return bits;
 }
 
-/// A pixel's samples take a tree's records in turn, so that together they count each once. Many samples go
-/// round more than once, or the picture would not converge.
+/// Records that can be shared are each counted by just one of a pixel's samples. The first few samples take a
+/// slot each of every leaf, so that the others need not search for them at all. Many samples go round more
+/// than once, or the picture would not converge.
 struct Turns {
   static constexpr int kLongestRound = 64;
-
-  int round;
-  Ints place;
+  int takers;
+  Ints slot;
+  Where has_turn;
   Floats weight;
 
   HWY_INLINE explicit Turns(const SampleNumbers& samples)
-      : round(std::min(samples.count, kLongestRound)), place(samples.sample & (kLongestRound - 1)) {
-    const int rounds = samples.count / round;
-    weight = float(samples.count) / (float(rounds) + zero_unless(below(place, samples.count % round), 1.0F));
-  }
-
-  /// How many records, from the start of that leaf, come before the sample's first.
-  HWY_INLINE Ints wait_from(int leaf) const {
-    const Ints wait = place - leaf * kBranching % round;
-    return select_ints(below(wait, 0), wait + round, wait);
+      : takers(std::min(samples.count, kBranching)),
+        slot(samples.sample & (kLongestRound - 1)),
+        has_turn(below(slot, kBranching)) {
+    const int whole_rounds = samples.count / kLongestRound;
+    weight = float(samples.count) /
+             (float(whole_rounds) + zero_unless(below(slot, samples.count % kLongestRound), 1.0F));
   }
 };
 
@@ -76,8 +74,8 @@ struct Turns {
 template <class Record, class Sum>
 class TreeSum {
  public:
-  HWY_INLINE TreeSum(const PhotonTree<Record>& tree, const SampleNumbers& samples, Sum& sum)
-      : tree_(tree), turns_(samples), sum_(sum) {}
+  HWY_INLINE TreeSum(const PhotonTree<Record>& tree, const Turns& turns, Sum& sum)
+      : tree_(tree), turns_(turns), sum_(sum) {}
 
   HWY_INLINE void run(Where lanes) {
     struct Waiting {
@@ -99,7 +97,7 @@ class TreeSum {
       const PhotonGroup<PhotonBounds>& group = tree_.levels[level][node];
       const Picked<PhotonBounds, OneSlot> bounds{group, {slot}};
       if (level == 0) {
-        add_leaf(child, bounds, turns_.round > 1 && Record::can_be_shared(group[slot]), entered);
+        add_leaf(child, bounds, turns_.takers > 1 && Record::can_be_shared(group[slot]), entered);
       } else if (const Where met = entered & sum_.enter(bounds); any(met)) {
         --level;
         path[level] = {met, child, children_of(level, child)};
@@ -118,20 +116,18 @@ class TreeSum {
 
   HWY_INLINE void add_leaf(int index, const Picked<PhotonBounds, OneSlot>& bounds, bool is_shared,
                            Where lanes) {
-    const Ints first = is_shared ? turns_.wait_from(index) : 0;
-    if (lanes = lanes & below(first, kBranching); none(lanes)) return;
     if (lanes = lanes & sum_.enter(bounds); none(lanes)) return;
     const PhotonGroup<Record>& leaf = tree_.leaves[index];
     uint32_t slots = slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records); });
-    for (int turn = 0; is_shared && slots != 0 && turn < kBranching; turn += turns_.round) {
-      sum_.add(Picked<Record, OwnSlots>{leaf, {min(first + turn, kBranching - 1)}}, turns_.weight,
-               lanes & below(first + turn, kBranching));
+    for (int turn = 0; is_shared && slots != 0 && turn < kBranching; turn += turns_.takers) {
+      sum_.add(Picked<Record, OwnSlots>{leaf, {min(turns_.slot + turn, kBranching - 1)}}, turns_.weight,
+               lanes & below(turns_.slot + turn, kBranching));
     }
     for (; !is_shared && slots != 0; slots &= slots - 1)
       sum_.add(Picked<Record, OneSlot>{leaf, {std::countr_zero(slots)}}, 1.0F, lanes);
   }
 
   const PhotonTree<Record>& tree_;
-  Turns turns_;
+  const Turns& turns_;
   Sum& sum_;
 };
