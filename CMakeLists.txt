@@ -29,6 +29,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
 # GCC otherwise spends a third of its time collecting garbage that it has room to keep.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=800000>)
 
+# For code that has no hot loop, and so had better compile quickly.
+set(seldom_run $<$<CONFIG:Release>:-O1>)
+
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/unity.cmake)
 set(fieldbake_modules fieldbake_codecs fieldbake_vdb)
@@ -38,6 +41,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(fieldbake ${cli_sources})
 target_compile_definitions(fieldbake PRIVATE FIELDBAKE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fieldbake PRIVATE fieldbake_library CLI11::CLI11)
+target_compile_options(fieldbake PRIVATE ${seldom_run})
 target_precompile_headers(fieldbake REUSE_FROM standard_headers)
 compile_together(fieldbake ${cli_sources})
 add_dependencies(fieldbake ${fieldbake_modules})

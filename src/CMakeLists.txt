@@ -4,6 +4,8 @@
 add_library(fieldbake_common INTERFACE)
 target_include_directories(fieldbake_common INTERFACE .)
 target_link_libraries(fieldbake_common INTERFACE fmt::fmt nlohmann_json::nlohmann_json hwy::headers Threads::Threads)
+# A kernel includes itself by the name that the compiler was given, which ccache makes relative.
+target_compile_options(fieldbake_common INTERFACE -iquote.)
 # fmt 12.2 declares fmt::format in fmt/core.h only on request.
 target_compile_definitions(fieldbake_common INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 
@@ -42,6 +44,7 @@ foreach(folder IN LISTS folders)
   target_sources(fieldbake_library PRIVATE $<TARGET_OBJECTS:src_${folder}>)
   target_link_libraries(fieldbake_library PRIVATE ${${folder}_libraries})
 endforeach()
+target_compile_options(src_pipeline PRIVATE ${seldom_run})
 
 # Linking OpenVDB would add 50 ms to every start, so it and the codecs are modules that are loaded on first use.
 add_library(fieldbake_vdb MODULE formats/volume/vdb_module.cpp)

@@ -20,6 +20,7 @@ BASELINE_FOLDERS = ["/usr/include/hypre", "/usr/include/*-linux-gnu/mpi"]
 # The name that an unindented line declares, as clang-format lays code out.
 DECLARED = re.compile(r"^(?!namespace|using namespace|template|[A-Z_]+\()(?=\w)"
                       r"[^=({;\n]*?(?<!::)\b(\w+)(?: final)?(?: : | =| ?[({;\[])", re.MULTILINE)
+STANDS_ALONE = re.compile(r'^#(define|include "simd/dispatch.h")', re.MULTILINE)
 FINDING = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILINE)
 MISSING_HEADER = re.compile(r"'([^']+)' file not found")
 
@@ -37,11 +38,11 @@ def compiler_flags(tree: Tree) -> list[str]:
 
 
 def pack(tree: Tree, sources: list[str]) -> list[list[str]]:
-    """Puts sources together wherever their names do not clash and they set no macros for their headers."""
+    """Puts sources together wherever their names do not clash, unless they are kernels or set macros."""
     units: list[tuple[list[str], set[str]]] = []
     alone = []
     for source in sources:
-        if source.startswith("scripts/") or re.search(r"^#define", tree.text(source), re.MULTILINE):
+        if source.startswith("scripts/") or STANDS_ALONE.search(tree.text(source)):
             alone.append([source])
             continue
         names = set(DECLARED.findall(tree.text(source)))

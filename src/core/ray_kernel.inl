@@ -79,11 +79,21 @@ class Slots {
   bool is_run_;  ///< a whole vector of neighbours
 };
 
-/// Stores the chosen lanes side by side from `first`, and overwrites the rest of a vector's room.
-template <class T>
-HWY_INLINE void store_packed(Either<T> value, Where lanes, T* first) {
-  hn::StoreU(hn::Compress(value.raw, mask_cast<T>(lanes).raw), TagOf<T>(), first);
-}
+/// Stores the chosen lanes of several vectors side by side.
+class Packer {
+ public:
+  HWY_INLINE explicit Packer(Where lanes)
+      : order_(hn::Compress(Ints::counting(0).raw, mask_cast<int32_t>(lanes).raw)) {}
+
+  /// It overwrites the rest of a vector's room.
+  template <class T>
+  HWY_INLINE void store(Either<T> value, T* first) const {
+    Lanes<T>(hn::TableLookupLanes(value.raw, hn::IndicesFromVec(TagOf<T>(), order_.raw))).store(first);
+  }
+
+ private:
+  Ints order_;
+};
 
 /// The lanes that hold one of `count` rays, in the vector that starts at `first`.
 HWY_INLINE Where within(int first, int count) {

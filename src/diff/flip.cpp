@@ -5,7 +5,6 @@
 #include "core/parallel.h"
 #include "diff/flip_filters.h"
 
-#define FIELDBAKE_KERNEL "diff/flip.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,6 @@
 
 #include "core/parallel.h"
 
-#define FIELDBAKE_KERNEL "diff/samples.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -3,7 +3,6 @@
 #include "core/buffer.h"
 #include "field/types.h"
 
-#define FIELDBAKE_KERNEL "field/accel_at.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -36,6 +36,7 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
     record.band_count = field.bands.size();
     bands_.insert(bands_.end(), field.bands.begin(), field.bands.end());
     records_.push_back(record);
+    finest_ = std::min(finest_, field.black_hole ? float(field.black_hole->mass) : record.ball.radius);
     facts_.push_back({entry.name.text, field.bounds,
                       entry.value.caustics.value_or(entry.value.type->is_caster()), field.black_hole});
     boxes.push_back(field.bounds);
@@ -60,7 +61,7 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
 
 FieldTable FieldSet::table(bool is_forward) const {
   return {records_.data(),           bands_.data(), nodes_.data(), tree_.items.data(), &flat_balls_,
-          uint32_t(records_.size()), is_forward};
+          uint32_t(records_.size()), finest_,       is_forward};
 }
 
 Vec3 FieldSet::accel_at(Vec3 p) const { return empty() ? Vec3{} : fieldbake::accel_at(table(), p); }

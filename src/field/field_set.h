@@ -33,6 +33,7 @@ class FieldSet {
   std::vector<FieldRecord> records_;
   std::vector<FieldFacts> facts_;
   std::vector<Band> bands_;
+  float finest_ = kEndless;
   FlatBalls flat_balls_{};
   Bvh tree_;
   std::vector<FieldNode> nodes_;

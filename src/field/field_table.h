@@ -85,6 +85,7 @@ struct FieldTable {
   const uint32_t* items;
   const FlatBalls* flat_balls;
   uint32_t field_count;
+  float finest;             ///< the least radius of a field, or mass of a black hole
   bool is_forward = false;  ///< whether rays go the way that light does; those from the eye retrace it
 };
 

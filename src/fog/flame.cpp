@@ -4,7 +4,6 @@
 
 #include "core/ray_kernel.h"
 
-#define FIELDBAKE_KERNEL "fog/flame.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

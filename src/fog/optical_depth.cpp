@@ -2,7 +2,6 @@
 #include "core/ray_kernel.h"
 #include "fog/medium.h"
 
-#define FIELDBAKE_KERNEL "fog/optical_depth.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,7 +1,6 @@
 #include "core/ray_kernel.h"
 #include "fog/medium.h"
 
-#define FIELDBAKE_KERNEL "fog/profile.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

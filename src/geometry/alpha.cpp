@@ -4,7 +4,6 @@
 #include "geometry/geometry.h"
 #include "material/materials.h"
 
-#define FIELDBAKE_KERNEL "geometry/alpha.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,6 @@
 
 #include "core/buffer.h"
 
-#define FIELDBAKE_KERNEL "geometry/nearest_triangles.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,6 @@
 #include "core/ray_kernel.h"
 #include "geometry/geometry.h"
 
-#define FIELDBAKE_KERNEL "geometry/texturing.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

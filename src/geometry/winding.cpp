@@ -1,6 +1,5 @@
 #include "geometry/winding.h"
 
-#define FIELDBAKE_KERNEL "geometry/winding.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

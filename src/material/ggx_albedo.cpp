@@ -2,7 +2,6 @@
 
 #include "core/ray_kernel.h"
 
-#define FIELDBAKE_KERNEL "material/ggx_albedo.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -49,7 +49,8 @@ class Arrivals {
   /// The angle between the first direction and the last.
   HWY_INLINE Floats deflection() const {
     const TwoFloat3 before = load(tracer_.rays.direction, first_), after = load(ends_.direction, first_);
-    return 2 * atan2(HWY_NAMESPACE::length(after - before), HWY_NAMESPACE::length(after.high + before.high));
+    const Floats3 difference = after - before, sum = after.high + before.high;
+    return 2 * atan2(sqrt(dot(difference, difference)), sqrt(dot(sum, sum)));
   }
 
   /// Adds the straight legs of their paths, up to `fog_left` along them.

@@ -1,15 +1,10 @@
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/emitted_light.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
-// clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
-#include "render/emitted_light.inl"
-// clang-format on
 
 HWY_INLINE Floats EmittedLight::straight_length(const Rays& rays, Where lanes) const {
   const auto reach = float(world_.settings.max_distance);

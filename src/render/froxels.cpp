@@ -4,15 +4,11 @@
 #include "render/kernel.h"
 #include "simd/maths.h"
 
-#define FIELDBAKE_KERNEL "render/froxels.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
-// clang-format off
 #include "render/kernel.inl"
-#include "render/froxels.inl"
-// clang-format on
 
 namespace {
 

@@ -1,14 +1,10 @@
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/inscatter.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
-// clang-format off
 #include "render/kernel.inl"
-#include "render/inscatter.inl"
-// clang-format on
 
 namespace {
 

@@ -1,5 +1,13 @@
 // The world on lanes, as the kernels of this folder see it.
 
+// Highway's kind of include guard, which opens again for each instruction set.
+#if defined(FIELDBAKE_RENDER_KERNEL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FIELDBAKE_RENDER_KERNEL
+#undef FIELDBAKE_RENDER_KERNEL
+#else
+#define FIELDBAKE_RENDER_KERNEL
+#endif
+
 // Each builds on those before it.
 // clang-format off
 #include "core/ray_kernel.inl"
@@ -22,4 +30,14 @@
 #include "render/sampler.inl"
 #include "render/photons/casters.inl"
 #include "render/shadows.inl"
+#include "render/vertex.inl"
+#include "render/arrivals.inl"
+#include "render/photons/bent_light.inl"
+#include "render/smoke_motion.inl"
+#include "render/froxels.inl"
+#include "render/inscatter.inl"
+#include "render/lamp_light.inl"
+#include "render/emitted_light.inl"
 // clang-format on
+
+#endif

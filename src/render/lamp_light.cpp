@@ -1,15 +1,10 @@
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/lamp_light.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
-// clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
-#include "render/lamp_light.inl"
-// clang-format on
 
 namespace {
 

@@ -26,12 +26,10 @@ class PathRows {
     return paths;
   }
 
-  /// Side by side from `first`, like `store_packed`.
-  HWY_INLINE void pack(const Paths& paths, Where lanes, int first) {
+  HWY_INLINE void pack(const Paths& paths, const Packer& packer, int first) {
     int row = 0;
-    for_each_component(paths, [&](const auto& value) HWY_ATTR {
-      store_packed(bit_cast<float>(value), lanes, &rows_[row++][first]);
-    });
+    for_each_component(paths, [&](const auto& value)
+                                  HWY_ATTR { packer.store(bit_cast<float>(value), &rows_[row++][first]); });
   }
 
  private:

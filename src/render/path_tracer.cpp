@@ -3,22 +3,13 @@
 #include "core/random.h"
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/path_tracer.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
-#include "render/arrivals.inl"
 #include "render/path_state.inl"
-#include "render/photons/bent_light.inl"
-#include "render/smoke_motion.inl"
-#include "render/froxels.inl"
-#include "render/inscatter.inl"
-#include "render/lamp_light.inl"
-#include "render/emitted_light.inl"
 #include "render/path_step.inl"
 // clang-format on
 
@@ -147,21 +138,22 @@ class LanePathTracer final : public PathTracer {
         slots.store(slots.load(samples.inscatter) + step.tally.inscatter, samples.inscatter);
     }
     if (none(step.goes_on)) return;
-    paths_.pack(paths, step.goes_on, going);
-    pack(step.next, step.goes_on, going);
+    const Packer packer(step.goes_on);
+    paths_.pack(paths, packer, going);
+    pack(step.next, packer, going);
     going += count_of(step.goes_on);
   }
 
-  HWY_INLINE void pack(const Rays& rays, Where lanes, int first) {
+  HWY_INLINE void pack(const Rays& rays, const Packer& packer, int first) {
     RayRows& rows = tracer.rays;
     for (int axis = 0; axis < 3; ++axis) {
-      store_packed(rays.origin.high[axis], lanes, &rows.origin.high[axis][first]);
-      store_packed(rays.origin.rest[axis], lanes, &rows.origin.rest[axis][first]);
-      store_packed(rays.direction[axis], lanes, &rows.direction.high[axis][first]);
+      packer.store(rays.origin.high[axis], &rows.origin.high[axis][first]);
+      packer.store(rays.origin.rest[axis], &rows.origin.rest[axis][first]);
+      packer.store(rays.direction[axis], &rows.direction.high[axis][first]);
       store(0.0F, rows.direction.rest[axis], first);
     }
-    store_packed(rays.from.object, lanes, &rows.from_object[first]);
-    store_packed(rays.from.index, lanes, &rows.from_primitive[first]);
+    packer.store(rays.from.object, &rows.from_object[first]);
+    packer.store(rays.from.index, &rows.from_primitive[first]);
   }
 
   const World& world_;

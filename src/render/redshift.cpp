@@ -1,14 +1,12 @@
 // The shift of light from gas in a circular orbit.
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/redshift.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
 #include "field/kerr_metric.inl"
 // clang-format on
 

@@ -1,7 +1,6 @@
 // What varies over a surface besides its colour: its normal, its finish, and the colours of its vertices.
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/surface_maps.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -9,7 +8,6 @@ namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
 #include "geometry/surface_textures.inl"
-#include "render/vertex.inl"
 // clang-format on
 
 namespace {

@@ -1,7 +1,7 @@
 // Compiles a source file once for each instruction set, and picks among the copies at run time.
 //
 //   #include "folder/file.h"                 // ordinary headers first
-//   #define FIELDBAKE_KERNEL "folder/file.cpp"
+//
 //   #include "simd/dispatch.h"
 //
 //   HWY_BEFORE_NAMESPACE();
@@ -14,7 +14,7 @@
 //   namespace fieldbake { void run(...) { FIELDBAKE_DISPATCH(kernel)(...); } }
 //   #endif
 //
-// This header has no include guard: it is read again for each instruction set.
+// The whole translation unit, with this header, is read again for each instruction set.
 
 #ifndef FIELDBAKE_DISPATCH
 #include <hwy/base.h>
@@ -30,7 +30,7 @@
 
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_NEON | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
-#define HWY_TARGET_INCLUDE FIELDBAKE_KERNEL
+#define HWY_TARGET_INCLUDE __BASE_FILE__
 
 #define FIELDBAKE_DISPATCH(kernel)                                                   \
   (std::array<decltype(HWY_CHOOSE_FALLBACK(kernel)), 5>{                             \
@@ -39,6 +39,15 @@
 #endif
 
 #include <hwy/foreach_target.h>
+
+// Highway's kind of include guard, which opens again for each instruction set.
+#if defined(FIELDBAKE_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef FIELDBAKE_LANES
+#undef FIELDBAKE_LANES
+#else
+#define FIELDBAKE_LANES
+#endif
+
 #if HWY_IS_ASAN
 #undef HWY_INLINE
 #define HWY_INLINE inline __attribute__((always_inline))
@@ -58,3 +67,4 @@ inline constexpr int kLaneLimit = kMostLanes;
 #include "simd/series.inl"
 }  // namespace fieldbake::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif

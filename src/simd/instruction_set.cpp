@@ -1,6 +1,5 @@
 #include "simd/instruction_set.h"
 
-#define FIELDBAKE_KERNEL "simd/instruction_set.cpp"
 #include "simd/dispatch.h"
 
 #if HWY_ONCE

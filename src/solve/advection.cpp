@@ -2,7 +2,6 @@
 
 #include "core/parallel.h"
 
-#define FIELDBAKE_KERNEL "solve/advection.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

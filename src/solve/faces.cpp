@@ -5,7 +5,6 @@
 #include "core/parallel.h"
 #include "solve/kernels.h"
 
-#define FIELDBAKE_KERNEL "solve/faces.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -5,7 +5,6 @@
 #include "core/parallel.h"
 #include "solve/aggregation.h"
 
-#define FIELDBAKE_KERNEL "solve/laplacian.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

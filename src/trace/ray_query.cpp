@@ -2,7 +2,6 @@
 
 #include "core/ray_kernel.h"
 
-#define FIELDBAKE_KERNEL "trace/ray_query.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -80,7 +80,7 @@ class Stepper {
     // A ray that starts in a field has no step of approach to leave out.
     flights.steps =
         select(bent, max(flights.steps, 0.0F), flights.steps) + zero_unless(flights.are_flying(), 1);
-    if (any(curve_.lanes)) move(flights, left, bent);
+    if (any(curve_.lanes)) move(flights, left);
     return curve_;
   }
 
@@ -180,7 +180,7 @@ class Stepper {
     return cut;
   }
 
-  HWY_INLINE void move(Flights& flights, Floats left, Where bent) {
+  HWY_INLINE void move(Flights& flights, Floats left) {
     const Arc& arc = curve_.arc;
     const Where lanes = curve_.lanes;
     const Floats size = curve_.size();
@@ -189,11 +189,11 @@ class Stepper {
       drift = select(is_cut, arc.drift(curve_.share), drift);
       turn = select(is_cut, arc.turn(curve_.share), turn);
     }
-    // A bent step errs by more than its rounding. A straight one may have to find a small field far off.
+    // The rounding of a long step could move the ray by a good part of a small field that lies ahead.
     flights.position = select(lanes, curve_.start + (flights.direction.high * size + drift), curve_.start);
-    if (any(lanes & !bent))
+    if (const Where is_long = lanes & (size * (1.0F / 16) > table_.finest); any(is_long))
       flights.position =
-          select(lanes & !bent, moved(curve_.start, flights.direction, size, drift), flights.position);
+          select(is_long, moved(curve_.start, flights.direction, size, drift), flights.position);
     flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
     flights.length =
         select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);

@@ -2,7 +2,6 @@
 
 #include "field/types.h"
 
-#define FIELDBAKE_KERNEL "trace/tracer.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -214,7 +213,7 @@ class WaveTracer {
   }
 
   HWY_INLINE void enqueue(Ints slots, Where lanes) {
-    store_packed(slots, lanes, &queue_[waiting_]);
+    Packer(lanes).store(slots, &queue_[waiting_]);
     waiting_ += count_of(lanes);
   }
 

@@ -3,7 +3,6 @@
 #include <cstring>
 #include <span>
 
-#define FIELDBAKE_KERNEL "bake/advect/upwind.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,6 @@
 
 #include "simd/maths.h"
 
-#define FIELDBAKE_KERNEL "bake/blur/gaussian.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

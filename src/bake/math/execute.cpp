@@ -3,7 +3,6 @@
 
 #include "bake/math/program.h"
 
-#define FIELDBAKE_KERNEL "bake/math/execute.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,6 @@
 
 #include "bake/noise/block.h"
 
-#define FIELDBAKE_KERNEL "bake/noise/sheet.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,6 @@
 
 #include "bake/noise/sheet.h"
 
-#define FIELDBAKE_KERNEL "bake/noise/warp.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -10,7 +10,6 @@
 #include "core/parallel.h"
 #include "formats/half.h"
 
-#define FIELDBAKE_KERNEL "formats/image/exr_unzip.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,11 +1,13 @@
 #include "formats/image/png_reader.h"
 
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <spng.h>
 
 #include <memory>
 
 #include "core/error.h"
+#include "formats/cursor.h"
 #include "formats/image/exif.h"
 #include "formats/image/stb_decoder.h"
 #include "formats/limits.h"
@@ -106,12 +108,23 @@ Png decode_standard_png(std::string_view bytes, const MemoryLimit& memory, Exif 
   return {std::move(image), texts_in(file)};
 }
 
+/// Damage can look like a breach of the standard, and stb verifies nothing.
+void require_checksums(std::string_view bytes) {
+  Cursor chunks{bytes.substr(8), "the PNG file is cut short"};
+  for (std::string_view chunk; !chunk.starts_with("IEND");) {
+    chunk = chunks.take(size_t{4} + big_endian_at(chunks.take(4), 0, 4));
+    if (big_endian_at(chunks.take(4), 0, 4) != libdeflate_crc32(0, chunk.data(), chunk.size()))
+      require(SPNG_ECHUNK_CRC);
+  }
+}
+
 }  // namespace
 
 Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
   try {
     return decode_standard_png(bytes, memory, exif);
   } catch (const BreaksStandard&) {
+    require_checksums(bytes);
     return {decode_with_stb(bytes, memory)};  // scenes that name such files must keep working
   }
 }

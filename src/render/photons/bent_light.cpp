@@ -1,14 +1,11 @@
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/photons/bent_light.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
-#include "render/photons/bent_light.inl"
 #include "render/photons/tree_sum.inl"
 // clang-format on
 
@@ -26,6 +23,7 @@ class FootprintSum {
   HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats least, Where lanes)
       : vertex_(vertex),
         point_(point),
+        points_(point),
         low_(-most_among(lanes, -point)),
         high_(most_among(lanes, point)),
         sure_(sure),
@@ -46,9 +44,15 @@ class FootprintSum {
   }
 
   template <class Slots>
-  HWY_INLINE Where may_add(const Slots& slots) const {
-    const Floats3 centre = slots.vector(offsetof(Footprint, centre)), low = low_ - centre,
-                  high = high_ - centre;
+  HWY_INLINE Where may_add(const Slots& slots, Where lanes) const {
+    const Floats3 centre = slots.vector(offsetof(Footprint, centre));
+    // Lanes that come alone have parted from the bundle, which then tells little about them.
+    if (count_of(lanes) == 1) {
+      const auto [height, is_near] =
+          kernel_at(slots, Floats3::splat(points_[std::countr_zero(to_bits(lanes))]));
+      return (height > 0) & is_near;
+    }
+    const Floats3 low = low_ - centre, high = high_ - centre;
     const auto gap = [&](size_t member) HWY_ATTR {
       const Floats3 a = low * slots.vector(member), b = high * slots.vector(member);
       const auto sum = [](const Floats3& v) HWY_ATTR { return v.x + v.y + v.z; };
@@ -60,12 +64,8 @@ class FootprintSum {
 
   template <class Slot>
   HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
-    const Floats3 offset = point_ - slot.vector(offsetof(Footprint, centre));
-    const auto along = [&](size_t member) HWY_ATTR { return square(dot(offset, slot.vector(member))); };
-    const Floats height =
-        1 - along(offsetof(Footprint, inverse_major)) - along(offsetof(Footprint, inverse_minor));
-    if (lanes = lanes & (height > 0); none(lanes)) return;
-    lanes = lanes & (along(offsetof(Footprint, inverse_depth)) < 1);
+    const auto [height, is_near] = kernel_at(slot, point_);
+    if (lanes = lanes & (height > 0) & is_near; none(lanes)) return;
     const Floats3 toward = slot.vector(offsetof(Footprint, toward));
     const Colors reflected = zero_unless(
         lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
@@ -86,8 +86,18 @@ class FootprintSum {
   Colors light = Colors::zero();
 
  private:
+  /// 1 - r^2 in the footprint's cross-section, and whether the point lies between its ends.
+  template <class Slots>
+  static HWY_INLINE std::pair<Floats, Where> kernel_at(const Slots& slots, const Floats3& point) {
+    const Floats3 offset = point - slots.vector(offsetof(Footprint, centre));
+    const auto along = [&](size_t member) HWY_ATTR { return square(dot(offset, slots.vector(member))); };
+    return {1 - along(offsetof(Footprint, inverse_major)) - along(offsetof(Footprint, inverse_minor)),
+            along(offsetof(Footprint, inverse_depth)) < 1};
+  }
+
   const Vertex& vertex_;
   Floats3 point_;
+  Spilled3 points_;
   Floats3 low_, high_;  ///< a box round all lanes' points
   float sure_;
   Floats least_, least_of_all_, brightness_ = 1.0F;
@@ -170,7 +180,7 @@ class TubeSum {
     return own_.meets(capsule);
   }
   template <class Slots>
-  HWY_INLINE Where may_add(const Slots& slots) const {
+  HWY_INLINE Where may_add(const Slots& slots, Where) const {
     return all_.meets(slots);
   }
 

@@ -17,7 +17,7 @@ class Likeness {
         frame_{normalize(axes_[0]), normalize(axes_[1]), widen(model.toward)},
         normal_(normalize(widen(model.inverse_depth))) {}
 
-  double in_way(int way, const OwnFootprint& other) const {
+  [[gnu::always_inline]] double in_way(int way, const OwnFootprint& other) const {
     constexpr double kPlace = 0.3, kDepth = 0.15, kShape = 0.9, kAngle = 0.2, kTilt = 0.02, kHue = 0.2;
     const auto offset = [&](const Float3& inverse) {
       return dot(widen(other.centre) - widen(model_.centre), widen(inverse));
@@ -99,8 +99,7 @@ class Merger {
     if (cut.width <= most && set.size() >= 2 * kLookedAt) cut = widest_cut(set, likeness, 1);
     if (cut.width <= most) {
       is_kept_[set.front()] = 1;
-      if (set.size() > 1) static_cast<Footprint&>(footprints_[set.front()]) = sum_of(set);
-      return;
+      return replace(set);
     }
     const auto is_below = [&](uint32_t i) { return likeness.in_way(cut.way, footprints_[i]) < cut.at; };
     const size_t lower = std::clamp<size_t>(
@@ -110,6 +109,20 @@ class Merger {
     };
     if (set.size() > kForOneThread) return parallel_for(2, 1, merge_half);
     for (const size_t half : {0, 1}) merge_half(half, 0);
+  }
+
+  /// By one, in the place of the first.
+  void replace(std::span<const uint32_t> set) {
+    // More than this many would have to overlap to be as bright as their lattice says, so they share well.
+    constexpr double kCrowd = 20;
+    const auto area_of = [](const Footprint& one) {
+      return 1 / (length(widen(one.inverse_major)) * length(widen(one.inverse_minor)));
+    };
+    Footprint sum = set.size() > 1 ? sum_of(set) : footprints_[set.front()];
+    double light = 0;
+    for (const uint32_t i : set) light += footprints_[i].peak * area_of(footprints_[i]);
+    sum.brightness = float(std::clamp<double>(kCrowd * light / area_of(sum), 1e-9F, sum.brightness));
+    static_cast<Footprint&>(footprints_[set.front()]) = sum;
   }
 
   Footprint sum_of(std::span<const uint32_t> set) const {

@@ -10,6 +10,7 @@ namespace fieldbake {
 struct OwnFootprint : Footprint {
   float band;       ///< as in Photons
   float band_step;  ///< how far off the next band lands, in half-axes
+  float peak;       ///< the irradiance in its middle over the light's own
 };
 
 /// Each merged footprint has the flux, the centroid and the second moments of those that it stands for. The

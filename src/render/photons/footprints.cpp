@@ -60,9 +60,10 @@ PhotonBounds Footprint::join(const PhotonBounds& a, const PhotonBounds& b) {
 
 Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                 FunctionRef<double(double)> least_size) {
+  const Lattice& lattice = landings.lattice();
   const auto footprint_of = [&](const Waypoint& landing) {
     const Spread spread = landings.spread_at(landing, widen(landing.direction));
-    const Patch patch{widen(landing.position) + (landings.lattice().centre - eye),
+    const Patch patch{widen(landing.position) + (lattice.centre - eye),
                       widen(landing.direction),
                       widen(landing.normal),
                       widen(landing.power),
@@ -71,7 +72,9 @@ Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
     const auto [first, second] = patch.axes();
     const Ellipse section = Ellipse::of(spread, first, second, least_size(length(patch.centre)));
     return OwnFootprint{Footprint::of(patch, section), float(landing.band),
-                        float(length(spread[2]) / section.major)};
+                        float(length(spread[2]) / section.major),
+                        float(landing.share * 4 / kPi * square(lattice.step() / lattice.sides) /
+                              (section.major * section.minor))};
   };
   return merge_footprints(
       gather_records<OwnFootprint>(landings,
@@ -79,7 +82,7 @@ Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                      std::ranges::transform(block, footprints, footprint_of);
                                      return block.size();
                                    }),
-      landings.lattice().sides > 1);
+      lattice.sides > 1);
 }
 
 }  // namespace fieldbake

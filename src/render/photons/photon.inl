@@ -36,8 +36,9 @@ class PhotonStack {
     if (size_t(size_) + Floats::kCount > rows_.front().size()) {
       for (Buffer<float>& row : rows_) row.resize(2 * size_t(size_) + kWave, 0.0F);
     }
+    const Packer packer(lanes);
     for (size_t i = 0; i < rows_.size(); ++i)
-      store_packed(Floats::load(reinterpret_cast<const float*>(&photons) + i * Floats::kCount), lanes,
+      packer.store(Floats::load(reinterpret_cast<const float*>(&photons) + i * Floats::kCount),
                    &rows_[i][size_]);
     size_ += count_of(lanes);
   }

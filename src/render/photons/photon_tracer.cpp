@@ -2,15 +2,12 @@
 
 #include "render/kernel.h"
 
-#define FIELDBAKE_KERNEL "render/photons/photon_tracer.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 // clang-format off
 #include "render/kernel.inl"
-#include "render/vertex.inl"
-#include "render/arrivals.inl"
 #include "render/photons/photon.inl"
 #include "render/photons/emission.inl"
 // clang-format on

@@ -37,8 +37,10 @@ struct PhotonGroup {
 /// A box's corners, or a capsule's ends and their radii.
 using PhotonBounds = std::array<Quad, 2>;
 
-/// An order in which each run of a power of two lies close together, by both of its vectors.
-std::vector<uint32_t> order_by_place(std::span<const PhotonBounds> bounds);
+/// An order in which each run of a power of two lies close together, by both of its vectors. Those that
+/// `can_be_shared` come last, so that they hardly mix with the others.
+std::vector<uint32_t> order_by_place(std::span<const PhotonBounds> bounds,
+                                     bool (*can_be_shared)(const PhotonBounds&));
 
 /// A `Record` has a `power`, `bounds`, and a static `join` and `can_be_shared`.
 template <class Record>
@@ -52,7 +54,7 @@ struct PhotonTree {
   explicit PhotonTree(std::span<const Record> records) : leaves(groups_for(records.size())) {
     Buffer<PhotonBounds> bounds(records.size());
     std::ranges::transform(records, bounds.begin(), &Record::bounds);
-    const std::vector<uint32_t> order = order_by_place(bounds);
+    const std::vector<uint32_t> order = order_by_place(bounds, Record::can_be_shared);
     Buffer<PhotonBounds> joined(leaves.size());
     parallel_for(leaves.size(), 256, [&](size_t begin, size_t end) {
       for (size_t leaf = begin; leaf < end; ++leaf) {

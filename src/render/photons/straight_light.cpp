@@ -2,7 +2,6 @@
 #include "render/kernel.h"
 #include "render/photons/detector.h"
 
-#define FIELDBAKE_KERNEL "render/photons/straight_light.cpp"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

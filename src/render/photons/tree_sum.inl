@@ -28,7 +28,6 @@ struct SlotsFrom {
 
 struct OwnSlots {
   Ints slot;
-
   HWY_INLINE Floats operator()(const float* row) const {
     if constexpr (Floats::kCount < 8) return gather(row, slot);
     const auto lane = hn::IndicesFromVec(Floats::Tag(), (slot & (Floats::kCount - 1)).raw);
@@ -57,6 +56,7 @@ struct Turns {
   Ints slot;
   Where has_turn;
   Floats weight;
+  int run = -1;  ///< the first lane's slot, if the others' follow it
 
   HWY_INLINE explicit Turns(const SampleNumbers& samples)
       : takers(std::min(samples.count, kBranching)),
@@ -65,6 +65,10 @@ struct Turns {
     const int whole_rounds = samples.count / kLongestRound;
     weight = float(samples.count) /
              (float(whole_rounds) + zero_unless(below(slot, samples.count % kLongestRound), 1.0F));
+    const int first = Spilled<int32_t>(slot)[0];
+    if (takers == kBranching && first + Floats::kCount <= kBranching &&
+        none(!same(slot, Ints::counting(first))))
+      run = first;
   }
 };
 
@@ -118,7 +122,10 @@ class TreeSum {
                            Where lanes) {
     if (lanes = lanes & sum_.enter(bounds); none(lanes)) return;
     const PhotonGroup<Record>& leaf = tree_.leaves[index];
-    uint32_t slots = slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records); });
+    if (is_shared && turns_.run >= 0)
+      return sum_.add(Picked<Record, SlotsFrom>{leaf, {turns_.run}}, turns_.weight, lanes);
+    uint32_t slots =
+        slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records, lanes); });
     for (int turn = 0; is_shared && slots != 0 && turn < kBranching; turn += turns_.takers) {
       sum_.add(Picked<Record, OwnSlots>{leaf, {min(turns_.slot + turn, kBranching - 1)}}, turns_.weight,
                lanes & below(turns_.slot + turn, kBranching));
