@@ -46,6 +46,23 @@ foreach(folder IN LISTS folders)
 endforeach()
 target_compile_options(src_pipeline PRIVATE ${seldom_run})
 
+# A struct of lanes is far larger than GCC expects. It would keep one in memory, copy it with slow string
+# instructions, and inline nothing that holds one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  set(for_rays --param=sra-max-scalarization-size-Ospeed=4096 --param=dse-max-object-size=8192
+               --param=large-stack-frame=100000 --param=large-function-growth=400
+               --param=max-inline-insns-single=300 --param=early-inlining-insns=40)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(by_vectors vector_loop:8192:noalign,libcall:-1:noalign)
+    # For all folders, since they share the precompiled headers.
+    target_compile_options(fieldbake_common INTERFACE -mmove-max=512 -mstore-max=512
+                           -mmemcpy-strategy=${by_vectors} -mmemset-strategy=${by_vectors})
+  endif()
+  foreach(folder fog geometry render trace)
+    target_compile_options(src_${folder} PRIVATE ${for_rays})
+  endforeach()
+endif()
+
 # Linking OpenVDB would add 50 ms to every start, so it and the codecs are modules that are loaded on first use.
 add_library(fieldbake_vdb MODULE formats/volume/vdb_module.cpp)
 target_link_libraries(fieldbake_vdb PRIVATE OpenVDB::openvdb Boost::boost_headers Imath::Imath TBB::tbb)

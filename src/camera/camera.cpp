@@ -56,9 +56,9 @@ Camera::Camera(const CameraSettings& settings, const RenderSettings& render) {
 }
 
 Ray Camera::ray(PixelPoint pixel, Vec3 lens) const {
-  const auto [origin, direction] = one_lane::project_ray(record_, pixel.x, pixel.y, lens.x, lens.y);
+  const auto [offset, direction] = one_lane::project_ray<double>(record_, pixel.x, pixel.y, lens.x, lens.y);
   const auto plain = [](const one_lane::Doubles3& v) { return Vec3{v.x.raw.raw, v.y.raw.raw, v.z.raw.raw}; };
-  return {plain(origin), plain(direction)};
+  return {record_.position + plain(offset), plain(direction)};
 }
 
 PixelPoint Camera::project(Vec3 point) const { return project_offset(point - record_.position); }

@@ -12,7 +12,10 @@ namespace fieldbake {
 inline constexpr int kWave = 256;
 
 template <class T>
-struct alignas(64) Row : std::array<T, kWave> {};
+struct alignas(64) Row : std::array<T, kWave> {
+  /// Rows that lay a power of two apart would all compete for the same few sets of the CPU's cache.
+  std::array<char, 64> stagger;
+};
 
 struct Row3 : std::array<Row<float>, 3> {
   Vec3 at(int i) const { return {(*this)[0][i], (*this)[1][i], (*this)[2][i]}; }

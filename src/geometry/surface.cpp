@@ -18,10 +18,11 @@ namespace {
 /// About ten float roundings: more than finding a hit and testing the next ray can add up to.
 constexpr float kRounding = 6e-7F;
 
+/// Of any length.
 HWY_INLINE Floats3 normal_to_world(const ObjectRecord& object, const Floats3& normal) {
   const Float3x3& m = object.unit_from_world;
-  return unit(Floats3::splat(m[0]) * normal.x + Floats3::splat(m[1]) * normal.y +
-              Floats3::splat(m[2]) * normal.z);
+  if (object.is_diagonal) return to_unit(object, normal);
+  return Floats3::splat(m[0]) * normal.x + Floats3::splat(m[1]) * normal.y + Floats3::splat(m[2]) * normal.z;
 }
 
 /// How far along the normal rounding may take a point whose coordinates are `magnitudes` large.
@@ -29,16 +30,36 @@ HWY_INLINE Floats rounding_along(const Floats3& normal, const Floats3& magnitude
   return kRounding * (is_aligned ? dot(abs(normal), magnitudes) : magnitudes.x + magnitudes.y + magnitudes.z);
 }
 
-HWY_INLINE SurfacePoints on_shape(const ObjectRecord& object, const Hits& hits, const TwoFloat3& point,
-                                  const Floats3& travelled) {
-  const Floats3 arm = point - splat(object.centre);
-  const Floats3 normal =
-      normal_to_world(object, shape_normal(object.kind, to_unit(object, arm), hits.primitive.index));
-  const Floats3 magnitudes = abs(travelled) + abs(arm) * (object.is_vast ? 1e-7F : 1.0F);
-  return {
-      normal, normal, Floats3::zero(), Floats3::zero(), rounding_along(normal, magnitudes, object.is_aligned),
-      0};
-}
+/// All plain shapes together, since a unit normal takes longer to find than all the rest.
+class ShapePoints {
+ public:
+  HWY_INLINE ShapePoints() : outward_{0.0F, 1.0F, 0.0F}, arms_(Floats3::zero()), is_aligned_(nowhere()) {}
+
+  HWY_INLINE void add(const ObjectRecord& object, const Hits& hits, const TwoFloat3& point, Where lanes) {
+    const Floats3 arm = point - splat(object.centre);
+    outward_ = select(
+        lanes, normal_to_world(object, shape_normal(object.kind, to_unit(object, arm), hits.primitive.index)),
+        outward_);
+    arms_ = select(lanes, abs(arm) * (object.is_vast ? 1e-7F : 1.0F), arms_);
+    if (object.is_aligned) is_aligned_ = is_aligned_ | lanes;
+  }
+
+  /// Lanes without a shape face up.
+  HWY_INLINE SurfacePoints points(const Floats3& travelled) const {
+    const Floats3 normal = unit(outward_), magnitudes = abs(travelled) + arms_;
+    return {normal,
+            normal,
+            Floats3::zero(),
+            Floats3::zero(),
+            select(is_aligned_, rounding_along(normal, magnitudes, true),
+                   rounding_along(normal, magnitudes, false)),
+            0};
+  }
+
+ private:
+  Floats3 outward_, arms_;
+  Where is_aligned_;
+};
 
 /// Hanika, "Hacking the Shadow Terminator" (2021): how far the corners' tangent planes lie above the point.
 HWY_INLINE Floats3 bulge_of(const CornerValues& corners, const CornerValues& normals, const Floats3& p,
@@ -54,7 +75,7 @@ HWY_INLINE SurfacePoints on_mesh(const ObjectRecord& object, const Hits& hits, c
   const CornerValues corners = corners_of(*object.mesh, hits, lanes);
   const Floats3 p = blend(corners, hits), arm = object.world_from_unit * p;
   const Floats3 area = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  const Floats3 face = normal_to_world(object, object.mesh->is_inside_out() ? -area : area);
+  const Floats3 face = unit(normal_to_world(object, object.mesh->is_inside_out() ? -area : area));
   const Floats3 normal = select(largest(abs(face)) > 0, face, {0.0F, 1.0F, 0.0F});
 
   // A triangle's test rounds by a share of its size, unless it lies square to an axis.
@@ -69,7 +90,7 @@ HWY_INLINE SurfacePoints on_mesh(const ObjectRecord& object, const Hits& hits, c
 
   const CornerValues normals =
       gather_corners(model.normals, model.normal_numbering(), hits.primitive.index, lanes);
-  const Floats3 smooth = normal_to_world(object, blend(normals, hits));
+  const Floats3 smooth = unit(normal_to_world(object, blend(normals, hits)));
   const Floats agreement = dot(smooth, normal);
   surface.shading_normal = select(abs(agreement) > 0, smooth, normal);
   // Where a file's normals and its winding disagree, the normals tell which side is out.
@@ -82,19 +103,22 @@ HWY_INLINE SurfacePoints on_mesh(const ObjectRecord& object, const Hits& hits, c
 
 void describe_surface(const GeometryTable& geometry, const Hits& hits, const TwoFloat3& point,
                       const Floats3& travelled, const Where& lanes, SurfacePoints& surface) {
-  const Floats3 up{0.0F, 1.0F, 0.0F};
-  surface = {up, up, Floats3::zero(), Floats3::zero(), 0.0F, 0};
+  ShapePoints shapes;
+  Where on_meshes = nowhere();
   for_each_distinct(hits.primitive.object, lanes, [&](int32_t index, Where own) HWY_ATTR {
-    const ObjectRecord& object = geometry.objects[index];
-    const SurfacePoints some =
-        object.mesh ? on_mesh(object, hits, point, own) : on_shape(object, hits, point, travelled);
-    surface.normal = select(own, some.normal, surface.normal);
-    surface.shading_normal = select(own, some.shading_normal, surface.shading_normal);
-    surface.gap = select(own, some.gap, surface.gap);
-    if (!object.mesh) return;
-    surface.snap = select(own, some.snap, surface.snap);
-    surface.bulge = select(own, some.bulge, surface.bulge);
-    surface.material = select_ints(own, some.material, surface.material);
+    if (geometry.objects[index].mesh) {
+      on_meshes = on_meshes | own;
+    } else {
+      shapes.add(geometry.objects[index], hits, point, own);
+    }
+  });
+  surface = shapes.points(zero_unless(lanes, travelled));
+  for_each_distinct(hits.primitive.object, on_meshes, [&](int32_t index, Where own) HWY_ATTR {
+    const SurfacePoints some = on_mesh(geometry.objects[index], hits, point, own);
+    surface = {
+        select(own, some.normal, surface.normal), select(own, some.shading_normal, surface.shading_normal),
+        select(own, some.snap, surface.snap),     select(own, some.bulge, surface.bulge),
+        select(own, some.gap, surface.gap),       select_ints(own, some.material, surface.material)};
   });
   // Two floats run out of digits too.
   surface.gap += 1e-13F * dot(abs(surface.normal), abs(point.high)) + 1e-30F;

@@ -90,16 +90,29 @@ class TreeWalk {
     return bits;
   }
 
+  /// Takes the other slots out of an order, with no branch to mispredict.
+  static HWY_INLINE void keep_only(uint32_t slots, uint32_t& order, int& count) {
+    slots &= (1U << count) - 1;
+    uint32_t kept = 0;
+#pragma GCC unroll 8
+    for (int i = kTreeWidth - 1; i >= 0; --i) {
+      const uint32_t slot = order >> 4 * i & 15;
+      kept = i < count && (slots >> slot & 1) != 0 ? kept << 4 | slot : kept;
+    }
+    order = kept;
+    count = std::popcount(slots);
+  }
+
   HWY_NOINLINE void together(int32_t index, const Where& lanes) {
     const uint32_t bits = to_bits(lanes);
     if (is_deep_ && std::popcount(bits) < (is_bounded_ ? kFewestTogether : 2 * kFewestTogether))
       return for_each_lane(lanes, [&](int lane) HWY_ATTR { alone(index, lane); });
     const WideNode& node = tree_.nodes[index];
-    const uint32_t may_meet = is_bounded_ ? candidates(node) : ~0U;
     uint32_t order = node.order[octant_of(std::countr_zero(bits))];
-    for (int i = 0; i < node.count; ++i, order >>= 4) {
+    int count = node.count;
+    if (is_bounded_) keep_only(candidates(node), order, count);
+    for (; count > 0; --count, order >>= 4) {
       const uint32_t slot = order & 15;
-      if ((may_meet >> slot & 1) == 0) continue;
       Floats entry;
       const Where meeting = lanes & rays_.meet({node.low[0][slot], node.low[1][slot], node.low[2][slot]},
                                                {node.high[0][slot], node.high[1][slot], node.high[2][slot]},

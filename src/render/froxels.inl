@@ -23,10 +23,10 @@ HWY_INLINE FroxelReading read_froxels(const FroxelGrid& grid, const Sample2& pix
   const auto cell_before = [&](Ints boundary) HWY_ATTR {
     return (row * grid.slices + max(boundary - 1, 0)) * (FroxelGrid::kPlanes * grid.stride) + column;
   };
-  const Floats served = zero_unless(lanes, gather(grid.served.data(), row * grid.stride + column));
+  const Floats served = zero_unless(lanes, gather_alike(grid.served.data(), row * grid.stride + column));
   const Ints within = to_ints(clamp(log(1 + reach * (1 / grid.near)) * (1 / grid.growth), 0.0F, served));
   const Floats agreed =
-      gather(&grid.cells[grid.index_of(0, 0, FroxelGrid::kAgreedPlane)], cell_before(within));
+      gather_alike(&grid.cells[grid.index_of(0, 0, FroxelGrid::kAgreedPlane)], cell_before(within));
   const Ints boundary = to_ints(zero_unless(below(0, within), agreed));
   const Where is_served = below(0, boundary);
   if (none(is_served)) return {0.0F, Colors::zero()};
@@ -38,5 +38,5 @@ HWY_INLINE FroxelReading read_froxels(const FroxelGrid& grid, const Sample2& pix
     const Floats across = x - to_floats(column);
     return zero_unless(is_served, mix(mix(a, b, across), mix(c, d, across), y - to_floats(row)));
   };
-  return {min(gather(grid.boundaries.data(), boundary), reach), {share(0), share(1), share(2)}};
+  return {min(gather_alike(grid.boundaries.data(), boundary), reach), {share(0), share(1), share(2)}};
 }

@@ -197,6 +197,8 @@ void Inscatter::gather(Effort effort, const Sampler& sampler, const Floats& serv
   steps_ = effort.share_of(world_.fog.method == FogMethod::kMarch ? kReferenceSunSteps
                            : effort.samples == 1                  ? kFixedSunSteps
                                                                   : kSunSteps);
+  // In plain haze a second step is cheap beside the bounce that it lights, and takes out much of its noise.
+  if (effort.is_blurred && world_.medium.volumes.empty() && world_.fog.bounces == 0) steps_ = 2;
   shift_ = sampler.lattice(Use::kMarch).u;
   shadow_shift_ = world_.medium.volumes.empty() ? 0.5F : sampler.lattice(Use::kVolumeShadow).v;
   if (!world_.lights.suns.empty()) light += sunlight(served, lanes);

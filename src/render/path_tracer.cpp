@@ -27,15 +27,18 @@ class LanePathTracer final : public PathTracer {
       const Bits pixel_seed = needs_seeds ? hash(hash(bit_cast<uint32_t>(row) + uint32_t(seed)) +
                                                  (bit_cast<uint32_t>(column) ^ uint32_t(seed >> 32)))
                                           : 0U;
+      const CameraRecord& camera = world_.camera.record();
       Sample2 within{};
-      Floats3 lens = Floats3::zero();
-      if (!centred) {
-        const Sampler sampler(pixel_seed, load(samples.sample, first), world_.settings.samples, 0);
-        within = sampler.square(Use::kPixel);
-        if (world_.camera.record().aperture > 0) lens = sample_disk(sampler.square(Use::kLens));
-      }
       CameraRays rays;
-      make_camera_rays(world_.camera.record(), to_floats(column), to_floats(row), within, lens, rays);
+      if (centred) {
+        make_camera_rays(camera, to_floats(column), to_floats(row), within, Floats3::zero(), rays);
+      } else {
+        const Sampler sampler(pixel_seed, load(samples.sample, first), world_.settings.samples, 0);
+        within = sampler.in_pixel();
+        make_jittered_rays(camera, to_floats(column), to_floats(row), within,
+                           camera.aperture > 0 ? sample_disk(sampler.square(Use::kLens)) : Floats3::zero(),
+                           rays);
+      }
       store(rays.origin, tracer.rays.origin, first);
       store(rays.direction, tracer.rays.direction, first);
       store(-1, tracer.rays.from_object, first);

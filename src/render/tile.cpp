@@ -129,11 +129,12 @@ class TileRenderer {
   void accumulate(size_t first, int count) {
     paths_->gather(count);
     const int samples = world_.settings.samples;
+    const double share = 1.0 / samples;
     for_each_run(first, count, samples, [&](Pixel pixel, int sample, int slot, int run) {
       float* out = values_of(pixel);
       for (Mean& mean : filtered_) {
         mean.sum = std::accumulate(&(*mean.row)[slot], &(*mean.row)[slot] + run, sample == 0 ? 0 : mean.sum);
-        out = put(out, mean.sum / samples);
+        out = put(out, mean.sum * share);
       }
     });
   }

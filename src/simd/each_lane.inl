@@ -84,6 +84,12 @@ HWY_INLINE std::array<Floats, kCount> gather_run(const float* first, Ints index,
   return run;
 }
 
+/// For indices that are often all the same, as among the samples of a pixel.
+HWY_INLINE Floats gather_alike(const float* table, Ints index) {
+  const int32_t first = hn::GetLane(index.raw);
+  return none(!same(index, first)) ? table[first] : gather(table, index);
+}
+
 /// A vector and a number: the unit in which records are read by lanes.
 struct QuadLanes {
   Floats3 vector;

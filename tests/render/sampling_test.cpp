@@ -155,14 +155,25 @@ TEST_CASE("a pixel's lighting steps are evenly spaced, however many samples it h
   for (uint32_t i = 1; i < count; ++i) CHECK(places[i] - places[i - 1] == Approx(1.0 / count));
 }
 
-TEST_CASE("sixteen samples of a pixel fall one in each cell of any grid of sixteen") {
-  const int columns = GENERATE(1, 2, 4, 8, 16), rows = 16 / columns;
-  std::set<int> cells;
-  for (uint32_t i = 0; i < 16; ++i) {
-    const Sample2 p = Sampler(123U, i, 16, 2).square(Use::kBounce);
-    cells.insert(int(plain(p.v) * rows) * columns + int(plain(p.u) * columns));
+TEST_CASE("a pixel's samples fill each dimension evenly, and no two dimensions go together") {
+  const uint32_t count = GENERATE(3, 16, 48, 1000);
+  constexpr int kPixels = 200;
+  double squared_errors = 0;
+  for (uint32_t pixel = 0; pixel < kPixels; ++pixel) {
+    std::set<int> columns;
+    double both = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      const Sampler sampler(hash(Bits(pixel)), i, count, 2);
+      const Sample2 p = sampler.square(Use::kBounce);
+      columns.insert(int(double(plain(p.u)) * count));
+      both += plain(p.u) < 0.5 && plain(sampler.line(Use::kLobe)) < 0.5 ? 1 : 0;
+    }
+    CHECK(columns.size() >= count - 1);  // rounding may take a point over a border
+    squared_errors += std::pow(both / count - 0.25, 2);
   }
-  CHECK(cells.size() == 16);
+  // Dealing two halves out at random gives a variance of 1 / (16 count); dimensions that go together never
+  // converge.
+  CHECK(squared_errors / kPixels < 2.5 / (16 * count));
 }
 
 }  // namespace fieldbake::one_lane
