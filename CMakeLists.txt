@@ -26,6 +26,12 @@ endif()
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FIELDBAKE_WERROR}>:-Werror>)
 
+# Highway compiles its NEON code with these extensions, and GCC inlines it only into code that has them too. No
+# instruction of theirs is used. GCC's notes on old calling conventions concern no code of ours either.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-march=armv8-a+crypto -Wno-psabi)
+endif()
+
 # GCC otherwise spends a third of its time collecting garbage that it has room to keep.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=800000>)
 

@@ -6,8 +6,6 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__aarch64__)
-#include <sys/auxv.h>
 #endif
 
 namespace fieldbake {
@@ -29,7 +27,7 @@ std::vector<InstructionSet> sets_of_this_cpu() {
   sets.push_back(InstructionSet::kAvx512);
 #undef HAS
 #elif defined(__aarch64__)
-  if (getauxval(AT_HWCAP) & HWCAP_AES) sets.push_back(InstructionSet::kNeon);
+  sets.push_back(InstructionSet::kNeon);
 #endif
   return sets;
 }
