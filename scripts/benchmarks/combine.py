@@ -17,7 +17,8 @@ def stage_seconds(bench: Bench) -> float:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    stage = min(stage_seconds(bench) for _ in range(bench.runs))
+    # It is so short that a virtual machine's first touch of new memory can take most of it.
+    stage = min(stage_seconds(bench) for _ in range(3 * bench.runs))
     whole = bench.fieldbake("bake", SCENES / "combine.yaml", "--only", "result.npy", runs=1)
     theirs, _ = bench.python_peer("combine_by_numpy", tolerance=1e-6)
     yield Row(f"an expression of ten operations, {SIDE}^3", "NumPy in float32",

@@ -25,7 +25,7 @@ class Front {
   bool empty() const { return size_ == 0; }
 
   /// `distance` must not be under that of the last entry taken.
-  void push(double distance, ptrdiff_t cell) {
+  [[gnu::always_inline]] void push(double distance, ptrdiff_t cell) {
     ++size_;
     file({std::bit_cast<uint64_t>(distance), cell});
   }
@@ -52,13 +52,17 @@ class Front {
   }
 
   /// Takes its least entry, and files the others anew.
-  Entry open_next_bucket() {
+  [[gnu::always_inline]] Entry open_next_bucket() {
     const int level = std::countr_zero(filled_levels_);
     std::vector<Entry>& bucket = buckets_[level][std::countr_zero(filled_digits_[level])];
     filled_digits_[level] &= filled_digits_[level] - 1;
     filled_levels_ &= ~(uint32_t{filled_digits_[level] == 0} << level);
-    const auto place = std::ranges::min_element(bucket, {}, &Entry::key);
-    const Entry least = std::exchange(*place, bucket.back());
+    size_t place = 0;  // found without branches, which could not be predicted
+    for (uint64_t i = 1, key = bucket[0].key; i < bucket.size(); ++i) {
+      place = bucket[i].key < key ? i : place;
+      key = std::min(key, bucket[i].key);
+    }
+    const Entry least = std::exchange(bucket[place], bucket.back());
     bucket.pop_back();
     last_ = least.key;
     for (const Entry& entry : bucket) file(entry);

@@ -56,7 +56,7 @@ class Marcher {
     }
   }
 
-  void offer(ptrdiff_t cell, double distance) {
+  [[gnu::always_inline]] void offer(ptrdiff_t cell, double distance) {
     if (-distance <= distances_[cell]) return;
     distances_[cell] = -distance;
     front_.push(distance, cell);
