@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # A cumulus under the sky. Light scatters in it many times, which is what makes a cloud white.
 camera: {position: [0, -0.5, 7.5], look_at: [0, 0.85, 0], fov: 25}
-render: {size: [800, 450], samples: 56, bounces: 0}
+render: {size: [704, 396], samples: 56, bounces: 0}
 environment: {type: gradient, zenith: [0, 0.02, 0.3], horizon: [0.12, 0.27, 0.6], ground: [0.1, 0.12, 0.15]}
 lights:
   sun: {type: sun, direction: [-1, -0.7, -0.6], color: {kelvin: 5400}, intensity: 4.6}

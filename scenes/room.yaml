@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # An evening room. The low sun and the sky come in by the window; a paper globe and two lamps add theirs.
 camera: {position: [2.45, 1.3, 3.3], look_at: [-0.75, 1.1, -1.2], fov: 44}
-render: {size: [800, 450], samples: 224, bounces: 3, clamp: 1.5}
+render: {size: [704, 396], samples: 224, bounces: 3, clamp: 1.5}
 environment: {type: gradient, zenith: [0.25, 0.45, 1], horizon: [0.8, 0.8, 0.9], ground: [0.15, 0.2, 0.1]}
 lights:
   sun: {type: sun, direction: [1, -0.42, -0.62], angle: 1, color: {kelvin: 3900}, intensity: 5}

@@ -3,7 +3,7 @@
 # An engine blends its frames along the motion map, and lights it from any side with the two six-way maps.
 frames: {range: 1-64, fps: 24}
 camera: {type: orthographic, height: 4, position: [0, 2, 8], look_at: [0, 2, 0]}
-render: {size: [96, 192], samples: 1, bounces: 0, transparent: true}
+render: {size: [64, 128], samples: 1, bounces: 0, transparent: true}
 lights:
   sun: {type: sun, direction: [1, -0.6, -0.2], color: [1, 0.92, 0.8], intensity: 14}
 bakes:

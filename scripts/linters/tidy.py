@@ -21,6 +21,7 @@ BASELINE_FOLDERS = ["/usr/include/hypre", "/usr/include/*-linux-gnu/mpi"]
 DECLARED = re.compile(r"^(?!namespace|using namespace|template|[A-Z_]+\()(?=\w)"
                       r"[^=({;\n]*?(?<!::)\b(\w+)(?: final)?(?: : | =| ?[({;\[])", re.MULTILINE)
 STANDS_ALONE = re.compile(r'^#(define|include "simd/dispatch.h")', re.MULTILINE)
+SHARED_PREAMBLE = '#include "render/kernel.inl"'
 FINDING = re.compile(r"^(?=\S.*:\d+:\d+: (?:error|warning): )", re.MULTILINE)
 MISSING_HEADER = re.compile(r"'([^']+)' file not found")
 
@@ -38,10 +39,17 @@ def compiler_flags(tree: Tree) -> list[str]:
 
 
 def pack(tree: Tree, sources: list[str]) -> list[list[str]]:
-    """Puts sources together wherever their names do not clash, unless they are kernels or set macros."""
+    """Puts sources together wherever their names do not clash, unless they set macros.
+
+    Of the kernels, only the renderer's can share a unit.
+    """
     units: list[tuple[list[str], set[str]]] = []
     alone = []
+    kernels = [source for source in sources
+               if source.startswith("src/") and SHARED_PREAMBLE in tree.text(source)]
     for source in sources:
+        if source in kernels:
+            continue
         if source.startswith("scripts/") or STANDS_ALONE.search(tree.text(source)):
             alone.append([source])
             continue
@@ -53,7 +61,7 @@ def pack(tree: Tree, sources: list[str]) -> list[list[str]]:
                 break
         else:
             units.append(([source], names))
-    return [members for members, _ in units] + alone
+    return ([kernels] if kernels else []) + [members for members, _ in units] + alone
 
 
 class Tidy:

@@ -33,6 +33,8 @@ class ExamplesTest(ProgramTest):
         for line in re.findall(r"^(?:fieldbake|scripts/run)( .*)", text.replace("\\\n", " "), re.MULTILINE):
             # Without --watch, a command does the same work once and then ends.
             command = "fieldbake" + line.replace(" --watch", "")
+            # The campfire takes a minute, and has a golden of its own.
+            command = command.replace("render scenes/campfire.yaml", "check scenes/campfire.yaml")
             done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, env=environment,
                                   stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE)
             self.assertEqual(done.returncode, 0, f"{command}\n{done.stderr}")
