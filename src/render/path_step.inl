@@ -173,8 +173,12 @@ class PathStep {
   HWY_NOINLINE void choose_wavelength(const Surface& surface, Colors& throughput_before) {
     const Where lanes = equal(paths_.wavelength, 0) & !equal(surface.material.bsdf.dispersion, 0);
     if (none(lanes)) return;
-    const Floats band =
-        Sampler(paths_.seed, paths_.sample, settings_.samples, 0).lattice(Use::kWavelength).u * Bands::kCount;
+    // Each run of samples covers the whole spectrum, since only the first run looks up shared photons.
+    static_assert(Bands::kCount == kBranching);
+    const Bits within_run = paths_.sample & uint32_t{Bands::kCount - 1};
+    const Sampler run(hash(paths_.seed + (paths_.sample - within_run)), within_run,
+                      std::min<int>(settings_.samples, Bands::kCount), 0);
+    const Floats band = run.line(Use::kWavelength) * Bands::kCount;
     const auto [red, green, blue, unused] = gather_run<4>(Bands::colors().data()->data(), to_ints(band), 4);
     const Colors tint = select(lanes, Colors{red, green, blue}, Colors::all(1.0F));
     paths_.wavelength = select(lanes, Bands::kShortest + band * Bands::kWidth, paths_.wavelength);

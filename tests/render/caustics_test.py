@@ -163,9 +163,18 @@ class FogTest(OpticsTest):
 
 
 class DispersionTest(OpticsTest):
+    def test_a_white_beam_behind_glass_is_white_in_each_pixel(self):
+        pane = {"shape": "box", "size": [9, 9, 0.01], "position": [0, 0, 2],
+                "material": {"type": "glass", "ior": 1.01, "abbe": 60}}
+        color = self.render("color", size=(16, 16), render={"samples": 64, "bounces": 0},
+                            camera={"type": "orthographic", "position": [0, 0, 4], "height": 0.5},
+                            objects={"pane": pane}, fog={"density": 0.05, "distance": 8},
+                            lights={"b": beam((-2, 0, 0), (1, 0, 0), 0.5)})[..., :3]
+        self.assertLess(np.median(np.ptp(color, axis=-1) / color.mean(axis=-1)), 0.5)
+
     def test_glass_stays_white_under_a_white_sky_and_fringes_an_edge(self):
         def ball(environment, **glass):
-            return self.render("color", render={"samples": 64, "specular_bounces": 64}, camera={"fov": 20},
+            return self.render("color", render={"samples": 1024, "specular_bounces": 64}, camera={"fov": 20},
                                environment=environment,
                                objects={"ball": {"shape": "sphere", "material": {**GLASS, **glass}}})
 
