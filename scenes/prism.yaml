@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/scene.schema.json
 # A white beam through a prism of very dense flint, in mist. The fainter beams are what each face reflects.
 camera: {position: [0.75, 5.8, 4.3], look_at: [0.6, 0, 0.35], fov: 23}
-render: {size: [1280, 640], samples: 64, bounces: 0}
+render: {size: [1280, 640], samples: 192, bounces: 0}
 environment: {type: gradient, zenith: [0.03, 0.04, 0.07], horizon: [0.3, 0.36, 0.5], ground: 0.01}
 lights:
   white: {type: beam, position: [-2.95, 0.42, 1.43], direction: [0.883, -0.055, -0.469], radius: 0.035, intensity: 3200}

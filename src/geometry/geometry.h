@@ -47,6 +47,7 @@ struct GeometryTable {
 
 class Geometry {
  public:
+  Geometry() = default;
   /// The assets must outlive this. Rounding is kept too small to see from `eye`.
   Geometry(const Table<ObjectSettings>& objects, const Assets& assets, Vec3 eye);
 

@@ -32,6 +32,7 @@
 #include "render/shadows.inl"
 #include "render/vertex.inl"
 #include "render/arrivals.inl"
+#include "render/photons/tree_sum.inl"
 #include "render/photons/bent_light.inl"
 #include "render/smoke_motion.inl"
 #include "render/froxels.inl"

@@ -5,8 +5,10 @@ struct PathTools {
   Profile profile;
   Inscatter inscatter;
   EmittedLight emitted;
+  FootprintLight footprints;
 
-  explicit PathTools(const World& world) : profile(world.medium), inscatter(world, profile), emitted(world) {}
+  explicit PathTools(const World& world)
+      : profile(world.medium), inscatter(world, profile), emitted(world), footprints(world) {}
 };
 
 class PathStep {
@@ -109,7 +111,7 @@ class PathStep {
     by_effort(scatters, [&](Effort effort, Where some)
                             HWY_ATTR { tools_.inscatter.gather(effort, sampler_, served, some, light); });
     if (!world_.bent_lights.empty())
-      add_beams(world_, profile, sample_numbers(), scatters & !paths_.is_blurred(), light);
+      add_beams(world_, profile, photon_turns(), scatters & !paths_.is_blurred(), light);
     tally.add(light, arrivals_.lanes());
     if (depth_ == 0) tally.inscatter = tally.radiance;
     paths_.throughput = paths_.throughput * profile.transmittance();
@@ -173,7 +175,7 @@ class PathStep {
   HWY_NOINLINE void choose_wavelength(const Surface& surface, Colors& throughput_before) {
     const Where lanes = equal(paths_.wavelength, 0) & !equal(surface.material.bsdf.dispersion, 0);
     if (none(lanes)) return;
-    // Each run of samples covers the whole spectrum, since only the first run looks up shared photons.
+    // Each run of samples covers the whole spectrum, since each is a round of Turns.
     static_assert(Bands::kCount == kBranching);
     const Bits within_run = paths_.sample & uint32_t{Bands::kCount - 1};
     const Sampler run(hash(paths_.seed + (paths_.sample - within_run)), within_run,
@@ -211,16 +213,16 @@ class PathStep {
     tally.add(light, lanes);
   }
 
-  HWY_INLINE SampleNumbers sample_numbers() const {
-    return {bit_cast<int32_t>(paths_.sample), settings_.samples};
+  HWY_INLINE Turns photon_turns() const {
+    return {bit_cast<int32_t>(paths_.sample), settings_.samples, paths_.wavelength > 0};
   }
 
   HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
     Colors light = Colors::zero();
     if (const Where sharp = lanes & !paths_.is_blurred(); any(sharp))
-      add_caustics(world_, vertex, sample_numbers(), sharp, light);
+      tools_.footprints.add_sharp(vertex, photon_turns(), sharp, light);
     if (const Where blurred = lanes & paths_.is_blurred(); any(blurred))
-      add_blurred_caustics(world_, vertex, sampler_.lattice(Use::kLamp).u, blurred, light);
+      tools_.footprints.add_blurred(vertex, sampler_.lattice(Use::kLamp).u, blurred, light);
     tally.add(light, lanes);
   }
 

@@ -33,7 +33,10 @@ TraceResult result_of(const Tracer& tracer, int slot, const Ray& ray, double fur
   const EndRows& ends = tracer.ends;
   TraceResult end{RayStatus(int(ends.status[slot])),
                   ends.position.at(slot) + ends.approach.at(slot) * further,
-                  normalize(ends.direction.at(slot)), ends.length[slot], int(ends.steps[slot])};
+                  normalize(ends.direction.at(slot)),
+                  ends.length[slot],
+                  int(ends.steps[slot]),
+                  ends.log_index[slot]};
   if (end.steps == 0) end.length = length(end.position - ray.origin);
   if (ends.object[slot] >= 0) end.object = tracer.scene.geometry.objects[ends.object[slot]].owner;
   if (tracer.scene.path_stray < 0) return end;

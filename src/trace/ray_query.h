@@ -16,6 +16,7 @@ struct TraceResult {
   Vec3 direction;
   double length;
   int steps;
+  double log_index;              ///< as in EndRows
   std::optional<size_t> object;  ///< that was hit, counted in file order
   std::vector<PathPoint> path;   ///< up to `position`, but without it; if the settings ask for paths
 };

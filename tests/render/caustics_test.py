@@ -114,6 +114,25 @@ class SurfaceTest(OpticsTest):
         self.assert_near(ceiling(MIRROR, 1), 1 / np.pi, 0.01)
         self.assert_near(ceiling({"color": 1}, 32768), 0.09 / 4.09 / np.pi, 0.02)
 
+    def test_a_lamp_in_glass_or_in_a_lens_gives_its_own_flux(self):
+        place = {"position": [0, 2, 0]}
+        lights = {"l": {"type": "point", "intensity": 4, **place}}
+        expected = 8 / (4 + np.hypot(*centres(1.5, 24))**2)**1.5
+        for housing in {"objects": {"o": {"shape": "sphere", "radius": 0.05, "material": GLASS, **place}}}, \
+                       {"fields": {"f": {"type": "luneburg", **place}}}:
+            with self.subTest(housing):
+                self.assert_matches(self.floor_light(1.5, 24, lights=lights, **housing), expected)
+
+    def test_light_that_has_spread_far_bounces_without_fireflies(self):
+        place = {"position": [0, 2, 0]}
+        room = {"room": {"shape": "sphere", "radius": 4, "material": {"color": 0.5}, **place}}
+        globe = {"globe": {"shape": "sphere", "radius": 0.02, "material": GLASS, **place}}
+        light = self.render("color", size=(16, 16), render={"caustics": True, "samples": 64, "bounces": 1},
+                            camera={"position": [1, 2, 0], "look_at": [4, 2, 0]}, objects={**room, **globe},
+                            lights={"l": {"type": "point", "intensity": 16, **place}})[..., 1]
+        self.assertLess(np.median(abs(light / (0.75 / np.pi) - 1)), 0.05)
+        self.assert_near(light.mean(), 0.75 / np.pi, 0.02)
+
     def test_a_moving_lens_does_not_flicker(self):
         def light(x):
             return self.floor_light(1, 50, render={"photons": 16384}, lights={"sun": DOWN},
@@ -186,10 +205,16 @@ class DispersionTest(OpticsTest):
 
 
 class SameBitsTest(OpticsTest):
-    def test_on_any_threads_crop_shard_cache_and_instruction_set(self):
+    def test_with_few_samples(self):
+        self.assert_same_on_any_threads_crop_shard_cache_and_instruction_set(3)
+
+    def test_where_neighbouring_pixels_share_a_search(self):
+        self.assert_same_on_any_threads_crop_shard_cache_and_instruction_set(20)
+
+    def assert_same_on_any_threads_crop_shard_cache_and_instruction_set(self, samples):
         self.write("scene.yaml", json.dumps({
-            "camera": {"position": [0, 3, 7]}, "render": {"size": [48, 40], "samples": 3, "caustics": True,
-                                                          "photons": 40000},
+            "camera": {"position": [0, 3, 7]},
+            "render": {"size": [48, 40], "samples": samples, "caustics": True, "photons": 40000},
             "lights": {"sun": {**DOWN, "angle": 3},
                        "beam": beam((-3, 1, 0), (1, 0.2, 0), 0.05, intensity=50)},
             "fields": {**LUNEBURG, "haze": {"type": "radial", "amplitude": 0.1,

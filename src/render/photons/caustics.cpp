@@ -84,11 +84,12 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
     const Lattice lattice = share < 1 ? wholes[i].with_photons(wholes[i].size() * share) : wholes[i];
     const Progress own = progress.part(0.9 / double(lattices.size()));
     const std::optional<std::string> stored = cache ? cache->load(i) : std::nullopt;
-    const Buffer<Footprint> footprints =
-        stored ? footprints_from(*stored) : sharp_footprints(world, lattice, own);
+    Buffer<Footprint> footprints = stored ? footprints_from(*stored) : sharp_footprints(world, lattice, own);
     if (stored) own.advance(1);
     if (cache && !stored) cache->store(i, bytes_of(footprints));
-    lights[i].sharp = PhotonTree<Footprint>(footprints);
+    const auto faint = std::ranges::stable_partition(footprints, &Footprint::is_bright);
+    lights[i].bright = PhotonTree<Footprint>({footprints.begin(), faint.begin()});
+    lights[i].faint = PhotonTree<Footprint>(faint);
   }
   return lights;
 }

@@ -10,7 +10,8 @@ namespace fieldbake {
 
 /// Of one lattice.
 struct BentLight {
-  PhotonTree<Footprint> sharp;
+  /// A pixel's samples share out the faint ones. That adds noise at edges, which only faint light hides.
+  PhotonTree<Footprint> bright, faint;
   /// From few and wide footprints, for paths that have met a rough surface, which a focus would give
   /// fireflies.
   PhotonTree<Footprint> blurred;

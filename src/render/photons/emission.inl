@@ -63,7 +63,8 @@ class Emission {
                 .direction = unit(axis + offset_ * float(beam.slant / beam.radius)),
                 .power = Colors::splat(beam.irradiance) * (cover * abs(dot(area_, axis))),
                 .cell = cell_,
-                .wavelength = beam.wavelength},
+                .wavelength = beam.wavelength,
+                .log_index = float(lattice_.log_index)},
                lanes_ & (cover > 0));
   }
 
@@ -120,6 +121,7 @@ class Emission {
                   .power = power * share,
                   .cell = cell_,
                   .history = history,
+                  .log_index = float(lattice_.log_index),
                   .run = before - start,
                   .lights = caster.field < 0 ? 0.0F : 1.0F,
                   .goes_on = zero_unless(!passes_on, 1.0F)},

@@ -61,28 +61,29 @@ PhotonBounds Footprint::join(const PhotonBounds& a, const PhotonBounds& b) {
 Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                 FunctionRef<double(double)> least_size) {
   const Lattice& lattice = landings.lattice();
-  const auto footprint_of = [&](const Waypoint& landing) {
-    const Spread spread = landings.spread_at(landing, widen(landing.direction));
-    const Patch patch{widen(landing.position) + (lattice.centre - eye),
-                      widen(landing.direction),
-                      widen(landing.normal),
-                      widen(landing.power),
-                      landing.run,
-                      landings.brightness_at(landing, spread)};
-    const auto [first, second] = patch.axes();
-    const Ellipse section = Ellipse::of(spread, first, second, least_size(length(patch.centre)));
-    return OwnFootprint{Footprint::of(patch, section), float(landing.band),
-                        float(length(spread[2]) / section.major),
-                        float(landing.share * 4 / kPi * square(lattice.step() / lattice.sides) /
-                              (section.major * section.minor))};
+  const auto make = [&](std::span<const Waypoint> block, OwnFootprint* footprints) {
+    // Light that has spread this thin is not seen, and its vast footprints would be half of all lookups.
+    constexpr double kUnseen = 5e-5;
+    size_t count = 0;
+    for (const Waypoint& landing : block) {
+      const Spread spread = landings.spread_at(landing, widen(landing.direction));
+      const Patch patch{widen(landing.position) + (lattice.centre - eye),
+                        widen(landing.direction),
+                        widen(landing.normal),
+                        widen(landing.power),
+                        landing.run,
+                        landings.brightness_at(landing, area_of(spread))};
+      if (patch.brightness < kUnseen) continue;
+      const auto [first, second] = patch.axes();
+      const Ellipse section = Ellipse::of(spread, first, second, least_size(length(patch.centre)));
+      const double as_even = kPi / 4 * section.major * section.minor * square(lattice.sides);
+      footprints[count++] = {Footprint::of(patch, section), float(landing.band),
+                             float(length(spread[2]) / section.major),
+                             float(landings.brightness_at(landing, as_even))};
+    }
+    return count;
   };
-  return merge_footprints(
-      gather_records<OwnFootprint>(landings,
-                                   [&](std::span<const Waypoint> block, OwnFootprint* footprints) {
-                                     std::ranges::transform(block, footprints, footprint_of);
-                                     return block.size();
-                                   }),
-      lattice.sides > 1);
+  return merge_footprints(gather_records<OwnFootprint>(landings, make), lattice.sides > 1);
 }
 
 }  // namespace fieldbake

@@ -28,6 +28,9 @@ struct Footprint {
   float clearance;                      ///< how far back along the beam a wall would shade it
   float brightness;                     ///< the irradiance there over the light's own
 
+  static constexpr float kBright = 0.15F;
+  bool is_bright() const { return brightness >= kBright; }
+
   /// The section is in the patch's axes.
   static Footprint of(const Patch& patch, const Ellipse& section);
   Vec3 flux() const;
@@ -37,9 +40,11 @@ struct Footprint {
   /// A box. With its upper corner goes the greatest brightness within it.
   PhotonBounds bounds() const;
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
-  /// Sharing adds noise at edges, which only faint light hides.
-  static constexpr float kTooBrightToShare = 0.15F;
-  static bool can_be_shared(const PhotonBounds& box) { return box[1].number < kTooBrightToShare; }
+  /// Fainter ones are wider, and are skipped more often.
+  static int class_of(const PhotonBounds& box) {
+    return int(box[1].number < kBright) + int(box[1].number < kBright / 16) +
+           int(box[1].number < kBright / 256);
+  }
 };
 
 inline Vec3 half_axis(const Float3& inverse) { return widen(inverse) / dot(widen(inverse), widen(inverse)); }

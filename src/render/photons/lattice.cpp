@@ -2,6 +2,7 @@
 
 #include "render/world.h"
 #include "simd/maths.h"
+#include "trace/ray_query.h"
 
 namespace fieldbake {
 namespace {
@@ -89,6 +90,7 @@ std::vector<Lattice> lattices_for(const LampRecord& lamp, const Caster& caster) 
   const auto looking = [&](const std::array<Vec3, 3>& frame, const Box& view) {
     const auto& [right, up, forward] = frame;
     return Lattice{.source = Lattice::kLamp,
+                   .origin = from,
                    .centre = from + (forward + right * view.centre().x + up * view.centre().y) * distance,
                    .right = right * (distance * view.size().x / 2),
                    .up = up * (distance * view.size().y / 2),
@@ -123,6 +125,7 @@ Lattice lattice_for(const BeamRecord& beam) {
   const Vec3 right =
       normalize(cross(beam.direction, std::abs(beam.direction.y) < 0.9 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
   return {.source = Lattice::kBeam,
+          .origin = beam.position,
           .centre = beam.position,
           .right = right * half,
           .up = cross(beam.direction, right) * half};
@@ -141,7 +144,28 @@ std::vector<bool> fields_before(const Caster& own, const Casters& casters,
   return before;
 }
 
+/// How far ln n at the point lies above that at the eye, by the fields alone. It follows a ray from each out
+/// of all fields, and both set off the same way, since an endless field has two outsides.
+double log_index_at(const World& world, Vec3 point) {
+  TraceSettings settings = world.trace_settings;
+  settings.are_photons = true;
+  for (const Vec3 way : {Vec3{0, 1, 0}, {0.6, 0, 0.8}, {-0.8, -0.6, 0}}) {
+    const std::vector<TraceResult> ends =
+        trace_rays(world.fields, Geometry(), settings,
+                   std::array{Ray{world.camera.record().position, way}, Ray{point, way}});
+    if (ends[0].status == RayStatus::kEscaped && ends[1].status == RayStatus::kEscaped)
+      return ends[0].log_index - ends[1].log_index;
+  }
+  return 0;
+}
+
 }  // namespace
+
+double Lattice::falloff_at(Vec3 point) const {
+  if (source == kSun) return 1;
+  const double near = source == kLamp ? length(centre - origin) : radius() / 2;
+  return square(near / std::max(length(point - origin), near));
+}
 
 Lattice Lattice::with_photons(double count, bool as_point) const {
   constexpr double kFewestAcross = 48, kFewest = 16;
@@ -188,6 +212,9 @@ std::vector<Lattice> lattices_of(const World& world, const std::optional<Detecto
   for (size_t i = 0; i < world.lights.beams.size(); ++i) {
     lattices.push_back(lattice_for(world.lights.beams[i]));
     lattices.back().light = int32_t(i);
+  }
+  for (Lattice& lattice : lattices) {
+    if (lattice.source != Lattice::kSun) lattice.log_index = log_index_at(world, lattice.origin);
   }
   return lattices;
 }

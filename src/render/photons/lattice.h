@@ -15,6 +15,8 @@ struct Lattice {
   Source source = kSun;
   int32_t light = 0;               ///< among those of its kind
   const Caster* caster = nullptr;  ///< null for a beam
+  Vec3 origin;                     ///< of a lamp or a beam
+  double log_index = 0;            ///< ln n there, less that at the eye
   Vec3 centre;
   Vec3 right, up;      ///< from there to the rectangle's edges
   double lead = 0;     ///< how far before the rectangle a sun's photons start
@@ -33,6 +35,9 @@ struct Lattice {
   double step() const { return 2 * std::sqrt(length(cross(right, up)) / (double(columns) * rows)); }
   /// How far a trail's straight pieces may lie from its curve.
   double trail_stray() const { return (source == kBeam ? 0.5 : 0.2) * step(); }
+  /// The light's own irradiance that far off, over that at the lattice. A beam's flux counts as spread all
+  /// round.
+  double falloff_at(Vec3 point) const;
   double radius() const { return std::max(length(right), length(up)); }
 };
 

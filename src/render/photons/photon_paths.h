@@ -37,6 +37,9 @@ struct Recording {
 /// columns, from one colour to the next, and from one point of the light to the next in either direction.
 using Spread = std::array<Vec3, 5>;
 
+/// That one cell of the lattice has spread to.
+inline double area_of(const Spread& spread) { return length(cross(spread[0], spread[1])); }
+
 /// Half of a footprint's width, in steps to the neighbours. Its kernel then adds up evenly over a lattice.
 inline constexpr double kFootprintSteps = 1.76;
 
@@ -57,9 +60,10 @@ class PhotonPaths {
 
   /// At right angles to `axis`. Only flights of the same history count as neighbours.
   Spread spread_at(const Waypoint& point, Vec3 axis) const;
-  /// The irradiance that the photon and its neighbours bring, over the light's own at the lattice.
-  double brightness_at(const Waypoint& point, const Spread& spread) const {
-    return point.share * square(lattice_.step()) / (length(cross(spread[0], spread[1])) + 1e-60);
+  /// The irradiance that the photon and its neighbours bring over that area, against the light's own there.
+  double brightness_at(const Waypoint& point, double area) const {
+    return point.share * square(lattice_.step()) /
+           (area * lattice_.falloff_at(lattice_.centre + widen(point.position)) + 1e-60);
   }
 
  private:

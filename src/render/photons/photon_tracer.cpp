@@ -157,9 +157,18 @@ class PhotonTracer {
       next.power = photons.power * way.weight;
       next.share *= largest(way.weight);
       next.turns += 1;
-      if (is_refracted) next.log_index -= log(ratio);
+      if (is_refracted) refract(next, ratio, dot(arrivals.approach(), surface.point.normal) > 0);
       stack_.push(next, lanes & (next.share >= least_share));
     }
+  }
+
+  /// A lamp in glass shines as one in air does. So on leaving that glass, its photons have the air's index
+  /// already.
+  HWY_INLINE void refract(Photons& photons, Floats ratio, Where leaves) const {
+    const Where began_there =
+        everywhere_if(lattice_.source != Lattice::kSun) & leaves & (photons.glasses <= 0);
+    photons.log_index -= zero_unless(!began_there, log(ratio));
+    photons.glasses += zero_unless(!began_there, select(leaves, -1.0F, 1.0F));
   }
 
   /// Dims the photons, and records their trails if those are wanted.

@@ -6,7 +6,7 @@ namespace {
 struct Item {
   std::array<float, 6> place;
   uint32_t record;
-  bool is_shared;
+  int kind;
 };
 
 size_t widest_axis(std::span<const Item> items) {
@@ -32,7 +32,7 @@ void arrange(std::span<Item> items) {
   const size_t lower = std::bit_floor(items.size() - 1);
   std::ranges::nth_element(items, items.begin() + ptrdiff_t(lower), {},
                            [axis = widest_axis(items)](const Item& item) {
-                             return std::tuple(item.is_shared, item.place[axis], item.record);
+                             return std::tuple(item.kind, item.place[axis], item.record);
                            });
   const auto arrange_half = [&](size_t half, size_t) {
     arrange(half == 0 ? items.first(lower) : items.subspan(lower));
@@ -44,11 +44,11 @@ void arrange(std::span<Item> items) {
 }  // namespace
 
 std::vector<uint32_t> order_by_place(std::span<const PhotonBounds> bounds,
-                                     bool (*can_be_shared)(const PhotonBounds&)) {
+                                     int (*class_of)(const PhotonBounds&)) {
   Buffer<Item> items(bounds.size());
   for (uint32_t i = 0; i < bounds.size(); ++i) {
     const Float3 &a = bounds[i][0].vector, &b = bounds[i][1].vector;
-    items[i] = {{a[0], a[1], a[2], b[0], b[1], b[2]}, i, can_be_shared(bounds[i])};
+    items[i] = {{a[0], a[1], a[2], b[0], b[1], b[2]}, i, class_of(bounds[i])};
   }
   arrange(items);
   std::vector<uint32_t> order(items.size());

@@ -37,12 +37,12 @@ struct PhotonGroup {
 /// A box's corners, or a capsule's ends and their radii.
 using PhotonBounds = std::array<Quad, 2>;
 
-/// An order in which each run of a power of two lies close together, by both of its vectors. Those that
-/// `can_be_shared` come last, so that they hardly mix with the others.
+/// An order in which each run of a power of two lies close together, by both of its vectors. It goes by class
+/// first, so that classes hardly mix.
 std::vector<uint32_t> order_by_place(std::span<const PhotonBounds> bounds,
-                                     bool (*can_be_shared)(const PhotonBounds&));
+                                     int (*class_of)(const PhotonBounds&));
 
-/// A `Record` has a `power`, `bounds`, and a static `join` and `can_be_shared`.
+/// A `Record` has a `power`, `bounds`, and a static `join` and `class_of`.
 template <class Record>
 struct PhotonTree {
   /// Spare slots repeat the first, without its light.
@@ -54,7 +54,7 @@ struct PhotonTree {
   explicit PhotonTree(std::span<const Record> records) : leaves(groups_for(records.size())) {
     Buffer<PhotonBounds> bounds(records.size());
     std::ranges::transform(records, bounds.begin(), &Record::bounds);
-    const std::vector<uint32_t> order = order_by_place(bounds, Record::can_be_shared);
+    const std::vector<uint32_t> order = order_by_place(bounds, Record::class_of);
     Buffer<PhotonBounds> joined(leaves.size());
     parallel_for(leaves.size(), 256, [&](size_t begin, size_t end) {
       for (size_t leaf = begin; leaf < end; ++leaf) {

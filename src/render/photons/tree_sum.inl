@@ -38,16 +38,13 @@ struct OwnSlots {
   }
 };
 
-/// Bit i says whether slot i passes the test, which takes a vector of slots at once.
-template <class Record, class Test>
-HWY_INLINE uint32_t slots_that(const PhotonGroup<Record>& group, const Test& test) {
-  uint32_t bits = 0;
-  for (int first = 0; first < kBranching; first += Floats::kCount)
-    bits |= to_bits(test(Picked<Record, SlotsFrom>{group, {first}})) << first;
-  return bits;
+/// Each is the same in all lanes.
+HWY_INLINE Floats most_among(Where lanes, Floats x) { return most_of(select(lanes, x, -kEndless)); }
+HWY_INLINE Floats3 most_among(Where lanes, const Floats3& v) {
+  return {most_among(lanes, v.x), most_among(lanes, v.y), most_among(lanes, v.z)};
 }
 
-/// Records that can be shared are each counted by just one of a pixel's samples. The first few samples take a
+/// Tubes and faint footprints are each counted by just one of a pixel's samples. The first few samples take a
 /// slot each of every leaf, so that the others need not search for them at all. Many samples go round more
 /// than once, or the picture would not converge.
 struct Turns {
@@ -58,83 +55,106 @@ struct Turns {
   Floats weight;
   int run = -1;  ///< the first lane's slot, if the others' follow it
 
-  HWY_INLINE explicit Turns(const SampleNumbers& samples)
-      : takers(std::min(samples.count, kBranching)),
-        slot(samples.sample & (kLongestRound - 1)),
-        has_turn(below(slot, kBranching)) {
-    const int whole_rounds = samples.count / kLongestRound;
-    weight = float(samples.count) /
-             (float(whole_rounds) + zero_unless(below(slot, samples.count % kLongestRound), 1.0F));
+  /// The pixel has `count` samples. Paths of one colour show only a part of what they find, so they never
+  /// rest.
+  HWY_INLINE Turns(Ints sample, int count, Where has_one_color)
+      : takers(std::min(count, kBranching)),
+        slot(sample & select_ints(has_one_color, kBranching - 1, kLongestRound - 1)),
+        has_turn(below(slot, kBranching)),
+        weight(float(count) /
+               select(has_one_color, turns_among(count, kBranching), turns_among(count, kLongestRound))) {
     const int first = Spilled<int32_t>(slot)[0];
     if (takers == kBranching && first + Floats::kCount <= kBranching &&
         none(!same(slot, Ints::counting(first))))
       run = first;
   }
-};
-
-/// Calls `sum.add(records, weight, lanes)` in each leaf that lanes can `enter`. Lanes mostly keep together,
-/// so `may_enter` first tests all of a node's children at once against a bundle that holds every lane, and
-/// `may_add` all of a leaf's records. Those two drop nothing that would count, and so change no bit.
-template <class Record, class Sum>
-class TreeSum {
- public:
-  HWY_INLINE TreeSum(const PhotonTree<Record>& tree, const Turns& turns, Sum& sum)
-      : tree_(tree), turns_(turns), sum_(sum) {}
-
-  HWY_INLINE void run(Where lanes) {
-    struct Waiting {
-      Where lanes;
-      int node;
-      uint32_t children;
-    };
-    std::array<Waiting, kMostLevels> path;
-    const int top = int(tree_.levels.size()) - 1;
-    if (top >= 0) path[top] = {lanes, 0, children_of(top, 0)};
-    for (int level = top; level >= 0 && level <= top;) {
-      auto& [entered, node, children] = path[level];
-      if (children == 0) {
-        ++level;
-        continue;
-      }
-      const int slot = std::countr_zero(children), child = node * kBranching + slot;
-      children &= children - 1;
-      const PhotonGroup<PhotonBounds>& group = tree_.levels[level][node];
-      const Picked<PhotonBounds, OneSlot> bounds{group, {slot}};
-      if (level == 0) {
-        add_leaf(child, bounds, turns_.takers > 1 && Record::can_be_shared(group[slot]), entered);
-      } else if (const Where met = entered & sum_.enter(bounds); any(met)) {
-        --level;
-        path[level] = {met, child, children_of(level, child)};
-      }
-    }
-  }
 
  private:
-  HWY_INLINE uint32_t children_of(int level, int node) const {
-    const size_t below = level > 0 ? tree_.levels[level - 1].size() : tree_.leaves.size();
-    const size_t count = std::min<size_t>(below - size_t(node) * kBranching, kBranching);
-    return ((1U << count) - 1) & slots_that(tree_.levels[level][node], [&](const auto& bounds) HWY_ATTR {
-             return sum_.may_enter(bounds);
-           });
+  HWY_INLINE Floats turns_among(int count, int round) const {
+    const int whole_rounds = count / round;
+    return float(whole_rounds) + zero_unless(below(slot, count % round), 1.0F);
   }
-
-  HWY_INLINE void add_leaf(int index, const Picked<PhotonBounds, OneSlot>& bounds, bool is_shared,
-                           Where lanes) {
-    if (lanes = lanes & sum_.enter(bounds); none(lanes)) return;
-    const PhotonGroup<Record>& leaf = tree_.leaves[index];
-    if (is_shared && turns_.run >= 0)
-      return sum_.add(Picked<Record, SlotsFrom>{leaf, {turns_.run}}, turns_.weight, lanes);
-    uint32_t slots =
-        slots_that(leaf, [&](const auto& records) HWY_ATTR { return sum_.may_add(records, lanes); });
-    for (int turn = 0; is_shared && slots != 0 && turn < kBranching; turn += turns_.takers) {
-      sum_.add(Picked<Record, OwnSlots>{leaf, {min(turns_.slot + turn, kBranching - 1)}}, turns_.weight,
-               lanes & below(turns_.slot + turn, kBranching));
-    }
-    for (; !is_shared && slots != 0; slots &= slots - 1)
-      sum_.add(Picked<Record, OneSlot>{leaf, {std::countr_zero(slots)}}, 1.0F, lanes);
-  }
-
-  const PhotonTree<Record>& tree_;
-  const Turns& turns_;
-  Sum& sum_;
 };
+
+// A `Query` says which lanes `enter` some bounds. For speed, `may_enter` first tests all of a node's children
+// at once, and `may_add` all of a leaf's records. Those two drop nothing that would count, and so change no
+// bit.
+
+template <class Record>
+HWY_INLINE Picked<PhotonBounds, OneSlot> bounds_of_leaf(const PhotonTree<Record>& tree, int leaf) {
+  return {tree.levels[0][leaf / kBranching], {leaf % kBranching}};
+}
+
+template <class Record, class Query>
+HWY_INLINE uint32_t children_to_try(const PhotonTree<Record>& tree, int level, int node, const Query& query,
+                                    Where lanes) {
+  const size_t below = level > 0 ? tree.levels[level - 1].size() : tree.leaves.size();
+  const size_t count = std::min<size_t>(below - size_t(node) * kBranching, kBranching);
+  uint32_t bits = 0;
+  for (int first = 0; first < kBranching; first += Floats::kCount)
+    bits |=
+        to_bits(query.may_enter(Picked<PhotonBounds, SlotsFrom>{tree.levels[level][node], {first}}, lanes))
+        << first;
+  return bits & ((1U << count) - 1);
+}
+
+/// Calls `visit(its number, lanes)` for each leaf that some lanes enter, in order.
+template <class Record, class Query, class Visit>
+HWY_INLINE void for_each_leaf(const PhotonTree<Record>& tree, const Query& query, Where lanes,
+                              const Visit& visit) {
+  struct Waiting {
+    Where lanes;
+    int node;
+    uint32_t children;
+  };
+  std::array<Waiting, kMostLevels> path;
+  const int top = int(tree.levels.size()) - 1;
+  if (top >= 0) path[top] = {lanes, 0, children_to_try(tree, top, 0, query, lanes)};
+  for (int level = top; level >= 0 && level <= top;) {
+    auto& [entered, node, children] = path[level];
+    if (children == 0) {
+      ++level;
+      continue;
+    }
+    const int slot = std::countr_zero(children), child = node * kBranching + slot;
+    children &= children - 1;
+    const Where met = entered & query.enter(Picked<PhotonBounds, OneSlot>{tree.levels[level][node], {slot}});
+    if (none(met)) continue;
+    if (level == 0) {
+      visit(child, met);
+    } else {
+      --level;
+      path[level] = {met, child, children_to_try(tree, level, child, query, met)};
+    }
+  }
+}
+
+/// As bits.
+template <class Record, class Query>
+HWY_INLINE uint32_t slots_to_try(const PhotonGroup<Record>& leaf, const Query& query, Where lanes) {
+  uint32_t bits = 0;
+  for (int first = 0; first < kBranching; first += Floats::kCount)
+    bits |= to_bits(query.may_add(Picked<Record, SlotsFrom>{leaf, {first}}, lanes)) << first;
+  return bits;
+}
+
+/// Every lane takes each of the leaf's records.
+template <class Record, class Query, class Sum>
+HWY_INLINE void add_all(const PhotonGroup<Record>& leaf, const Query& query, Floats weight, Where lanes,
+                        Sum& sum) {
+  for (uint32_t slots = slots_to_try(leaf, query, lanes); slots != 0; slots &= slots - 1)
+    sum.add(Picked<Record, OneSlot>{leaf, {std::countr_zero(slots)}}, weight, lanes);
+}
+
+/// Each lane takes those whose turn it is.
+template <class Record, class Query, class Sum>
+HWY_INLINE void add_in_turns(const PhotonGroup<Record>& leaf, const Query& query, const Turns& turns,
+                             Where lanes, Sum& sum) {
+  if (turns.run >= 0) return sum.add(Picked<Record, SlotsFrom>{leaf, {turns.run}}, turns.weight, lanes);
+  if (turns.takers == 1) return add_all(leaf, query, 1.0F, lanes, sum);
+  if (slots_to_try(leaf, query, lanes) == 0) return;
+  for (int turn = 0; turn < kBranching; turn += turns.takers) {
+    sum.add(Picked<Record, OwnSlots>{leaf, {min(turns.slot + turn, kBranching - 1)}}, turns.weight,
+            lanes & below(turns.slot + turn, kBranching));
+  }
+}

@@ -53,7 +53,7 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
       double brightness = 0;
       for (int end = 0; end < 2; ++end) {
         const Spread spread = trails.spread_at(block[i + end], axis);
-        brightness = std::max(brightness, trails.brightness_at(from, spread));
+        brightness = std::max(brightness, trails.brightness_at(block[i + end], area_of(spread)));
         double radius2 = 0;
         for (size_t part = 0; part < tube.widths.size(); ++part) {
           const Vec3 half = spread[part] * (kFootprintSteps * (part < 2 ? stride : 1));
@@ -63,7 +63,7 @@ PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye) {
         tube.capsule[end] = {narrow(origin + widen(from.position) + axis * (length * end)),
                              float(std::sqrt(radius2) / (is_cut && end == 1 ? std::abs(cosine) : 1))};
       }
-      if (brightness > kUnseen || trails.lattice().source == Lattice::kBeam) ++count;
+      if (brightness > kUnseen) ++count;
     }
     return count;
   }));

@@ -20,7 +20,7 @@ struct Tube {
 
   PhotonBounds bounds() const { return capsule; }
   static PhotonBounds join(const PhotonBounds& a, const PhotonBounds& b);
-  static bool can_be_shared(const PhotonBounds&) { return true; }
+  static int class_of(const PhotonBounds&) { return 0; }
 };
 
 PhotonTree<Tube> tubes_of(const PhotonPaths& trails, Vec3 eye);

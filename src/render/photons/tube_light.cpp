@@ -1,121 +1,13 @@
+// The light of photons' tubes, as fog scatters it along camera rays.
 #include "render/kernel.h"
 
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
-// clang-format off
 #include "render/kernel.inl"
-#include "render/photons/tree_sum.inl"
-// clang-format on
 
 namespace {
-
-/// Each is the same in all lanes.
-HWY_INLINE Floats most_among(Where lanes, Floats x) { return most_of(select(lanes, x, -kEndless)); }
-HWY_INLINE Floats3 most_among(Where lanes, const Floats3& v) {
-  return {most_among(lanes, v.x), most_among(lanes, v.y), most_among(lanes, v.z)};
-}
-
-class FootprintSum {
- public:
-  /// Light that is fainter than `least` is skipped. What is fainter than `sure` makes up for that.
-  HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point, float sure, Floats least, Where lanes)
-      : vertex_(vertex),
-        point_(point),
-        points_(point),
-        low_(-most_among(lanes, -point)),
-        high_(most_among(lanes, point)),
-        sure_(sure),
-        least_(least),
-        least_of_all_(-most_among(lanes, -least_)) {}
-
-  template <class Boxes>
-  HWY_INLINE Where may_enter(const Boxes& boxes) const {
-    const auto [high, brightness] = boxes.quad(1);
-    return (least_of_all_ <= brightness) & (smallest(min(high_ - boxes.quad(0).vector, high - low_)) >= 0);
-  }
-
-  template <class Box>
-  HWY_INLINE Where enter(const Box& box) {
-    const auto [high, brightness] = box.quad(1);
-    brightness_ = brightness;
-    return (least_ <= brightness) & (smallest(min(point_ - box.quad(0).vector, high - point_)) >= 0);
-  }
-
-  template <class Slots>
-  HWY_INLINE Where may_add(const Slots& slots, Where lanes) const {
-    const Floats3 centre = slots.vector(offsetof(Footprint, centre));
-    // Lanes that come alone have parted from the bundle, which then tells little about them.
-    if (count_of(lanes) == 1) {
-      const auto [height, is_near] =
-          kernel_at(slots, Floats3::splat(points_[std::countr_zero(to_bits(lanes))]));
-      return (height > 0) & is_near;
-    }
-    const Floats3 low = low_ - centre, high = high_ - centre;
-    const auto gap = [&](size_t member) HWY_ATTR {
-      const Floats3 a = low * slots.vector(member), b = high * slots.vector(member);
-      const auto sum = [](const Floats3& v) HWY_ATTR { return v.x + v.y + v.z; };
-      return square(max(max(sum(min(a, b)), -sum(max(a, b))), 0.0F));
-    };
-    return (1 - gap(offsetof(Footprint, inverse_major)) - gap(offsetof(Footprint, inverse_minor)) > 0) &
-           (gap(offsetof(Footprint, inverse_depth)) < 1);
-  }
-
-  template <class Slot>
-  HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
-    const auto [height, is_near] = kernel_at(slot, point_);
-    if (lanes = lanes & (height > 0) & is_near; none(lanes)) return;
-    const Floats3 toward = slot.vector(offsetof(Footprint, toward));
-    const Colors reflected = zero_unless(
-        lanes, vertex_.eval(toward).f * slot.vector(offsetof(Footprint, power)) *
-                   (height * height * height * weight * (sure_ > 0 ? max(sure_ / brightness_, 1.0F) : 1.0F)));
-    light += reflected;
-    const Where is_strongest = largest(reflected) > strongest_;
-    strongest_ = max(strongest_, largest(reflected));
-    toward_ = select(is_strongest, toward, toward_);
-    clearance_ = select(is_strongest, slot.number(offsetof(Footprint, clearance)), clearance_);
-  }
-
-  /// A footprint may reach under a thin wall, or round a corner. The strongest one's way is tested for all.
-  HWY_INLINE Where is_lit(const World& world) const {
-    const Where lanes = strongest_ > 0;
-    return none(lanes) ? lanes : unblocked(world, kCastsShadow, vertex_.ray_to(toward_, clearance_), lanes);
-  }
-
-  Colors light = Colors::zero();
-
- private:
-  /// 1 - r^2 in the footprint's cross-section, and whether the point lies between its ends.
-  template <class Slots>
-  static HWY_INLINE std::pair<Floats, Where> kernel_at(const Slots& slots, const Floats3& point) {
-    const Floats3 offset = point - slots.vector(offsetof(Footprint, centre));
-    const auto along = [&](size_t member) HWY_ATTR { return square(dot(offset, slots.vector(member))); };
-    return {1 - along(offsetof(Footprint, inverse_major)) - along(offsetof(Footprint, inverse_minor)),
-            along(offsetof(Footprint, inverse_depth)) < 1};
-  }
-
-  const Vertex& vertex_;
-  Floats3 point_;
-  Spilled3 points_;
-  Floats3 low_, high_;  ///< a box round all lanes' points
-  float sure_;
-  Floats least_, least_of_all_, brightness_ = 1.0F;
-  Floats strongest_ = 0.0F, clearance_ = 0.0F;
-  Floats3 toward_{0.0F, 1.0F, 0.0F};
-};
-
-HWY_NOINLINE void add_footprints(const World& world, PhotonTree<Footprint> BentLight::*tree,
-                                 const Vertex& vertex, const Turns& turns, float sure, const Floats& least,
-                                 const Where& lanes, Colors& light) {
-  const FootprintSum start(vertex, vertex.origin() - splat(SplitPoint::of(world.camera.record().position)),
-                           sure, least, lanes);
-  for (const BentLight& bent : world.bent_lights) {
-    FootprintSum sum = start;
-    TreeSum(bent.*tree, turns, sum).run(lanes);
-    light += zero_unless(sum.is_lit(world), sum.light);
-  }
-}
 
 /// A segment, and all that lies within `radius` of its start, which grows by `slope` for each metre.
 struct Cone {
@@ -172,7 +64,7 @@ class TubeSum {
         parts_(has_bands ? 3 : 2) {}
 
   template <class Capsules>
-  HWY_INLINE Where may_enter(const Capsules& capsules) const {
+  HWY_INLINE Where may_enter(const Capsules& capsules, Where) const {
     return all_.meets(capsules);
   }
   template <class Capsule>
@@ -289,7 +181,9 @@ class TubeSum {
 HWY_NOINLINE void add_tubes(const World& world, const BentLight& bent, const Profile& profile, const Leg& leg,
                             const Turns& turns, const Where& lanes, Colors& light) {
   TubeSum sum(world, profile, leg, bent.has_bands, lanes);
-  TreeSum(bent.tubes, turns, sum).run(lanes);
+  for_each_leaf(bent.tubes, sum, lanes, [&](int leaf, Where met) HWY_ATTR {
+    add_in_turns(bent.tubes.leaves[leaf], sum, turns, met, sum);
+  });
   if (any(largest(sum.light) > 0)) light += zero_unless(sum.is_lit(world), sum.light);
 }
 
@@ -319,22 +213,8 @@ HWY_INLINE void for_each_chord(std::span<const Leg> legs, float stray, Where lan
 
 }  // namespace
 
-void add_caustics(const World& world, const Vertex& vertex, const SampleNumbers& samples, const Where& lanes,
-                  Colors& light) {
-  const Turns turns(samples);
-  add_footprints(world, &BentLight::sharp, vertex, turns, 0,
-                 zero_unless(!turns.has_turn, Footprint::kTooBrightToShare), lanes, light);
-}
-
-void add_blurred_caustics(const World& world, const Vertex& vertex, const Floats& luck, const Where& lanes,
-                          Colors& light) {
-  const float sure = std::clamp(float(world.settings.samples) / 8, 0.5F, 4.0F);
-  add_footprints(world, &BentLight::blurred, vertex, Turns({0, 1}), sure, luck * sure, lanes, light);
-}
-
-void add_beams(const World& world, const Profile& profile, const SampleNumbers& samples, const Where& lanes,
+void add_beams(const World& world, const Profile& profile, const Turns& turns, const Where& lanes,
                Colors& light) {
-  const Turns turns(samples);
   const Where taking = lanes & turns.has_turn;
   for (const BentLight& bent : world.bent_lights) {
     if (bent.tubes.leaves.empty() || none(taking)) continue;
