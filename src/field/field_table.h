@@ -37,8 +37,9 @@ struct FieldRecord {
   Float3 centre_rest;
   /// A sphere under a uniform scale has the world's axes and units, and needs neither matrix.
   bool is_round;
-  /// It is round, pulls only along its radius, and comes near no other field. Rays in it keep to one plane.
-  bool is_lone;
+  /// It is round, and pulls only along its radius. Rays in it and in no other field keep to one plane.
+  bool is_central;
+  bool is_lone;  ///< central, and near no other field
   Float3x3 local_from_world;
   Float3x3 world_from_local_force;
   /// Takes the field into the unit ball if it is a sphere, and otherwise into the cube from -1 to 1.

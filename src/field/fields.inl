@@ -57,7 +57,7 @@ class Surroundings {
     for (const FieldLocals& locals : *this) {
       if (locals.is_folded) [[likely]] {
         const Floats3 q = locals.q + offset;
-        sum += q * law_of<Radial>(*locals.field).folded_pull(locals, dot(q, q));
+        sum += q * folded_law_of(*locals.field).pull(locals, dot(q, q));
         continue;
       }
       const Floats3 local =

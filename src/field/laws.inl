@@ -11,6 +11,10 @@ HWY_INLINE const typename Type::Law& law_of(const FieldRecord& field) {
   return *reinterpret_cast<const typename Type::Law*>(field.law.data());
 }
 
+HWY_INLINE Radial::Folded folded_law_of(const FieldRecord& field) {
+  return {law_of<Radial>(field).dead_radius};
+}
+
 /// Calls `use` with the field's law.
 template <class... Types, class Use>
 HWY_INLINE void with_law(TypeList<Types...>, const FieldRecord& field, const Use& use) {

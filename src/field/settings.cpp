@@ -31,7 +31,7 @@ class Listed final : public FieldType {
     FieldLayout field = settings_.lay_out(placement, assets);
     field.record.type = one_lane::kFieldTypes.number_of<Type>();
     field.record.refracts = one_lane::Refracting<typename Type::Law>;
-    field.record.is_lone =
+    field.record.is_central =
         field.record.is_round && one_lane::Central<typename Type::Law>;  // until it has company
     return field;
   }

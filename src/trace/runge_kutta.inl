@@ -123,7 +123,7 @@ struct PlaneVector {
   HWY_INLINE PlaneVector operator*(Floats factor) const { return {along * factor, out * factor}; }
 };
 
-/// A step in a lone field, which takes little more than half of the work.
+/// A step in one central field, which takes little more than half of the work.
 template <class Law>
 struct InPlane {
   using Vector = PlaneVector;

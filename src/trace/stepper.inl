@@ -13,9 +13,11 @@ struct Flights {
   Floats status;
   Floats length, reach;  ///< so far, and at most
   Floats step;           ///< the next one to try
+  Floats ideal;          ///< what the last accepted one should have been
   Floats steps;
 
   HWY_INLINE Where are_flying() const { return equal(status, Status::kFlying); }
+  HWY_INLINE void end(Where lanes, float as) { status = select(lanes & are_flying(), as, status); }
 };
 
 /// The way that a step went: its arc, from 0 to `share`.
@@ -29,6 +31,7 @@ struct CurveSegment : Stride {
   HWY_INLINE Floats size() const { return arc.scale * share; }
 };
 
+/// A step has four stages, which are called in order. No lane's way depends on what the others hold.
 class Stepper {
  public:
   HWY_INLINE Stepper(const Tracer::Scene& scene, void* scratch)
@@ -39,48 +42,117 @@ class Stepper {
     curve_.jump = 1.0F;
   }
 
-  /// No lane's way depends on what the others hold.
-  HWY_INLINE CurveSegment& step(Flights& flights) {
+  /// Finds the fields that each lane is in, and the length to try.
+  HWY_INLINE void size(Flights& flights) {
     const TwoFloat3& start = curve_.start = flights.position;
-    const Floats3 direction = flights.direction.high;
+    const Floats3& direction = flights.direction.high;
     const Floats left = flights.reach - flights.length;
-    Floats& status = flights.status;
+    Floats status = flights.status;
 
     around_.gather(start, flights.are_flying());
-    Where bent = nowhere(), in_lone = nowhere();
+    Where bent = nowhere(), in_lone = nowhere(), in_space = nowhere();
     Floats longest = left, strictness = 1.0F;
     for (const FieldLocals& locals : around_) {
       status = select(locals.inside & (locals.outline.value <= locals.field->absorbing), Status::kAbsorbed,
                       status);
       longest = select(locals.inside, min(longest, safe_step(locals, direction, scene_.boldness)), longest);
       strictness = max(strictness, zero_unless(locals.inside, strictness_at(locals, direction)));
+      in_space = in_space | (locals.field->is_central ? bent & locals.inside : locals.inside);
       bent = bent | locals.inside;
       if (locals.field->is_lone) in_lone = in_lone | locals.inside;
     }
-    status = select(flights.are_flying() & (left <= 0), Status::kEscaped, status);
-    status = select(flights.are_flying() & (flights.steps >= scene_.most_steps), Status::kOutOfSteps, status);
-    bent = bent & flights.are_flying();
+    flights.status = status;
+    flights.end(left <= 0, Status::kEscaped);
+    flights.end(flights.steps >= scene_.most_steps, Status::kOutOfSteps);
+    bent_ = bent & flights.are_flying();
+    in_space_ = bent_ & in_space;
+    in_lone_ = in_lone;
+    strictness_ = strictness;
 
     // Outside all fields, one straight step reaches past them all.
     const Ball& all = table_.nodes[0].ball;
     const Floats past_all = dot(Floats3::splat(all.centre) - start.high, direction) + all.radius;
-    Arc& arc = curve_.arc;
-    arc.scale = select(bent, min(longest, flights.step), clamp(past_all, 0.0F, left));
-    bend(direction, flights.are_flying(), bent, in_lone);
-    const Floats error2 = bending_.error2 * square(strictness * scene_.inverse_step_error);
-    flights.step =
-        select(bent, arc.scale * clamp(0.8F * inverse_eighth_root(error2), 0.2F, 5.0F), flights.step);
-    const Where accepted = flights.are_flying() & (error2 <= 1);
+    curve_.arc.scale = select(bent_, min(longest, flights.step), clamp(past_all, 0.0F, left));
+  }
 
-    const Floats cut = first_edge(direction, accepted, bent, in_lone);
-    status = select(accepted & !bent & (cut > 1), Status::kLeftFields, status);
+  /// Integrates over that length.
+  HWY_INLINE void bend(const Flights& flights) {
+    const Floats3& direction = flights.direction.high;
+    const Floats& h = curve_.arc.scale;
+    bool is_first = true;
+    const auto use = [&](Where lanes, const auto& compute) HWY_ATTR {
+      if (std::exchange(is_first, false)) return compute(bending_);
+      Bending some;
+      compute(some);
+      bending_ = select(lanes, some, bending_);
+    };
+    if (any(in_space_))
+      use(in_space_, [&](Bending& step) HWY_ATTR { bend_in_space(around_, direction, h, step); });
+    for (const FieldLocals& locals : around_) {
+      const Where in_plane = locals.inside & bent_ & !in_space_;
+      if (none(in_plane)) continue;
+      const auto bend_by = [&]<class Law>(const Law& law) HWY_ATTR {
+        if constexpr (Central<Law>)
+          use(in_plane, [&](Bending& step) HWY_ATTR { bend_in_plane(locals, law, direction, h, step); });
+      };
+      if (locals.is_folded) {
+        bend_by(folded_law_of(*locals.field));
+      } else {
+        with_law(kFieldTypes, *locals.field, bend_by);
+      }
+    }
+    if (is_first || any(flights.are_flying() & !bent_)) {
+      const Floats3 zero = Floats3::zero();
+      use(!bent_, [&](Bending& step) HWY_ATTR { step = {zero, zero, zero, zero, 0.0F}; });
+    }
+  }
+
+  /// Rejects the step where it errs too much, and cuts it back to the first edge that it crosses.
+  HWY_INLINE void cut(Flights& flights) {
+    const Floats error2 = bending_.error2 * square(strictness_ * scene_.inverse_step_error);
+    const Where accepted = flights.are_flying() & (error2 <= 1);
+    plan_next_step(flights, curve_.arc.scale * clamp(0.8F * inverse_eighth_root(error2), 0.2F, 5.0F),
+                   accepted);
+
+    const Floats share = first_edge(flights.direction.high, accepted);
+    flights.end(accepted & !bent_ & (share > 1), Status::kLeftFields);
     curve_.lanes = accepted & flights.are_flying();
-    curve_.share = min(cut, 1.0F);
+    curve_.share = min(share, 1.0F);
     curve_.start_length = flights.length;
     // A ray that starts in a field has no step of approach to leave out.
     flights.steps =
-        select(bent, max(flights.steps, 0.0F), flights.steps) + zero_unless(flights.are_flying(), 1);
-    if (any(curve_.lanes)) move(flights, left);
+        select(bent_, max(flights.steps, 0.0F), flights.steps) + zero_unless(flights.are_flying(), 1);
+  }
+
+  /// Returns the way that the lanes went.
+  HWY_INLINE CurveSegment& move(Flights& flights) {
+    const Arc& arc = curve_.arc;
+    const Where lanes = curve_.lanes;
+    if (none(lanes)) return curve_;
+    const Floats size = curve_.size(), left = flights.reach - flights.length;
+    Floats3 drift = bending_.drift * size, turn = bending_.turn;
+    if (const Where is_cut = lanes & (curve_.share < 1); any(is_cut)) {
+      drift = select(is_cut, arc.drift(curve_.share), drift);
+      turn = select(is_cut, arc.turn(curve_.share), turn);
+    }
+    // The rounding of a long step could move the ray by a good part of a small field that lies ahead.
+    flights.position = select(lanes, curve_.start + (flights.direction.high * size + drift), curve_.start);
+    if (const Where is_long = lanes & (size * (1.0F / 16) > table_.finest); any(is_long))
+      flights.position =
+          select(is_long, moved(curve_.start, flights.direction, size, drift), flights.position);
+    flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
+    flights.length =
+        select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);
+    const std::span refracting(around_.spare(), refracting_);
+    curve_.is_kinked = nowhere();
+    for (const uint32_t index : refracting) {
+      const FieldRecord& field = table_.fields[index];
+      curve_.is_kinked =
+          curve_.is_kinked | (lanes & (is_within(field, curve_.start) ^ is_within(field, flights.position)));
+    }
+    if (any(curve_.is_kinked))
+      refract(table_, refracting, curve_.is_kinked, curve_.start, flights.position, flights.direction,
+              curve_.jump);
     return curve_;
   }
 
@@ -104,37 +176,22 @@ class Stepper {
     return bit_cast<float>(kOne + kOne / 8 - shift_right<3>(bit_cast<uint32_t>(abs(x))));
   }
 
-  HWY_INLINE void bend(const Floats3& direction, Where flying, Where bent, Where in_lone) {
-    const Floats& h = curve_.arc.scale;
-    bool is_first = true;
-    const auto use = [&](Where lanes, const auto& compute) HWY_ATTR {
-      if (std::exchange(is_first, false)) return compute(bending_);
-      Bending some;
-      compute(some);
-      bending_ = select(lanes, some, bending_);
-    };
-    if (any(bent & !in_lone))
-      use(bent, [&](Bending& step) HWY_ATTR { bend_in_space(around_, direction, h, step); });
-    for (const FieldLocals& locals : around_) {
-      if (!locals.field->is_lone) continue;
-      with_law(kFieldTypes, *locals.field, [&]<class Law>(const Law& law) HWY_ATTR {
-        if constexpr (Central<Law>)
-          use(locals.inside, [&](Bending& step) HWY_ATTR { bend_in_plane(locals, law, direction, h, step); });
-      });
-    }
-    if (is_first || any(flying & !bent)) {
-      const Floats3 zero = Floats3::zero();
-      use(!bent, [&](Bending& step) HWY_ATTR { step = {zero, zero, zero, zero, 0.0F}; });
-    }
+  /// On the way into a strong field, each ideal step is shorter than the last. Carrying that trend on saves
+  /// most rejections (Gustafsson, "Control-theoretic techniques for stepsize selection", 1994).
+  HWY_INLINE void plan_next_step(Flights& flights, Floats ideal, Where accepted) const {
+    const Floats trend =
+        select(accepted & (flights.ideal > 0), clamp(ideal / flights.ideal, 0.5F, 1.0F), 1.0F);
+    flights.step = select(bent_, ideal * trend, flights.step);
+    flights.ideal = select(accepted, zero_unless(bent_, ideal), flights.ideal);
   }
 
   /// The share of the step at which it crosses its first edge; 2 where it crosses none.
-  HWY_INLINE Floats first_edge(const Floats3& direction, Where lanes, Where bent, Where in_lone) {
+  HWY_INLINE Floats first_edge(const Floats3& direction, Where lanes) {
     Floats cut = 2.0F;
     refracting_ = 0;
     if (none(lanes)) return cut;
     // No other field can be met before leaving a lone one.
-    const Where is_open = lanes & !in_lone;
+    const Where is_open = lanes & !in_lone_;
     const bool is_clear = none(is_open) && is_clear_of_edges(*around_.begin(), curve_.arc.scale, lanes);
     if (!is_clear || wants_curves_) curve_.complete(direction, bending_);
     if (is_clear) return cut;
@@ -162,7 +219,7 @@ class Stepper {
       locals.field = &field;
       locals.q = to_local(field, curve_.start);
       cut_at_entry(curve_, locals, lanes, cut);
-      furthest = select(bent, 1.0F, min(cut, 1.0F));
+      furthest = select(bent_, 1.0F, min(cut, 1.0F));
       if (field.refracts) around_.spare()[refracting_++] = index;
     };
     if (table_.field_count > kFlatList) {
@@ -180,39 +237,14 @@ class Stepper {
     return cut;
   }
 
-  HWY_INLINE void move(Flights& flights, Floats left) {
-    const Arc& arc = curve_.arc;
-    const Where lanes = curve_.lanes;
-    const Floats size = curve_.size();
-    Floats3 drift = bending_.drift * size, turn = bending_.turn;
-    if (const Where is_cut = lanes & (curve_.share < 1); any(is_cut)) {
-      drift = select(is_cut, arc.drift(curve_.share), drift);
-      turn = select(is_cut, arc.turn(curve_.share), turn);
-    }
-    // The rounding of a long step could move the ray by a good part of a small field that lies ahead.
-    flights.position = select(lanes, curve_.start + (flights.direction.high * size + drift), curve_.start);
-    if (const Where is_long = lanes & (size * (1.0F / 16) > table_.finest); any(is_long))
-      flights.position =
-          select(is_long, moved(curve_.start, flights.direction, size, drift), flights.position);
-    flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
-    flights.length =
-        select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);
-    const std::span refracting(around_.spare(), refracting_);
-    curve_.is_kinked = nowhere();
-    for (const uint32_t index : refracting) {
-      const FieldRecord& field = table_.fields[index];
-      curve_.is_kinked =
-          curve_.is_kinked | (lanes & (is_within(field, curve_.start) ^ is_within(field, flights.position)));
-    }
-    if (any(curve_.is_kinked))
-      refract(table_, refracting, curve_.is_kinked, curve_.start, flights.position, flights.direction,
-              curve_.jump);
-  }
-
   const Tracer::Scene& scene_;
   const FieldTable& table_;
   Surroundings around_;
   bool wants_curves_;  ///< or else a step's arc is fitted only near an edge
+  Where bent_;         ///< in some field
+  Where in_lone_;
+  Where in_space_;  ///< in more than one, or in one that is not central
+  Floats strictness_;
   Bending bending_;
   CurveSegment curve_;
   uint32_t refracting_ = 0;  ///< fields near this step, listed in `around_.spare()`

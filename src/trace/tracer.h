@@ -45,6 +45,10 @@ struct TraceSettings {
 /// A ray that hits something just past the start of a field, by this share, still counts as straight.
 inline constexpr float kContactOverlap = 1 + 4e-6F;
 
+/// A step is one long chain of dependent instructions. So this many vectors of rays take turns at each of its
+/// stages, and the CPU overlaps them.
+inline constexpr int kPacketsAtOnce = 4;
+
 /// For one thread. It allocates nothing for a ray, once the paths have grown to size.
 class Tracer {
  public:

@@ -100,20 +100,16 @@ struct Radial {
       return zero_unless(r >= dead_radius, strength(locals, r) / r);
     }
 
-    /// The commonest field is round and polynomial. Its band and its curve then fold into one parabola, which
-    /// is 0 in the lanes outside it.
+    /// The commonest field is round and polynomial. Its band and its curve then fold into one parabola in r.
+    /// That of a thin shell would lose its digits.
     HWY_INLINE bool fold_into(FieldLocals& locals) const {
-      if (!locals.field->is_round || curve != Curve::kPolynomial || inverse_square) return false;
+      const float core = inner * inverse_width;
+      if (!locals.field->is_round || curve != Curve::kPolynomial || inverse_square || core > 2) return false;
       const Floats gain = zero_unless(locals.inside, locals.gain);
-      locals.parabola = {zero_unless(locals.inside, locals.offset) + gain * a, gain * (b * inverse_width),
+      locals.parabola = {zero_unless(locals.inside, locals.offset) + gain * (a - (b - c * core) * core),
+                         gain * ((b - 2 * c * core) * inverse_width),
                          gain * (c * inverse_width * inverse_width)};
       return true;
-    }
-
-    HWY_INLINE Floats folded_pull(const FieldLocals& locals, Floats r2) const {
-      const Floats r = sqrt(r2), x = r - inner;
-      return (locals.parabola[0] + (locals.parabola[1] + locals.parabola[2] * x) * x) *
-             zero_unless(r >= dead_radius, 1 / r);
     }
 
     /// Of a box.
@@ -123,6 +119,16 @@ struct Radial {
       const Where over_face = dot(side, side) <= 1;
       const Floats r = select(over_face, dot(out, side), max(length(out), 1e-30F));
       return select(over_face, side, out * (1 / r)) * strength(locals, r);
+    }
+  };
+
+  /// The Law, once it is folded. It gives 0 in the lanes outside the field.
+  struct Folded {
+    float dead_radius;
+
+    HWY_INLINE Floats pull(const FieldLocals& locals, Floats r2) const {
+      const auto& [constant, linear, quadratic] = locals.parabola;
+      return zero_unless(r2 > dead_radius * dead_radius, (constant / r2 + quadratic) * sqrt(r2) + linear);
     }
   };
 
