@@ -15,7 +15,7 @@
 namespace fieldbake {
 namespace {
 
-using Path = std::vector<PathPoint>;
+using Path = std::vector<PolylinePoint>;
 
 Vec3 vector_option(std::string_view option, const std::optional<std::string>& text) {
   if (!text) throw bad_input(fmt::format("trace needs {} X,Y,Z", option));

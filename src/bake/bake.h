@@ -61,20 +61,20 @@ class BakeContext {
   /// Not while planning.
   virtual const Grid& grid(const BakeRef& ref) const = 0;
   virtual const Solid& solid(const ObjectName& name) const = 0;
-  /// Whether the object has keyed settings, and so may be elsewhere in another frame.
+  /// Whether the object has animated settings, and so may be elsewhere in another frame.
   virtual bool moves(const ObjectName& name) const = 0;
   /// `decode` of the file's bytes, kept for `run` and later frames while the `settings` stay the same.
   virtual GridPtr decoded(const InputPath& file, const Digest& settings,
                           FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const = 0;
-  /// What this bake left in the frame before, if it `resumes`; its settings may have changed since.
+  /// What this bake left in the frame before, with BakePlan::resumes; its settings may have changed since.
   virtual std::shared_ptr<const BakeState> earlier_state() const = 0;
   /// Null while planning, and if there is no cache.
   virtual const StateStore* states() const = 0;
   /// For the frames that the plan's `history` covers. Not while planning.
   virtual History& history() const = 0;
-  /// Shows this bake and its context as they are at time 0, if it `reads_start`. Not while planning.
+  /// Shows this bake and its context as they are at time 0, with BakePlan::reads_start. Not while planning.
   virtual void visit_start(FunctionRef<void(const Bake&, const BakeContext&)> visit) const = 0;
-  /// If the bake `sees_light`. Not while planning.
+  /// With BakeType::sees_light. Not while planning.
   virtual Detected detect(const Detector& detector) const = 0;
   virtual void warn(const SourceLocation& location, std::string message) const = 0;
   /// Of this whole bake. Whatever may take seconds should advance it.

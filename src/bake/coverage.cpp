@@ -48,4 +48,28 @@ void review_coverage(const BakeRef& source, const GridLayout& layout, const Bake
   }
 }
 
+void review_cut(const ObjectName& object, double share, const GridLayout& layout,
+                const BakeContext& context) {
+  constexpr int kSide = 12;
+  const Solid& solid = context.solid(object);
+  const int axis = layout.plane == Plane::kXz ? 1 : 2;
+  if (layout.dimensions == 3 || !solid.model()) return;
+  int touching = 0;
+  for (int j = 0; j < kSide; ++j) {
+    for (int i = 0; i < kSide; ++i) {
+      const Vec3 p = layout.bounds.min + layout.bounds.size() * Vec3{i + 0.437, j + 0.561, 0} / kSide;
+      const Nearest nearest = solid.nearest(layout.world_from_grid(p));
+      if (std::abs(nearest.distance) < 1e-6 * layout.cell_size().x && std::abs(nearest.normal[axis]) > 0.999)
+        ++touching;
+    }
+  }
+  if (touching <= share * kSide * kSide) return;
+  context.warn(
+      object.location,
+      fmt::format(
+          "'{}' has a face in this 2D grid's plane, {} = 0; to cut it further up, give it a 'position' "
+          "below that",
+          object.text, axis == 1 ? "y" : "z"));
+}
+
 }  // namespace fieldbake

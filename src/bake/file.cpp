@@ -8,7 +8,8 @@
 namespace fieldbake {
 namespace {
 
-/// `remap` applies to a file's background too. A modulated grid ends at its bounds, as other bakes do.
+/// `remap` applies to a file's background too, unless that is 0. A modulated grid ends at its bounds, as
+/// other bakes do.
 GridLayout final_layout(const GridLayout& stored, const Bake& bake) {
   if (bake.remap.empty() && !bake.modulate) return stored;
   GridLayout layout = stored.with_channels(stored.channels);

@@ -39,10 +39,9 @@ void plan_gradients(BakePlan& plan) {
   std::map<std::string, PartPlan> gradients;
   for (const auto& [name, part] : plan.parts) {
     if (!part.layout || part.layout->channels != 1) continue;
-    gradients[name.empty() ? "gradient" : name + ".gradient"] = {
-        .layout = part.layout->with_channels(part.layout->dimensions),
-        .walls = part.walls,
-        .gradient_of = name};
+    gradients[gradient_part(name)] = {.layout = part.layout->with_channels(part.layout->dimensions),
+                                      .walls = part.walls,
+                                      .gradient_of = name};
   }
   plan.parts.merge(gradients);
 }

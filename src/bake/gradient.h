@@ -5,6 +5,10 @@
 
 namespace fieldbake {
 
+inline std::string gradient_part(const std::string& part) {
+  return part.empty() ? "gradient" : part + ".gradient";
+}
+
 /// By position: central differences, which are one-sided at a border that does not wrap. If `closed` is
 /// given, its cells that are not 0 are such borders too, and their own gradient is 0.
 Grid gradient_of(const Grid& values, const uint8_t* closed = nullptr);

@@ -19,7 +19,7 @@ std::vector<uint8_t> cells_in(const std::vector<Region>& regions, const GridLayo
                               const BakeContext& context) {
   std::vector<uint8_t> marks(layout.cells());
   for (const Region& region : regions) {
-    scalar::CellSet(region, layout, context.time(), context).for_each_in_parallel([&](scalar::Cell cell) {
+    scalar::CellSet(region, layout, context.time(), context).for_each_in_parallel([&](Cell cell) {
       marks[layout.index(cell[0], cell[1], cell[2])] = 1;
     });
   }

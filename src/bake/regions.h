@@ -15,7 +15,7 @@ void review_regions(const std::vector<Region>& regions, const std::string& what,
 std::vector<uint8_t> cells_in(const std::vector<Region>& regions, const GridLayout& layout,
                               const BakeContext& context);
 
-/// Whether a setting of one is keyed. The scene's snapshot leaves those for the bake to read.
+/// Whether a setting of one is animated. The scene's snapshot leaves those for the bake to read.
 bool any_moves(const std::vector<Region>& regions);
 
 }  // namespace fieldbake

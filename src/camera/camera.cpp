@@ -1,13 +1,8 @@
 #include "camera/camera.h"
 
 #include "simd/maths.h"
-#include "simd/one_lane.h"
 
 namespace fieldbake {
-namespace one_lane {
-#include "camera/projection.inl"
-}
-
 namespace {
 
 /// Of a point that a perspective camera can place, as a share of its distance.
@@ -55,16 +50,15 @@ Camera::Camera(const CameraSettings& settings, const RenderSettings& render) {
   long_ray_ = is_parallel ? float(1e4 * record_.pixel_size) : pixel_angle < 1e-4 ? 0 : kEndless;
 }
 
-Ray Camera::ray(PixelPoint pixel, Vec3 lens) const {
-  const auto [offset, direction] = one_lane::project_ray<double>(record_, pixel.x, pixel.y, lens.x, lens.y);
-  const auto plain = [](const one_lane::Doubles3& v) { return Vec3{v.x.raw.raw, v.y.raw.raw, v.z.raw.raw}; };
-  return {record_.position + plain(offset), plain(direction)};
-}
-
 PixelPoint Camera::project(Vec3 point) const { return project_offset(point - record_.position); }
 
 PixelPoint Camera::project_end(const Ray& ray, double distance) const {
   return project_offset(offset_to_end(ray, distance));
+}
+
+Vec3 Camera::shift_between(PixelPoint from, PixelPoint to) const {
+  const double across = (to.x - from.x) / record_.width;
+  return {wraps() ? across - std::floor(across + 0.5) : across, (from.y - to.y) / record_.height, 0};
 }
 
 Vec3 Camera::offset_to_end(const Ray& ray, double distance) const {

@@ -39,13 +39,13 @@ class Camera {
 
   const CameraRecord& record() const { return record_; }
 
-  /// `lens` is a point of the unit disk in z = 0.
-  Ray ray(PixelPoint pixel, Vec3 lens = {}) const;
-
   /// Where a point appears along straight rays. One behind a perspective camera lands far outside.
   PixelPoint project(Vec3 point) const;
   /// The same for where a ray ends up that runs on for `distance`; infinitely far, if that has a place.
   PixelPoint project_end(const Ray& ray, double distance) const;
+
+  /// In widths to the right and heights up, the short way round.
+  Vec3 shift_between(PixelPoint from, PixelPoint to) const;
 
   /// Whether the point lies ahead, so that it has a place in the picture's plane.
   bool faces(Vec3 point) const { return faces_offset(point - record_.position); }

@@ -27,9 +27,8 @@ struct Bvh {
   Bvh(std::span<const Box> boxes, uint32_t leaf_size);
 
   /// Calls `visit(item)` in each leaf that `enters(bounds)` leads to, until it returns true.
-  /// Children nearer along `heading` come first.
   template <class Enters, class Visit>
-  bool walk(Vec3 heading, const Enters& enters, const Visit& visit) const {
+  bool walk(const Enters& enters, const Visit& visit) const {
     std::array<uint32_t, kDeepest> stack;
     int depth = 0;
     if (!nodes.empty()) stack[depth++] = 0;
@@ -37,9 +36,8 @@ struct Bvh {
       const Node& node = nodes[stack[--depth]];
       if (!enters(node.bounds)) continue;
       if (node.count == 0) {
-        const uint32_t nearer = heading[node.axis] < 0 ? 1 : 0;
-        stack[depth++] = node.first + 1 - nearer;
-        stack[depth++] = node.first + nearer;
+        stack[depth++] = node.first + 1;
+        stack[depth++] = node.first;
       }
       for (uint32_t i = 0; i < node.count; ++i) {
         if (visit(items[node.first + i])) return true;

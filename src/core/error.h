@@ -51,7 +51,7 @@ class Error : public std::exception {
   Fault fault() const { return fault_; }
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   const char* what() const noexcept override { return text_.c_str(); }
-  /// The same error, at `place` wherever it had no place yet.
+  /// The same error, at `location` wherever it had no place yet.
   Error at(const SourceLocation& location) const;
 
  private:
@@ -70,7 +70,7 @@ Error already_reported();
 /// Gathers the errors of steps that do not depend on one another.
 class ErrorList {
  public:
-  /// Keeps any bad_input that `step` throws, at `place` unless it has one. False if there was any.
+  /// Keeps any bad_input that `step` throws, at `location` unless it has one. False if there was any.
   bool attempt(const SourceLocation& location, FunctionRef<void()> step);
   void add(const std::vector<Diagnostic>& errors);
   bool empty() const { return errors_.empty(); }

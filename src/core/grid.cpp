@@ -49,7 +49,7 @@ GridSample sample(const Grid& grid, Vec3 p) {
   const GridLayout& layout = grid.layout;
   Vec3 unit = (p - layout.bounds.min) / layout.bounds.size();
   if (layout.dimensions == 2) unit.z = 0.5;
-  if (layout.tiles) unit = unit - Vec3{std::floor(unit.x), std::floor(unit.y), std::floor(unit.z)};
+  if (layout.tiles) unit = unit - floor(unit);
   if (!(unit.x >= 0 && unit.x <= 1 && unit.y >= 0 && unit.y <= 1 && unit.z >= 0 && unit.z <= 1)) {
     return layout.background;
   }

@@ -21,6 +21,8 @@ constexpr auto words(Plane) { return std::array{"xz", "xy"}; }
 /// Up to four channels of a grid at one point; those that it lacks are 0.
 using GridSample = std::array<double, 4>;
 
+using Cell = std::array<int, 3>;
+
 /// Where a grid's cells are. Samples sit at cell centres.
 struct GridLayout {
   int dimensions = 2;
@@ -45,10 +47,13 @@ struct GridLayout {
   Vec3 centre(int i, int j, int k = 0) const {
     return bounds.min + Vec3{i + 0.5, j + 0.5, k + 0.5} * cell_size();
   }
+  Vec3 centre(Cell cell) const { return centre(cell[0], cell[1], cell[2]); }
   /// In 3D these change nothing. A 2D grid lies in its plane through the world's origin, and extends
   /// without end at right angles to it.
   Vec3 world_from_grid(Vec3 p) const;
   Vec3 grid_from_world(Vec3 p) const;
+  /// The same for a direction. In 2D that is its part in the plane.
+  Vec3 along_grid(Vec3 direction) const { return grid_from_world(direction) - grid_from_world({}); }
 
   /// The same cells for other values, which have no background, are no distance and are not packed.
   GridLayout with_channels(int count) const;

@@ -27,6 +27,10 @@ inline Vec3 rounded_to_float(Vec3 v) {
 /// What `narrow` loses.
 inline Float3 narrow_rest(Vec3 v) { return narrow(v - rounded_to_float(v)); }
 
+struct FloatBox {
+  Float3 low, high;
+};
+
 /// The unit of a record that each lane reads for itself.
 struct Quad {
   Float3 vector{};

@@ -18,7 +18,7 @@ struct Polylines {
   Row<int32_t> count{};
   Buffer<Corner> corners;
 
-  /// Out of line, so that no kernel allocates.
+  /// Out of line, since it may allocate.
   [[gnu::noinline]] void add(int ray, const std::array<float, 3>& offset, float length, float log_index,
                              float index_slope) {
     if (size_t(count[ray]) == corners.size()) corners.emplace_back() = {};

@@ -9,6 +9,7 @@ namespace fieldbake {
 struct Rect {
   int x = 0, y = 0, width = 0, height = 0;
 
+  size_t pixels() const { return size_t(width) * height; }
   bool operator==(const Rect&) const = default;
 };
 

@@ -45,6 +45,7 @@ constexpr double smallest(Vec3 a) { return std::min(a.x, std::min(a.y, a.z)); }
 constexpr double largest(Vec3 a) { return std::max(a.x, std::max(a.y, a.z)); }
 constexpr int largest_axis(Vec3 a) { return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2; }
 inline Vec3 abs(Vec3 a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
+inline Vec3 floor(Vec3 a) { return {std::floor(a.x), std::floor(a.y), std::floor(a.z)}; }
 inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
 
 /// `a` at unit length, or zero if it has none.
@@ -91,6 +92,13 @@ constexpr Vec3 operator*(const Mat3& m, Vec3 v) {
 constexpr Mat3 operator*(const Mat3& a, const Mat3& b) {
   const Mat3 columns = transpose(b);
   return {{columns * a.rows[0], columns * a.rows[1], columns * a.rows[2]}};
+}
+
+/// Not finite if the matrix is singular.
+constexpr Mat3 inverse(const Mat3& matrix) {
+  const Vec3 a = matrix.column(0), b = matrix.column(1), c = matrix.column(2);
+  const double volume = dot(a, cross(b, c));
+  return {{cross(b, c) / volume, cross(c, a) / volume, cross(a, b) / volume}};
 }
 
 /// A half-line. In the world `direction` has unit length, so that distances along it are metres.

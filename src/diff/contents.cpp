@@ -14,7 +14,7 @@ bool is_picture(std::string_view extension) {
 
 ExrPart split_channels(const Grid& grid) {
   const GridLayout& layout = grid.layout;
-  const Window window{0, 0, layout.size[0], layout.size[1] * layout.size[2]};
+  const Rect window{0, 0, layout.size[0], layout.size[1] * layout.size[2]};
   ExrPart part{.data = window, .display = window};
   for (int c = 0; c < layout.channels; ++c) {
     Channel& channel = part.channels.emplace_back();

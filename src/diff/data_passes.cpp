@@ -27,7 +27,7 @@ double extent_of_positions(const ExrPart& part) {
 }
 
 /// The span of the pixel and its eight neighbours.
-double contrast_at(const Window& window, const Channel& channel, int x, int y) {
+double contrast_at(const Rect& window, const Channel& channel, int x, int y) {
   double low = kInfinity, high = -kInfinity;
   for (int row = std::max(y - 1, 0); row <= std::min(y + 1, window.height - 1); ++row) {
     for (int column = std::max(x - 1, 0); column <= std::min(x + 1, window.width - 1); ++column) {
@@ -61,7 +61,7 @@ DataSlack slack_of_png(std::string_view pass) {
   return pass == "steps" ? kAnything : DataSlack{kCodes / 255};
 }
 
-std::string find_change_in_data(const Window& window, const Channel& golden, const Channel& actual,
+std::string find_change_in_data(const Rect& window, const Channel& golden, const Channel& actual,
                                 const DataSlack& slack) {
   const double most_on_edges = kEdgePixels + kEdgeShare * double(window.pixels());
   double on_edges = 0;

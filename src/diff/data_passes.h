@@ -17,7 +17,7 @@ DataSlack slack_of_png(std::string_view pass);
 
 /// Where the channel is off by more than its slack; empty if it is not. A few pixels on edges may be, since
 /// there the last bit decides what a ray meets.
-std::string find_change_in_data(const Window& window, const Channel& golden, const Channel& actual,
+std::string find_change_in_data(const Rect& window, const Channel& golden, const Channel& actual,
                                 const DataSlack& slack);
 
 }  // namespace fieldbake

@@ -19,11 +19,6 @@ constexpr Mat3 kXyzFromRgb =
     Mat3::diagonal({1 / 0.950428545, 1, 1 / 1.088900371}) * Mat3{{{{0.412386563, 0.357591491, 0.180450491},
                                                                    {0.212636822, 0.715182982, 0.072180196},
                                                                    {0.019330620, 0.119197164, 0.950372587}}}};
-constexpr Mat3 inverse(const Mat3& m) {
-  const auto& [x, y, z] = m.rows;
-  const double determinant = dot(x, cross(y, z));
-  return transpose({{cross(y, z) / determinant, cross(z, x) / determinant, cross(x, y) / determinant}});
-}
 /// The paper's YyCxCz, less the scales and the offset that its filters do not see.
 constexpr Mat3 kOpponentFromRgb = Mat3{{{{0, 1, 0}, {1, -1, 0}, {0, 1, -1}}}} * kXyzFromRgb;
 constexpr Mat3 kRgbFromOpponent = inverse(kOpponentFromRgb);

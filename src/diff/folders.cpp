@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/file_names.h"
 #include "core/text.h"
 #include "formats/volume/grid_file.h"
 

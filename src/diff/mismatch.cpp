@@ -9,7 +9,7 @@
 namespace fieldbake {
 namespace {
 
-std::string describe(const Window& window) {
+std::string describe(const Rect& window) {
   return fmt::format("{} x {} at ({}, {})", window.width, window.height, window.x, window.y);
 }
 

@@ -47,7 +47,7 @@ FieldSet::FieldSet(const Table<FieldSettings>& fields, const Assets& assets) {
     const auto is_near = [&](const Box& box) {
       return smallest(min(box.max, around.max) - max(box.min, around.min)) >= 0;
     };
-    records_[i].is_lone = records_[i].is_central && !tree_.walk({}, is_near, [&](uint32_t other) {
+    records_[i].is_lone = records_[i].is_central && !tree_.walk(is_near, [&](uint32_t other) {
       return other != i && is_near(boxes[other]);
     });
   }

@@ -31,9 +31,15 @@ class Listed final : public FieldType {
     FieldLayout field = settings_.lay_out(placement, assets);
     field.record.type = one_lane::kFieldTypes.number_of<Type>();
     field.record.refracts = one_lane::Refracting<typename Type::Law>;
-    field.record.is_central =
-        field.record.is_round && one_lane::Central<typename Type::Law>;  // until it has company
+    field.record.is_central = field.record.is_round && one_lane::Central<typename Type::Law>;
     return field;
+  }
+
+  std::shared_ptr<FieldType> repeated_with(const Box& tile, const Placement& placement,
+                                           const Assets& assets) const override {
+    const auto copy = std::make_shared<Listed>(*this);
+    if constexpr (requires { &Type::repeat_with; }) copy->settings_.repeat_with(tile, placement, assets);
+    return copy;
   }
 
  private:

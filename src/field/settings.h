@@ -24,6 +24,9 @@ class FieldType {
   virtual void check(const Assets& assets) const = 0;
   /// Throws bad_input for that too, and if a bake's values do not suit.
   virtual FieldLayout lay_out(const Placement& placement, const Assets& assets) const = 0;
+  /// The same field, repeated along the sides of a flat tile if it has their period.
+  virtual std::shared_ptr<FieldType> repeated_with(const Box& tile, const Placement& placement,
+                                                   const Assets& assets) const = 0;
 };
 
 struct FieldSettings {

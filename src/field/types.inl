@@ -2,8 +2,10 @@
 //
 //   kName, its settings, describe    the word for `type`, and the keys
 //   kIsCaster                        the default of `caustics`
+//   mass                             only of a black hole, which `orbits` may then name
 //   lay_out                          its outline and bands, with its Law; see layout.h
 //   check                            if it reads a bake; see settings.h
+//   repeat_with                      if it can repeat; see settings.h
 //   Law                              the constants that a kernel needs, and on them:
 //     accel                          the acceleration at the local point q, in local axes; for an index n,
 //                                    grad ln n. Past its band it goes on smoothly, or at least stays finite.

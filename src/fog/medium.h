@@ -13,7 +13,7 @@ struct HeightFog {
 };
 
 struct Medium {
-  HeightFog haze;
+  HeightFog height_fog;
   std::vector<Volume> volumes;
   float anisotropy;
   Float3 ambient;
@@ -23,7 +23,7 @@ struct Medium {
   /// The assets must outlive this.
   Medium(const FogSettings& settings, double max_distance, const Assets& assets);
 
-  bool empty() const { return haze.density == 0 && volumes.empty(); }
+  bool empty() const { return height_fog.density == 0 && volumes.empty(); }
 };
 
 }  // namespace fieldbake

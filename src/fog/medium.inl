@@ -14,17 +14,17 @@ HWY_INLINE Floats log_ratio(Floats x) {
 inline constexpr float kDeepest = 1e6F;
 
 /// The endless fog along a line, where its extinction is exp(exponent - slope x distance).
-struct HazeLine {
+struct HeightFogLine {
   /// Fog is absent below the first, and opaque long before the second.
   static constexpr float kLeastExponent = -60, kMostExponent = 40;
 
   const HeightFog& fog;
   Floats exponent, slope;
 
-  HWY_INLINE HazeLine(const HeightFog& haze, const TwoFloat3& origin, const Floats3& direction)
-      : fog(haze),
-        exponent(haze.log_density - haze.falloff * (origin - splat(haze.base)).y),
-        slope(haze.falloff * direction.y) {}
+  HWY_INLINE HeightFogLine(const HeightFog& height_fog, const TwoFloat3& origin, const Floats3& direction)
+      : fog(height_fog),
+        exponent(height_fog.log_density - height_fog.falloff * (origin - splat(height_fog.base)).y),
+        slope(height_fog.falloff * direction.y) {}
 
   HWY_INLINE Floats extinction(Floats distance) const {
     return fog.falloff == 0 ? fog.density : exp(min(exponent - slope * distance, kMostExponent));

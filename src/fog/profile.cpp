@@ -16,7 +16,7 @@ namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
 /// Within volumes, the endless fog counts as even over this share of the length in which it falls off.
-constexpr float kEvenHaze = 0.125F;
+constexpr float kEvenFog = 0.125F;
 
 /// `lost` is the extinction there, times the transmittance.
 HWY_INLINE Spots spots_at(const Leg& leg, Floats distance, const Colors& albedo, Floats lost) {
@@ -65,25 +65,27 @@ HWY_INLINE Floats Profile::add_piece(Piece piece, Floats depth, Where lanes) {
   return lost;
 }
 
-HWY_INLINE void Profile::add_haze(const HazeLine& haze, Floats from, Floats to, Where lanes) {
-  if (medium_.haze.density == 0) return;
-  from = max(from, haze.clear_stretch());
+HWY_INLINE void Profile::add_height_fog(const HeightFogLine& height_fog, Floats from, Floats to,
+                                        Where lanes) {
+  if (medium_.height_fog.density == 0) return;
+  from = max(from, height_fog.clear_stretch());
   lanes = lanes & (from < to);
   if (none(lanes)) return;
   from = zero_unless(lanes, from);
   add_piece({.start = from,
              .length = to - from,
-             .sigma = haze.extinction(from),
-             .slope = haze.slope,
-             .albedo = Colors::splat(medium_.haze.albedo)},
-            haze.depth(from, to - from), lanes);
+             .sigma = height_fog.extinction(from),
+             .slope = height_fog.slope,
+             .albedo = Colors::splat(medium_.height_fog.albedo)},
+            height_fog.depth(from, to - from), lanes);
 }
 
-HWY_INLINE void Profile::march(const HazeLine& haze, Floats from, Floats to, Floats steps, Where lanes) {
+HWY_INLINE void Profile::march(const HeightFogLine& height_fog, Floats from, Floats to, Floats steps,
+                               Where lanes) {
   constexpr float kOpaque = 1e-9F;
-  const bool has_haze = medium_.haze.density > 0;
+  const bool has_height_fog = medium_.height_fog.density > 0;
   const Floats step = (to - from) / steps;
-  const Floats longest_stride = has_haze ? kEvenHaze / max(abs(haze.slope), 1e-30F) : kEndless;
+  const Floats longest_stride = has_height_fog ? kEvenFog / max(abs(height_fog.slope), 1e-30F) : kEndless;
   for (Floats done = 0.0F; any(lanes); lanes = lanes & (done < steps) & (transmittance_ > 0)) {
     const Floats start = from + done * step;
     Floats sigma = 0.0F, clear = longest_stride;
@@ -104,13 +106,13 @@ HWY_INLINE void Profile::march(const HazeLine& haze, Floats from, Floats to, Flo
     const Floats taken = select(is_filled, 1.0F, min(whole_steps(clear / step), steps - done)),
                  length = taken * step;
     done += taken;
-    if (!has_haze && none(is_filled)) continue;
+    if (!has_height_fog && none(is_filled)) continue;
 
     has_volumes_ = has_volumes_ | is_filled;
-    if (has_haze) {
-      const Floats haze_sigma = haze.depth(start, length) / length;
-      sigma += haze_sigma;
-      scattering += Colors::splat(medium_.haze.albedo) * haze_sigma;
+    if (has_height_fog) {
+      const Floats height_fog_sigma = height_fog.depth(start, length) / length;
+      sigma += height_fog_sigma;
+      scattering += Colors::splat(medium_.height_fog.albedo) * height_fog_sigma;
     }
     const Floats inverse = 1 / max(sigma, 1e-37F);
     const Floats lost = add_piece(
@@ -124,8 +126,9 @@ HWY_INLINE void Profile::march(const HazeLine& haze, Floats from, Floats to, Flo
   }
 }
 
-HWY_INLINE Floats Profile::add_volumes(const HazeLine& haze, Floats from, Floats end, Where lanes) {
-  constexpr float kMostHazeSteps = 64;
+HWY_INLINE Floats Profile::add_volumes(const HeightFogLine& height_fog, Floats from, Floats end,
+                                       Where lanes) {
+  constexpr float kMostFogSteps = 64;
   Floats steps_a_metre = 0.0F;
   inside_.clear();
   for (Met& met : met_) {
@@ -135,9 +138,10 @@ HWY_INLINE Floats Profile::add_volumes(const HazeLine& haze, Floats from, Floats
     steps_a_metre = max(steps_a_metre, zero_unless(met.is_inside, met.steps_a_metre));
     if (any(met.is_inside)) inside_.push_back(&met);
   }
-  const Floats for_haze =
-      medium_.haze.density > 0 ? min(abs(haze.slope) * (end - from) / kEvenHaze, kMostHazeSteps) : 0.0F;
-  march(haze, from, end, whole_steps(max(steps_a_metre * (end - from), for_haze)), lanes);
+  const Floats for_height_fog = medium_.height_fog.density > 0
+                                    ? min(abs(height_fog.slope) * (end - from) / kEvenFog, kMostFogSteps)
+                                    : 0.0F;
+  march(height_fog, from, end, whole_steps(max(steps_a_metre * (end - from), for_height_fog)), lanes);
   return end;
 }
 
@@ -145,7 +149,7 @@ void Profile::add(const Leg& leg, const Where& lanes) {
   const bool is_first = legs_.empty();
   legs_.push_back(leg);
   const Floats length = legs_.back().length = zero_unless(lanes, max(leg.length, 0.0F));
-  const HazeLine haze(medium_.haze, leg.origin, leg.direction);
+  const HeightFogLine height_fog(medium_.height_fog, leg.origin, leg.direction);
   met_.clear();
   for (const Volume& volume : medium_.volumes) {
     if (Crossing crossing; crossing.find(volume, leg.origin, leg.direction, length, lanes))
@@ -164,9 +168,9 @@ void Profile::add(const Leg& leg, const Where& lanes) {
   Floats at = 0.0F;
   for (Where going = length > 0; any(going); going = going & (at < length)) {
     const Floats entry = next_entry(at);
-    add_haze(haze, at, entry, going);
+    add_height_fog(height_fog, at, entry, going);
     going = going & (entry < length) & (transmittance_ > 0);
-    if (any(going)) at = add_volumes(haze, entry, length, going);
+    if (any(going)) at = add_volumes(height_fog, entry, length, going);
   }
 
   for (const Met& met : met_) {
@@ -205,7 +209,7 @@ void Profile::find_by_weight(const Floats& weight, const Where& lanes, Spots& sp
   const Floats opacity = clamp((weight - piece.weight_before) / (piece.transmittance * largest(piece.albedo)),
                                0.0F, min(piece.opacity, 0.99999994F));
   const Floats depth = opacity * log_ratio(opacity), if_even = depth / piece.sigma;
-  const Floats into = medium_.haze.falloff == 0 ? if_even : if_even * log_ratio(if_even * piece.slope);
+  const Floats into = medium_.height_fog.falloff == 0 ? if_even : if_even * log_ratio(if_even * piece.slope);
   spots = spots_at(leg, piece.start + clamp(into, 0.0F, piece.length), piece.albedo,
                    max(piece.sigma - piece.slope * depth, 0.0F) * (1 - opacity) * piece.transmittance);
 }
@@ -215,7 +219,7 @@ void Profile::find_by_distance(const Floats& distance, const Where& lanes, Spots
   Leg leg;
   const Where found = find_piece(&Piece::start, distance, lanes, piece, leg);
   const Floats into = zero_unless(found, distance - piece.start), fall = max(piece.slope * into, -80.0F);
-  const Floats depth = piece.sigma * into * (medium_.haze.falloff == 0 ? 1.0F : mean_decay(fall));
+  const Floats depth = piece.sigma * into * (medium_.height_fog.falloff == 0 ? 1.0F : mean_decay(fall));
   spots = spots_at(
       leg, distance, piece.albedo,
       zero_unless(found & (into <= piece.length), piece.sigma * exp(-fall - depth) * piece.transmittance));

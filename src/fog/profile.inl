@@ -28,7 +28,7 @@ class Profile {
 
   explicit Profile(const Medium& medium) : medium_(medium) {}
 
-  /// Paths that are seen in a rough surface are `blurred`, and take long steps through volumes.
+  /// Paths that are seen in a rough surface are blurred, and take long steps through volumes.
   void begin(const Jitter& jitter, const Where& is_blurred);
   void add(const Leg& leg, const Where& lanes);
 
@@ -73,10 +73,10 @@ class Profile {
     Colors glow;
   };
 
-  void add_haze(const HazeLine& haze, Floats from, Floats to, Where lanes);
+  void add_height_fog(const HeightFogLine& height_fog, Floats from, Floats to, Where lanes);
   /// Returns where the stretch ends, which is where any volume starts or ends.
-  Floats add_volumes(const HazeLine& haze, Floats from, Floats end, Where lanes);
-  void march(const HazeLine& haze, Floats from, Floats to, Floats steps, Where lanes);
+  Floats add_volumes(const HeightFogLine& height_fog, Floats from, Floats end, Where lanes);
+  void march(const HeightFogLine& height_fog, Floats from, Floats to, Floats steps, Where lanes);
   /// Returns the share of the view that it takes up. The piece comes with its place in the leg, and its
   /// medium.
   Floats add_piece(Piece piece, Floats depth, Where lanes);

@@ -37,7 +37,7 @@ HWY_INLINE CornerValues corners_of(const Mesh& mesh, const Hits& hits, Where lan
   return corners;
 }
 
-/// Among its file's.
+/// Each hit triangle's index among its file's materials.
 HWY_INLINE Ints materials_at(const Mesh& mesh, const Hits& hits, Where lanes) {
   if (mesh.materials().size() == 1) return int32_t(mesh.materials().front());
   const Spilled<int32_t> triangle(hits.primitive.index);

@@ -84,10 +84,9 @@ bool Mesh::encloses(Vec3 p) const {
   for (const Vec3 direction : kDirections) {
     const ShearedRay sheared({p, direction});
     int winding = 0;
-    tree_.visit_along({p, direction}, kInfinity, [&](uint32_t triangle) {
+    tree_.visit_along({p, direction}, [&](uint32_t triangle) {
       const auto crossing = sheared.cross(*model_, triangle);
       if (crossing.distance > 0) winding += crossing.side;
-      return kInfinity;
     });
     if (is_oriented_ ? winding != 0 : winding % 2 != 0) ++votes;
   }

@@ -22,7 +22,8 @@ class Mesh {
 
   /// Whether it is closed, and wound so that its triangles face inward.
   bool is_inside_out() const { return is_inside_out_; }
-  /// Whether the triangles surround `p`. Closed parts may overlap, and small holes are outvoted.
+  /// Whether the triangles surround `p`. Closed parts may overlap, and small holes are outvoted. It serves
+  /// single points, and must keep its answers for old bakes; winding.h serves whole grids.
   bool encloses(Vec3 p) const;
 
  private:
@@ -30,7 +31,7 @@ class Mesh {
   std::vector<uint32_t> materials_;
   Box bounds_;
   TriangleTree tree_;
-  bool is_oriented_;  ///< closed, with all triangles wound the same way
+  bool is_oriented_;  ///< its area vectors cancel, as they do if it is closed and wound one way
   bool is_inside_out_;
 };
 

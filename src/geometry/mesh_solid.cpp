@@ -2,6 +2,7 @@
 
 #include "geometry/distances.h"
 #include "geometry/mesh.h"
+#include "geometry/orientation.h"
 #include "geometry/surfaces.h"
 
 namespace fieldbake {
@@ -26,8 +27,7 @@ class MeshSolid final : public Solid {
     std::pair<double, uint32_t> best{kInfinity, 0};
     Vec3 away;
     mesh_.tree().visit_near(to_local(p), [&](uint32_t triangle) {
-      std::array<Vec3, 3> corners = mesh_.corners(triangle);
-      for (Vec3& corner : corners) corner = world_from_local_ * corner;
+      const std::array<Vec3, 3> corners = corners_of(mesh_.model(), triangle, world_from_local_);
       const Vec3 offset = p - position_ - closest_on_triangle(p - position_, corners);
       if (const std::pair candidate(length(offset), triangle); candidate < best) {
         best = candidate;
@@ -46,8 +46,7 @@ class MeshSolid final : public Solid {
     if (distance(bounds_, middle) > reach) return false;
     bool found = false;
     mesh_.tree().visit_near(to_local(middle), [&](uint32_t triangle) {
-      std::array<Vec3, 3> corners = mesh_.corners(triangle);
-      for (Vec3& corner : corners) corner = world_from_local_ * corner;
+      const std::array<Vec3, 3> corners = corners_of(mesh_.model(), triangle, world_from_local_);
       found = found || segment_meets_triangle(from - position_, to - position_, corners, slack);
       return found ? 0 : reach / smallest(scale_);
     });
@@ -55,7 +54,6 @@ class MeshSolid final : public Solid {
   }
 
   bool is_closed() const override { return is_watertight(mesh_); }
-  bool is_mesh() const override { return true; }
   Vec3 centre() const override { return bounds_.centre(); }
   Box bounds() const override { return bounds_; }
   std::optional<PlacedModel> model() const override {

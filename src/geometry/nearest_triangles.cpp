@@ -72,7 +72,7 @@ class PacketSearch {
   };
 
   /// Returns the squared distance within which the nearest triangles lie.
-  HWY_INLINE Floats gather_finds(const Floats3& p, const NearestTree::Float3& leader) {
+  HWY_INLINE Floats gather_finds(const Floats3& p, const Float3& leader) {
     const Floats error = (length(p) + 1) * kRounding;
     const auto widened = [&](Floats least2) HWY_ATTR {
       const Floats reach = sqrt(least2) + 4 * error;
@@ -129,8 +129,6 @@ HWY_AFTER_NAMESPACE();
 namespace fieldbake {
 namespace {
 
-NearestTree::Float3 narrow(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
-
 /// `v` at unit length, or `otherwise` if it is too short to have a direction.
 Vec3 unit_or(Vec3 v, Vec3 otherwise) { return length(v) > 1e-12 ? normalize(v) : otherwise; }
 
@@ -146,7 +144,7 @@ NearestTree::Triangle flattened(const std::array<Vec3, 3>& corners, uint32_t num
   };
   return {.origin = narrow(a),
           .axes{narrow(u), narrow(v), narrow(cross(u, v))},
-          .lengths = narrow({length(b - a), length(from_end), length(from_start)}),
+          .lengths = narrow(Vec3{length(b - a), length(from_end), length(from_start)}),
           .slants{slant(from_end), slant(from_start)},
           .number = number};
 }

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "core/bvh.h"
+#include "core/narrow.h"
 
 namespace fieldbake {
 
 /// In float, for a mesh that is centred and of unit size.
 struct NearestTree {
-  using Float3 = std::array<float, 3>;
-
   struct Node {
     Float3 min, max;
     uint32_t first;  ///< as in Bvh, but among `triangles`

@@ -40,12 +40,11 @@ class Solid {
   virtual Vec3 centre() const = 0;
   /// Holds every point whose distance is 0 or less; infinite for an endless plane.
   virtual Box bounds() const = 0;
+  bool is_endless() const { return largest(bounds().size()) == kInfinity; }
   /// Whether it has no edges, so that its normals turn gently everywhere.
   virtual bool is_smooth() const { return false; }
   /// Only a mesh has one.
   virtual std::optional<PlacedModel> model() const { return std::nullopt; }
-  /// Whether `nearest` is a search, whose answers are worth keeping.
-  virtual bool is_mesh() const { return false; }
 };
 
 /// The assets must outlive it.

@@ -65,10 +65,8 @@ class TreeWalk {
         std::ranges::all_of(falling_, [&](uint32_t f) { return (f & bits) == 0 || (f & bits) == bits; });
     if (!is_bounded_) return;
     for (int axis = 0; axis < 3; ++axis) {
-      const auto least = [&](Floats x) HWY_ATTR { return least_of(select(lanes, x, kEndless)); };
-      const auto most = [&](Floats x) HWY_ATTR { return most_of(select(lanes, x, -kEndless)); };
-      packet_[axis] = {most(rays_.low_origin[axis]), least(rays_.high_origin[axis]),
-                       least(rays_.inverse[axis]), most(rays_.inverse[axis])};
+      packet_[axis] = {most_among(lanes, rays_.low_origin[axis]), least_among(lanes, rays_.high_origin[axis]),
+                       least_among(lanes, rays_.inverse[axis]), most_among(lanes, rays_.inverse[axis])};
     }
   }
 

@@ -65,13 +65,17 @@ void TriangleTree::search(int32_t node, const DistanceTo& distance_to, double& r
   }
 }
 
-void TriangleTree::visit_along(const Ray& ray, double reach, Visit visit) const {
+void TriangleTree::visit_along(const Ray& ray, FunctionRef<void(uint32_t)> visit) const {
   const SlabRay slabs({to_unit(ray.origin), ray.direction * scale_});
   const auto entry = [&](const Box& box) {
     const Span inside = slabs.clip(box, {0, kInfinity});
     return inside.empty() ? kInfinity : inside.first;
   };
-  search(0, entry, reach, visit);
+  double reach = kInfinity;
+  search(0, entry, reach, [&](uint32_t triangle) {
+    visit(triangle);
+    return kInfinity;
+  });
 }
 
 void TriangleTree::visit_near(Vec3 p, Visit visit) const {

@@ -29,9 +29,9 @@ class TriangleTree {
   double scale() const { return scale_; }
   Vec3 to_unit(Vec3 p) const { return (p - centre_) * scale_; }
 
-  /// In the model's coordinates. Both visit every triangle within reach once, and some others, in an order
-  /// that depends on the CPU.
-  void visit_along(const Ray& ray, double reach, Visit visit) const;
+  /// In the model's coordinates. Each visits every triangle on the ray, or within reach, once. It visits some
+  /// others too, in an order that depends on the CPU.
+  void visit_along(const Ray& ray, FunctionRef<void(uint32_t triangle)> visit) const;
   void visit_near(Vec3 p, Visit visit) const;
 
  private:

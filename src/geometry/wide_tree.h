@@ -22,10 +22,6 @@ struct alignas(32) WideNode {
   int count;
 };
 
-struct FloatBox {
-  Float3 low, high;
-};
-
 struct WideTree {
   /// No path from the root is longer.
   static constexpr int kDeepest = 48;

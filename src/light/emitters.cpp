@@ -10,14 +10,13 @@ std::array<Vec3, 3> flat_axes(Vec3 x, Vec3 z) {
 
 }  // namespace
 
-Emitters::Emitters(const Geometry& geometry, const Materials& materials, size_t object_count,
-                   std::span<const Volume> volumes)
-    : of_object_(object_count) {
+Emitters::Emitters(const Geometry& geometry, const Materials& materials, std::span<const Volume> volumes)
+    : of_object_(geometry.size()) {
   std::vector<double> all_radiances(materials.size());
   for (int32_t i = 0; i < materials.size(); ++i) {
     if (materials.record(i).is_sampled) all_radiances[i] = materials.record(i).emission.mean_luminance();
   }
-  for (int32_t object = 0; object < int32_t(object_count); ++object) {
+  for (int32_t object = 0; object < int32_t(geometry.size()); ++object) {
     const ObjectRecord& record = geometry.table().objects[object];
     if (!(record.roles & kVisible) || record.kind == ShapeKind::kPlane) continue;
     const auto [first, is_per_triangle] = materials.binding(object);

@@ -26,8 +26,7 @@ class Emitters {
  public:
   Emitters() = default;
   /// An endless plane is left out: bounces find that well enough.
-  Emitters(const Geometry& geometry, const Materials& materials, size_t object_count,
-           std::span<const Volume> volumes);
+  Emitters(const Geometry& geometry, const Materials& materials, std::span<const Volume> volumes);
 
   bool empty() const { return records_.empty(); }
   const EmitterRecord* records() const { return records_.data(); }
@@ -50,7 +49,7 @@ class Emitters {
     std::vector<int32_t> of_triangle;
   };
 
-  /// Returns its index, or -1 if there is no room for it.
+  /// Returns its index, or -1 if it is dark or there is no room for it.
   int32_t add(float shape, Vec3 centre, const std::array<Vec3, 3>& axes, const LightBounds& bounds);
   void add_shape(const Geometry& geometry, int32_t object, double radiance);
   void add_mesh(const ObjectRecord& record, int32_t object, std::span<const double> radiances,

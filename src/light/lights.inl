@@ -1,11 +1,8 @@
-// Suns and lamps on lanes. Every kind of light, here and in the files beside this one, has the same two
-// calls:
+// Suns and lamps on lanes. Every kind of light, here and in the files beside this one, has `sample`, which
+// gives a direction toward it, its pdf, and what arrives along it if nothing is in the way.
 //
-//   sample(from, Sample2)     a direction toward it, and what arrives along that if nothing is in the way
-//   pdf(from, direction)      how often `sample` gives that direction, for each steradian
-//
-// No ray can hit a sun or a lamp, so they have `look` besides, which says what a given direction sees of
-// them.
+// For a direction that a bounce chose, the sky has `find_pdf`, and an emitter `pdf`. No ray can hit a sun or
+// a lamp, so they have `look`, which gives the pdf and what that direction sees of them.
 
 struct LightSample {
   Floats3 direction;
@@ -46,12 +43,7 @@ struct LightDisk {
 };
 
 struct Sun {
-  static constexpr bool kIsSun = true;
-
   const SunRecord& record;
-
-  HWY_INLINE Where has_size() const { return disk().has_size(); }
-  HWY_INLINE Where is_panel() const { return nowhere(); }
 
   /// As a point.
   HWY_INLINE LightSample centre(const TwoFloat3&) const {
@@ -73,8 +65,6 @@ struct Sun {
 /// A lamp in each lane: a bulb, which may be a spot light, or a panel.
 class Lamps {
  public:
-  static constexpr bool kIsSun = false;
-
   HWY_NOINLINE Lamps(const Lights& lights, const Ints& index) {
     const LampRecord* records = lights.lamps.data();
     const auto [high, radius] = gather_member(records, index, &LampRecord::position);
@@ -98,7 +88,6 @@ class Lamps {
   HWY_INLINE const TwoFloat3& position() const { return position_; }
   HWY_INLINE Floats radius() const { return radius_; }
   HWY_INLINE Where is_panel() const { return shape_ > LampShape::kBulb; }
-  HWY_INLINE Where has_size() const { return is_panel() | (radius_ > 0); }
 
   /// Moves each panel's position to a point of it, which then stands for all of it.
   HWY_INLINE void shrink_panels(const Sample2& sample) {

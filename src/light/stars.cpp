@@ -12,7 +12,7 @@ uint64_t hash_cell(uint64_t seed, double i, double j, double k) {
 
 /// Smooth, from 0 to 1.
 double clouds(uint64_t seed, Vec3 p) {
-  const Vec3 cell{std::floor(p.x), std::floor(p.y), std::floor(p.z)}, f = p - cell;
+  const Vec3 cell = floor(p), f = p - cell;
   const Vec3 t = f * f * (Vec3::all(3) - f * 2);
   const auto corner = [&](int i, int j, int k) {
     return unit_from_bits(hash_cell(seed, cell.x + i, cell.y + j, cell.z + k));

@@ -54,7 +54,6 @@ struct ShadingFrame {
 class PbrLobes {
  public:
   HWY_NOINLINE void prepare(const BsdfParams& params, const ShadingFrame& frame, const GgxAlbedo& table) {
-    constexpr float kDielectric = 0.04F;  // glTF's reflectance at normal incidence
     const Floats cos_eye = dot(frame.to_eye, frame.normal);
     const auto [scale, bias] = albedo_of(table, frame.alpha < kMirrorAlpha, params.roughness, cos_eye);
     const Floats lost = 1 / (scale + bias) - 1, coat_gain = 1 + kDielectric * lost;

@@ -1,7 +1,10 @@
 // The GGX microfacet model, whose width `alpha` is the roughness squared, and Fresnel's terms.
 
 /// A narrower lobe is a mirror.
-inline constexpr float kMirrorAlpha = 4e-4F;
+inline constexpr float kMirrorAlpha = float(kMirrorRoughness * kMirrorRoughness);
+
+/// glTF's reflectance at normal incidence.
+inline constexpr float kDielectric = 0.04F;
 
 /// Walter et al., "Microfacet Models for Refraction through Rough Surfaces" (2007). The sine comes from a
 /// cross product, since 1 - cos^2 has no digits left in a narrow lobe.

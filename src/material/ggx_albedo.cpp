@@ -2,6 +2,7 @@
 
 #include "core/ray_kernel.h"
 
+#include "material/settings.h"
 #include "simd/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -37,7 +37,7 @@ TextureRecord constant(double value) { return {.factor = narrow(Vec3::all(value)
 
 /// Has the texture give one channel of its image, as data. An image without alpha is opaque.
 TextureRecord as_number(TextureRecord texture, int channel) {
-  const bool is_alpha = channel == int(Channel::kAlpha);
+  const bool is_alpha = channel == int(ColorChannel::kAlpha);
   if (is_alpha && !(texture.image && texture.image->has_alpha())) return {.factor = texture.factor};
   texture.reading = is_alpha ? Reading::kAlpha : Reading::kData;
   texture.channel = is_alpha ? 0 : channel;
@@ -189,7 +189,8 @@ TextureRecord Materials::texture_of(const Share& share, const Placement& placeme
   if (!map) return constant(std::get<double>(share));
   const TextureRecord texture = pattern_of(*map, placement);
   const bool takes_alpha = prefers_alpha && texture.image && texture.image->has_alpha();
-  return as_number(texture, int(map->channel.value_or(takes_alpha ? Channel::kAlpha : Channel::kRed)));
+  return as_number(texture,
+                   int(map->channel.value_or(takes_alpha ? ColorChannel::kAlpha : ColorChannel::kRed)));
 }
 
 TextureRecord Materials::pattern_of(const Pattern& pattern, const Placement& placement) {

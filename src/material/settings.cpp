@@ -40,7 +40,8 @@ void ScalarMap::describe(Keys& keys) {
   Pattern::describe(keys);
   keys.add("channel", channel, "The one to take.").by_default("r; for `alpha`, a if the image has it");
   keys.add_rule([this](Review& review) {
-    if (channel == Channel::kAlpha && !image) review.reject("channel", "only an 'image' has the channel 'a'");
+    if (channel == ColorChannel::kAlpha && !image)
+      review.reject("channel", "only an 'image' has the channel 'a'");
   });
 }
 

@@ -17,8 +17,8 @@ inline constexpr double kMirrorRoughness = 0.02;
 enum class Space { kWorld, kObject };
 constexpr auto words(Space) { return std::array{"world", "object"}; }
 
-enum class Channel { kRed, kGreen, kBlue, kAlpha };
-constexpr auto words(Channel) { return std::array{"r", "g", "b", "a"}; }
+enum class ColorChannel { kRed, kGreen, kBlue, kAlpha };
+constexpr auto words(ColorChannel) { return std::array{"r", "g", "b", "a"}; }
 
 enum class Filter { kLinear, kNearest };
 constexpr auto words(Filter) { return std::array{"linear", "nearest"}; }
@@ -41,7 +41,7 @@ using Paint = std::variant<Color, Pattern>;
 
 /// One channel of a pattern. An image is read as data, with no sRGB decoding.
 struct ScalarMap : Pattern {
-  std::optional<Channel> channel;
+  std::optional<ColorChannel> channel;
 
   void describe(Keys& keys);
 };

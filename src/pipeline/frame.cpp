@@ -45,7 +45,7 @@ class Frame::Context final : public BakeContext {
   const Grid& grid(const BakeRef& ref) const override { return frame_.grid(ref); }
   const Solid& solid(const ObjectName& name) const override { return *frame_.solids_.at(name.text); }
   bool moves(const ObjectName& name) const override {
-    return find(frame_.snapshot().objects, name.text)->provenance.is_keyed;
+    return find(frame_.snapshot().objects, name.text)->provenance.is_animated;
   }
   GridPtr decoded(const InputPath& file, const Digest& settings,
                   FunctionRef<Grid(std::string_view, const MemoryLimit&)> decode) const override {

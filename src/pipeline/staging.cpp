@@ -63,7 +63,7 @@ void add_lights(const Entry<ObjectSettings>& object, const PosedModel& model, Ta
     lights.push_back(
         {{object.name.text + "/" + node.name, object.name.location}, light_of(*node.light, aim, scale)});
     lights.back().value.provenance.location = object.name.location;
-    lights.back().value.provenance.is_keyed = object.value.provenance.is_keyed || model.pose(i).moves;
+    lights.back().value.provenance.is_animated = object.value.provenance.is_animated || model.pose(i).moves;
   }
 }
 
@@ -79,7 +79,7 @@ void stage_object(Entry<ObjectSettings>& object, SceneSnapshot& scene, const Ass
   Provenance& provenance = object.value.provenance;
   shape.pose = whole.digest();
   provenance.digest = provenance.digest.then(shape.pose);
-  provenance.is_keyed |= std::ranges::any_of(whole.meshes, &PosedMesh::changes);
+  provenance.is_animated |= std::ranges::any_of(whole.meshes, &PosedMesh::changes);
 }
 
 /// The first, or else the first at or under a node of that name, since Blender turns a camera by a child.

@@ -48,6 +48,24 @@ double distance_to(const Box& box, const CameraRecord& camera) {
   return depth;
 }
 
+std::vector<Diagnostic> out_of_reach(const SceneSnapshot& scene, const World& world) {
+  std::map<size_t, double> distances;  // by visible object
+  for (size_t i = 0; i < world.geometry.size(); ++i) {
+    if ((world.geometry.table().objects[i].roles & kVisible) == 0) continue;
+    double& nearest = distances.try_emplace(world.geometry.owner(i), kInfinity).first->second;
+    nearest = std::min(nearest, distance_to(world.geometry.bounds(i), world.camera.record()));
+  }
+  for (const auto& [object, distance] : distances) {
+    if (distance <= scene.render.max_distance) continue;
+    const Name& name = scene.objects[object].name;
+    return {{name.location,
+             fmt::format(
+                 "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",
+                 name.text, scene.render.max_distance)}};
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
@@ -80,21 +98,18 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
 }
 
 std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene, const World& world) {
-  std::map<size_t, double> distances;  // by visible object
-  for (size_t i = 0; i < world.geometry.size(); ++i) {
-    if ((world.geometry.table().objects[i].roles & kVisible) == 0) continue;
-    double& nearest = distances.try_emplace(world.geometry.owner(i), kInfinity).first->second;
-    nearest = std::min(nearest, distance_to(world.geometry.bounds(i), world.camera.record()));
+  std::vector<Diagnostic> warnings = out_of_reach(scene, world);
+  for (int32_t i = 0; scene.render.caustics && i < int32_t(world.geometry.size()); ++i) {
+    const ObjectRecord& record = world.geometry.table().objects[i];
+    if (record.kind != ShapeKind::kPlane || (record.roles & kCastsShadow) == 0) continue;
+    if (world.materials.record(world.materials.binding(i).first).kind != kGlass) continue;
+    const Name& name = scene.objects[record.owner].name;
+    warnings.push_back(
+        {name.location, fmt::format("'{}' is endless, so it casts no caustics and shades all that lies "
+                                    "beyond it; give it a 'size'",
+                                    name.text)});
   }
-  for (const auto& [object, distance] : distances) {
-    if (distance <= scene.render.max_distance) continue;
-    const Name& name = scene.objects[object].name;
-    return {{name.location,
-             fmt::format(
-                 "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",
-                 name.text, scene.render.max_distance)}};
-  }
-  return {};
+  return warnings;
 }
 
 }  // namespace fieldbake

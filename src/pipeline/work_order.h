@@ -46,7 +46,7 @@ struct WorkOrder {
             const SceneRequest& request, const BatchOptions& options);
 };
 
-/// Throws bad_input, at `place`, if the estimate is over the limit.
+/// Throws bad_input, at `location`, if the estimate is over the limit.
 void check_memory(double bytes, double most, const SourceLocation& location);
 
 }  // namespace fieldbake

@@ -97,11 +97,18 @@ void encode_sprite(const Grid& sprite, const Output& output, const RenderStamp& 
 }
 
 /// `exposure` scales the light from the three suns, and leaves the fourth channel as it is.
-Interval encode_six_way(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink) {
+Interval encode_six_way(const Grid& film, const Output& output, const RenderStamp& stamp, Sink sink,
+                        FunctionRef<void(const std::string&)> warn) {
   const PassView view(film, output.passes.front());
   const Interval range = output.options.range.value_or(default_range(film, output.passes.front()));
   const SampleType type = integers_of(output.options.bits);
   const double gain = output.gain();
+  Interval extent = kNoExtent;
+  for (size_t pixel = 0; pixel < view.pixels; ++pixel) {
+    const Interval light = finite_extent({view[pixel], 3});
+    extent = merge(merge(extent, {light.low * gain, light.high * gain}), finite_extent({view[pixel] + 3, 1}));
+  }
+  if (const auto warning = describe_clipping(extent, range, type)) warn(*warning);
   encode_pixels(film, 4, type, range, stamp, sink, [&](size_t pixel, Image& image) {
     for (size_t c = 0; c < 4; ++c)
       image.set_code(pixel * 4 + c, unit_in_range(view[pixel][c] * (c < 3 ? gain : 1), range, type));
@@ -195,7 +202,7 @@ std::optional<Interval> develop(const Grid& film, const Output& output, const Fi
   RenderStamp stamp{kRendererRevision, facts.tolerance};
   if (output.extension() == ".png") {
     stamp.pass = words(Pass{})[size_t(output.passes.front())];
-    if (is_six_way(output.passes.front())) return encode_six_way(film, output, stamp, sink);
+    if (is_six_way(output.passes.front())) return encode_six_way(film, output, stamp, sink, warn);
     if (!is_filtered(output.passes.front())) return encode_data(film, output, stamp, sink, warn);
     (is_sprite(output, facts.is_transparent) ? encode_sprite : encode_light)(film, output, stamp, sink);
     return std::nullopt;

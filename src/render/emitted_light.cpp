@@ -16,8 +16,8 @@ HWY_INLINE Floats EmittedLight::straight_length(const Rays& rays, Where lanes) c
 HWY_INLINE Floats EmittedLight::transmittance(const Rays& rays, Floats length, const Sampler& sampler,
                                               Where lanes) const {
   if (world_.medium.empty()) return 1.0F;
-  return let_through(world_.medium, {rays.origin, rays.direction, max(length, 0.0F)}, false,
-                     {sampler.lattice(Use::kEmitterPick).v, nowhere()}, lanes);
+  return transmittance_to_light(world_.medium, {rays.origin, rays.direction, max(length, 0.0F)}, false,
+                                {sampler.lattice(Use::kEmitterPick).v, nowhere()}, lanes);
 }
 
 void EmittedLight::sample_sky(const Vertex& vertex, const Sampler& sampler, const Floats& fog_left,

@@ -33,7 +33,8 @@ class Columns {
     Hits hits{};
     intersect(world.geometry.table(), kVisible, {rays_.origin, rays_.direction.high, 0.5F * kEndless}, lanes,
               hits);
-    const Floats reach = zero_unless(lanes & (haze().clear_stretch() <= 0), hits.distance * (1 - 1e-5F));
+    const Floats reach =
+        zero_unless(lanes & (height_fog().clear_stretch() <= 0), hits.distance * (1 - 1e-5F));
     for (; count_ < grid.slices && any(reach >= grid.boundaries[count_ + 1]); ++count_)
       filled_ += zero_unless(reach >= grid.boundaries[count_ + 1], 1);
   }
@@ -44,7 +45,7 @@ class Columns {
     for (int k = 0; k < count_; ++k) store_cell(k, Colors::zero());
     for (const SunRecord& sun : world_.lights.suns) add_sun(sun);
 
-    const HazeLine line = haze();
+    const HeightFogLine line = height_fog();
     const Colors full = max(full_sunlight(world_, rays_.direction.high), Colors::all(1e-37F));
     const Colors inverse{1 / full.x, 1 / full.y, 1 / full.z};
     Colors sum = Colors::zero();
@@ -58,7 +59,9 @@ class Columns {
   }
 
  private:
-  HWY_INLINE HazeLine haze() const { return {world_.medium.haze, rays_.origin, rays_.direction.high}; }
+  HWY_INLINE HeightFogLine height_fog() const {
+    return {world_.medium.height_fog, rays_.origin, rays_.direction.high};
+  }
   float* plane(int slice, int c) const { return &grid_.cells[grid_.index_of(row_, slice, c) + first_]; }
   HWY_INLINE Colors load_cell(int slice) const {
     return {Floats::load(plane(slice, 0)), Floats::load(plane(slice, 1)), Floats::load(plane(slice, 2))};
@@ -102,7 +105,8 @@ class Columns {
       if (k > 0) {
         const float thickness = joint - boundaries[k - 1];
         Floats share = (lit_length + max(min(last, joint) - first, 0.0F)) * (1 / thickness);
-        if (is_dimmed) share *= mean_dimming(depth_before, depth, haze().depth(boundaries[k - 1], thickness));
+        if (is_dimmed)
+          share *= mean_dimming(depth_before, depth, height_fog().depth(boundaries[k - 1], thickness));
         store_cell(k - 1, load_cell(k - 1) + radiance * share);
       }
       lit_length = max(last - max(first, joint), 0.0F);
@@ -167,7 +171,7 @@ bool FroxelGrid::serves(const World& world) {
   const bool can_be_indexed = bytes(world.fog) / sizeof(float) < 0x1p30;
   // The grid would freeze the chance by which rays pass blended surfaces.
   if (world.geometry.table().has_blends) return false;
-  return world.fog.method == FogMethod::kFroxel && can_be_indexed && world.medium.haze.density > 0 &&
+  return world.fog.method == FogMethod::kFroxel && can_be_indexed && world.medium.height_fog.density > 0 &&
          world.medium.distance > 0 && world.camera.has_frustum() && !world.lights.suns.empty();
 }
 
@@ -190,8 +194,9 @@ FroxelGrid::FroxelGrid(const World& world, Rect pixels)
       served(filled.size()) {
   constexpr float kOpaqueDepth = 12;
   const Medium& medium = world.medium;
-  const float far = medium.haze.falloff == 0 ? std::min(medium.distance, kOpaqueDepth / medium.haze.density)
-                                             : medium.distance;
+  const float far = medium.height_fog.falloff == 0
+                        ? std::min(medium.distance, kOpaqueDepth / medium.height_fog.density)
+                        : medium.distance;
   near = std::min(far / 8, 2.0F);
   growth = float(maths::log(1 + double{far} / near) / slices);
   for (int k = 0; k < slices; ++k) boundaries.push_back(float(near * (maths::exp(double{growth} * k) - 1)));

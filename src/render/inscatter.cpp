@@ -22,7 +22,7 @@ HWY_INLINE Inscatter::Glow Inscatter::glow(const LightSample& light, bool is_sun
   if (none(lanes)) return {Colors::zero(), lanes};
   const Jitter jitter{shifted(shadow_shift_, step, std::numbers::sqrt2), everywhere_if(effort_.is_fixed())};
   const Floats share = Phase{world_.medium.anisotropy}.eval(spots.view, light.direction) *
-                       let_through(world_.medium, rays, is_sun, jitter, lanes);
+                       transmittance_to_light(world_.medium, rays, is_sun, jitter, lanes);
   return {zero_unless(lanes, light.weight * spots.tint * share), lanes};
 }
 
@@ -197,7 +197,8 @@ void Inscatter::gather(Effort effort, const Sampler& sampler, const Floats& serv
   steps_ = effort.share_of(world_.fog.method == FogMethod::kMarch ? kReferenceSunSteps
                            : effort.samples == 1                  ? kFixedSunSteps
                                                                   : kSunSteps);
-  // In plain haze a second step is cheap beside the bounce that it lights, and takes out much of its noise.
+  // In height fog alone a second step is cheap beside the bounce that it lights, and takes out much of its
+  // noise.
   if (effort.is_blurred && world_.medium.volumes.empty() && world_.fog.bounces == 0) steps_ = 2;
   shift_ = sampler.lattice(Use::kMarch).u;
   shadow_shift_ = world_.medium.volumes.empty() ? 0.5F : sampler.lattice(Use::kVolumeShadow).v;

@@ -74,15 +74,9 @@ Vec3 Motion::way_of_surface(const EndRows& ends, int slot) const {
   return place_on(to) - place_on(from);
 }
 
-Vec3 Motion::in_picture(PixelPoint from, PixelPoint to) const {
-  const double across = (to.x - from.x) / camera_.record().width;
-  return {camera_.wraps() ? across - std::floor(across + 0.5) : across,
-          (from.y - to.y) / camera_.record().height, 0};
-}
-
 Vec3 Motion::in_picture(Vec3 position, Vec3 way) const {
   if (!world_.camera.faces(position) || !camera_.faces(position + way)) return {};
-  return in_picture(world_.camera.project(position), camera_.project(position + way));
+  return camera_.shift_between(world_.camera.project(position), camera_.project(position + way));
 }
 
 std::array<double, 2> Motion::at(const EndRows& ends, int slot, const Smoke& smoke) const {
@@ -95,7 +89,7 @@ std::array<double, 2> Motion::at(const EndRows& ends, int slot, const Smoke& smo
   } else if (smoke.opacity > 0) {
     motion = in_picture(smoke.position, smoke.way);
   } else if (world_.camera.faces_end(end, far) && camera_.faces_end(end, far)) {
-    motion = in_picture(world_.camera.project_end(end, far), camera_.project_end(end, far));
+    motion = camera_.shift_between(world_.camera.project_end(end, far), camera_.project_end(end, far));
   }
   return {motion.x, motion.y};
 }

@@ -38,7 +38,6 @@ class Motion {
 
  private:
   Vec3 way_of_surface(const EndRows& ends, int slot) const;
-  Vec3 in_picture(PixelPoint from, PixelPoint to) const;
   Vec3 in_picture(Vec3 position, Vec3 way) const;
 
   const World& world_;

@@ -1,6 +1,6 @@
 // What a path carries from one vertex to the next.
 
-struct Paths {
+struct PathState {
   Ints slot;  ///< of its camera sample
   Bits seed, sample;
   Colors throughput = Colors::all(1.0F);
@@ -18,15 +18,15 @@ struct Paths {
 /// A wave of them, by component.
 class PathRows {
  public:
-  HWY_INLINE Paths load(int first) const {
-    Paths paths{};
+  HWY_INLINE PathState load(int first) const {
+    PathState paths{};
     int row = 0;
     for_each_component(paths, [&]<class T>(Lanes<T>& value)
                                   HWY_ATTR { value = bit_cast<T>(Floats::load(&rows_[row++][first])); });
     return paths;
   }
 
-  HWY_INLINE void pack(const Paths& paths, const Packer& packer, int first) {
+  HWY_INLINE void pack(const PathState& paths, const Packer& packer, int first) {
     int row = 0;
     for_each_component(paths, [&](const auto& value)
                                   HWY_ATTR { packer.store(bit_cast<float>(value), &rows_[row++][first]); });
@@ -41,13 +41,13 @@ class PathRows {
          p.normal.y, p.normal.z);
   }
 
-  std::array<Row<float>, sizeof(Paths) / sizeof(Floats)> rows_{};
+  std::array<Row<float>, sizeof(PathState) / sizeof(Floats)> rows_{};
 };
 
 /// The light that reaches the eye by a vector of paths, from one of their rays and the vertex at its end.
 class Tally {
  public:
-  HWY_INLINE Tally(const Paths& paths, std::optional<double> limit)
+  HWY_INLINE Tally(const PathState& paths, std::optional<double> limit)
       : paths_(paths), limit_(float(std::min<double>(limit.value_or(kEndless), kEndless))) {}
 
   /// `render.clamp` limits light that has bounced, or that stands for a bounce.
@@ -65,6 +65,6 @@ class Tally {
   Colors radiance = Colors::zero(), inscatter = Colors::zero();
 
  private:
-  const Paths& paths_;
+  const PathState& paths_;
   float limit_;
 };

@@ -13,13 +13,14 @@ struct PathTools {
 
 class PathStep {
  public:
-  HWY_INLINE PathStep(const World& world, PathTools& tools, const Arrivals& arrivals, Paths& paths, int depth)
+  HWY_INLINE PathStep(const World& world, PathTools& tools, const TraceResults& traced, PathState& paths,
+                      int depth)
       : tally(paths, world.settings.clamp),
         goes_on(nowhere()),
         world_(world),
         settings_(world.settings),
         tools_(tools),
-        arrivals_(arrivals),
+        traced_(traced),
         paths_(paths),
         sampler_(paths.seed, paths.sample, settings_.samples, depth),
         depth_(depth),
@@ -33,20 +34,20 @@ class PathStep {
 
     // The ray ends on the sky, or on a surface, which may glow and which lamps light.
     see_sky();
-    const Where is_hit = without_holdouts(arrivals_.have(RayStatus::kHit));
+    const Where is_hit = without_holdouts(traced_.have(RayStatus::kHit));
     if (none(is_hit | may_scatter_)) return;
     Surface surface{};
     meet_surface(is_hit, surface);
     if (world_.materials.has_dispersion()) choose_wavelength(surface, throughput_before);
-    const Bsdf bsdf = arrivals_.bsdf_at(surface, paths_.wavelength, is_trapped(surface), world_.materials);
-    Vertex vertex(bsdf, arrivals_.position(), surface.point, arrivals_.hits().primitive,
-                  arrivals_.step_back(surface.point), {world_.medium.anisotropy});
+    const Bsdf bsdf = traced_.bsdf_at(surface, paths_.wavelength, is_trapped(surface), world_.materials);
+    Vertex vertex(bsdf, traced_.position(), surface.point, traced_.hits().primitive,
+                  traced_.step_back(surface.point), {world_.medium.anisotropy});
     light_by_lamps(vertex, is_hit & bsdf.has_lobes());
 
     // The path turns there, or somewhere in the fog before it.
     Where turns = is_hit & !same(surface.material.bsdf.kind, kNoBsdf) &
                   (may_be_rough() | bsdf.is_glossy() | looks_for_lamps(vertex));
-    paths_.fog_left -= arrivals_.length();
+    paths_.fog_left -= traced_.length();
     if (any(may_scatter_)) scatter(throughput_before, turns, vertex);
     turns = (turns | vertex.in_fog()) & (largest(paths_.throughput) > 0);
     if (none(turns)) return;
@@ -74,10 +75,10 @@ class PathStep {
 
   /// Of the lanes whose ray a direct sample could have found too, for the first `length` of it.
   HWY_INLINE Where shares(Floats length) const {
-    return (paths_.pdf < kDeltaPdf) & (arrivals_.straight() >= length);
+    return (paths_.pdf < kDeltaPdf) & (traced_.straight() >= length);
   }
   HWY_INLINE Bounce last_bounce() const {
-    return {arrivals_.origin(), arrivals_.first_direction(), paths_.normal, paths_.pdf};
+    return {traced_.origin(), traced_.first_direction(), paths_.normal, paths_.pdf};
   }
 
   /// Calls `gather(effort, lanes)` for the sharp paths and for the blurred ones.
@@ -93,26 +94,26 @@ class PathStep {
     Profile& profile = tools_.profile;
     const bool has_volumes = !world_.medium.volumes.empty();
     profile.begin({has_volumes ? sampler_.lattice(Use::kMarch).v : 0.5F, is_fixed()}, paths_.is_blurred());
-    arrivals_.follow(paths_.fog_left, profile);
+    traced_.follow(paths_.fog_left, profile);
 
     Colors light =
         profile.later_glow() +
         zero_unless(paths_.scatterings <= 0, profile.scattered() * Colors::splat(world_.medium.ambient));
     for (const Profile::Glow& glow : profile.first_glows()) {
       Colors radiance = glow.radiance;
-      if (const Where lanes = arrivals_.lanes() & shares(1e-37F) & (largest(radiance) > 0);
+      if (const Where lanes = traced_.lanes() & shares(1e-37F) & (largest(radiance) > 0);
           any(lanes) && !world_.emitters.empty())
         tools_.emitted.share_emitter(last_bounce(), world_.emitters.find_flame(glow.volume), lanes, radiance);
       light += radiance;
     }
 
-    const Where scatters = arrivals_.lanes() & (profile.weight() > 0);
+    const Where scatters = traced_.lanes() & (profile.weight() > 0);
     const Floats served = depth_ == 0 && world_.froxels ? read_sunlight(pixel, scatters, light) : 0.0F;
     by_effort(scatters, [&](Effort effort, Where some)
                             HWY_ATTR { tools_.inscatter.gather(effort, sampler_, served, some, light); });
     if (!world_.bent_lights.empty())
-      add_beams(world_, profile, photon_turns(), scatters & !paths_.is_blurred(), light);
-    tally.add(light, arrivals_.lanes());
+      add_tube_light(world_, profile, photon_turns(), scatters & !paths_.is_blurred(), light);
+    tally.add(light, traced_.lanes());
     if (depth_ == 0) tally.inscatter = tally.radiance;
     paths_.throughput = paths_.throughput * profile.transmittance();
     may_scatter_ = scatters & (paths_.scatterings < float(world_.fog.bounces));
@@ -120,27 +121,28 @@ class PathStep {
 
   /// Returns how much of the profile's weight the frustum grid has served.
   HWY_INLINE Floats read_sunlight(const Sample2& pixel, Where lanes, Colors& light) const {
-    const HeightFog& haze = world_.medium.haze;
-    const Floats3 view = arrivals_.first_direction();
+    const HeightFog& height_fog = world_.medium.height_fog;
+    const Floats3 view = traced_.first_direction();
     // The grid ends at the frame's edges, and overscan is marched.
     lanes = lanes & (min(pixel.u, pixel.v) >= 0) & (pixel.u <= float(settings_.width())) &
             (pixel.v <= float(settings_.height()));
     const auto [distance, share] =
-        read_froxels(*world_.froxels, pixel, min(arrivals_.straight(), tools_.profile.plain_length()), lanes);
-    const Colors scattered = Colors::splat(haze.albedo) *
-                             opacity_of(HazeLine(haze, arrivals_.origin(), view).depth(0.0F, distance));
+        read_froxels(*world_.froxels, pixel, min(traced_.straight(), tools_.profile.plain_length()), lanes);
+    const Colors scattered =
+        Colors::splat(height_fog.albedo) *
+        opacity_of(HeightFogLine(height_fog, traced_.origin(), view).depth(0.0F, distance));
     light += full_sunlight(world_, view) * share * scattered;
     return largest(scattered);
   }
 
   HWY_INLINE void see_sky() {
-    const Where lanes = arrivals_.have(RayStatus::kEscaped);
+    const Where lanes = traced_.have(RayStatus::kEscaped);
     if (none(lanes)) return;
     if (depth_ == 0 && settings_.transparent) {
       alpha -= zero_unless(lanes, paths_.throughput.x);
       return;
     }
-    Colors light = Sky{world_.sky}.radiance(arrivals_.direction(), lanes);
+    Colors light = Sky{world_.sky}.radiance(traced_.direction(), lanes);
     if (const Where shared = lanes & shares(kEndless); world_.sky.is_sampled() && any(shared))
       tools_.emitted.share_sky(last_bounce(), shared, light);
     tally.add(light, lanes);
@@ -149,7 +151,7 @@ class PathStep {
   /// Camera rays end on a holdout, which leaves a hole in the picture.
   HWY_INLINE Where without_holdouts(Where lanes) {
     if (depth_ > 0 || !world_.geometry.has_holdouts()) return lanes;
-    const Where held_out = objects_where(arrivals_.hits().primitive, lanes, [&](int32_t object) {
+    const Where held_out = objects_where(traced_.hits().primitive, lanes, [&](int32_t object) {
       return world_.geometry.table().objects[object].is_holdout;
     });
     alpha -= zero_unless(held_out, paths_.throughput.x);
@@ -157,11 +159,11 @@ class PathStep {
   }
 
   HWY_INLINE void meet_surface(Where lanes, Surface& surface) {
-    const Hits hits = arrivals_.hits();
-    read_surface(world_, hits, arrivals_.position(), arrivals_.approach() * hits.distance, lanes, surface);
+    const Hits hits = traced_.hits();
+    read_surface(world_, hits, traced_.position(), traced_.approach() * hits.distance, lanes, surface);
     albedo = surface.material.bsdf.color;
     if (Floats redshift; !world_.orbits.empty())
-      shift_orbiting(world_, hits, arrivals_.sighting(), lanes, surface, redshift);
+      shift_orbiting(world_, hits, traced_.sighting(), lanes, surface, redshift);
     Colors light = surface.material.emission;
     const Where glows = lanes & (largest(light) > 0);
     if (none(glows)) return;
@@ -238,8 +240,7 @@ class PathStep {
     profile.find_by_weight(pick, in_fog, spots);
     vertex.move_into_fog(spots, in_fog);
     paths_.throughput = select(in_fog, paths_.throughput * spots.tint, paths_.throughput);
-    paths_.fog_left =
-        select(in_fog, paths_.fog_left + (arrivals_.length() - spots.distance), paths_.fog_left);
+    paths_.fog_left = select(in_fog, paths_.fog_left + (traced_.length() - spots.distance), paths_.fog_left);
     if (depth_ == 0) paths_.is_inscatter = zero_unless(in_fog, 1.0F);
   }
 
@@ -314,8 +315,8 @@ class PathStep {
   const World& world_;
   const RenderSettings& settings_;
   PathTools& tools_;
-  const Arrivals& arrivals_;
-  Paths& paths_;
+  const TraceResults& traced_;
+  PathState& paths_;
   Sampler sampler_;
   int depth_;
   Where may_scatter_;

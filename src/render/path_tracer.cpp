@@ -51,12 +51,12 @@ class LanePathTracer final : public PathTracer {
 
   void inspect(int count, Pass pass) override {
     for (int first = 0; first < count; first += Floats::kCount) {
-      const Arrivals arrivals(tracer, first, count);
-      if (pass == Pass::kDeflection) store(arrivals.deflection(), samples.deflection, first);
-      if (pass == Pass::kNormal) store(normal_at(arrivals), samples.normal, first);
-      if (pass == Pass::kTransmittance) store(transmittance_along(arrivals), samples.transmittance, first);
-      if (pass == Pass::kRedshift) store(redshift_at(arrivals), samples.redshift, first);
-      if (pass == Pass::kMotion) store_smoke(arrivals, first);
+      const TraceResults traced(tracer, first, count);
+      if (pass == Pass::kDeflection) store(traced.deflection(), samples.deflection, first);
+      if (pass == Pass::kNormal) store(normal_at(traced), samples.normal, first);
+      if (pass == Pass::kTransmittance) store(transmittance_along(traced), samples.transmittance, first);
+      if (pass == Pass::kRedshift) store(redshift_at(traced), samples.redshift, first);
+      if (pass == Pass::kMotion) store_smoke(traced, first);
     }
   }
 
@@ -73,45 +73,44 @@ class LanePathTracer final : public PathTracer {
   HWY_INLINE void trace(int count, float restart_beyond) {
     tracer.trace(count, restart_beyond);
     for (int first = 0; !world_.fields.empty() && first < count; first += Floats::kCount)
-      lost_rays += count_of(Arrivals(tracer, first, count).have(RayStatus::kOutOfSteps));
+      lost_rays += count_of(TraceResults(tracer, first, count).have(RayStatus::kOutOfSteps));
   }
 
-  HWY_INLINE Floats3 normal_at(const Arrivals& arrivals) const {
-    const Where is_hit = arrivals.have(RayStatus::kHit);
+  HWY_INLINE Floats3 normal_at(const TraceResults& traced) const {
+    const Where is_hit = traced.have(RayStatus::kHit);
     if (world_.materials.has_maps()) {
       Surface surface{};
-      read_surface(world_, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit, surface);
+      read_surface(world_, traced.hits(), traced.position(), Floats3::zero(), is_hit, surface);
       return zero_unless(is_hit, surface.point.shading_normal);
     }
     SurfacePoints point;
-    describe_surface(tracer.scene.geometry, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit,
-                     point);
+    describe_surface(tracer.scene.geometry, traced.hits(), traced.position(), Floats3::zero(), is_hit, point);
     return zero_unless(is_hit, point.shading_normal);
   }
 
   /// It leaves their legs in the profile.
-  HWY_INLINE Floats transmittance_along(const Arrivals& arrivals) {
+  HWY_INLINE Floats transmittance_along(const TraceResults& traced) {
     if (world_.medium.empty()) return 1.0F;
     tools_.profile.begin(Jitter::fixed(), nowhere());
-    arrivals.follow(world_.medium.distance, tools_.profile);
+    traced.follow(world_.medium.distance, tools_.profile);
     return tools_.profile.transmittance();
   }
 
-  HWY_INLINE Floats redshift_at(const Arrivals& arrivals) const {
-    const Where is_hit = arrivals.have(RayStatus::kHit);
+  HWY_INLINE Floats redshift_at(const TraceResults& traced) const {
+    const Where is_hit = traced.have(RayStatus::kHit);
     Surface surface{};
-    describe_surface(tracer.scene.geometry, arrivals.hits(), arrivals.position(), Floats3::zero(), is_hit,
+    describe_surface(tracer.scene.geometry, traced.hits(), traced.position(), Floats3::zero(), is_hit,
                      surface.point);
     Floats redshift;
-    shift_orbiting(world_, arrivals.hits(), arrivals.sighting(), is_hit, surface, redshift);
+    shift_orbiting(world_, traced.hits(), traced.sighting(), is_hit, surface, redshift);
     return redshift;
   }
 
-  HWY_INLINE void store_smoke(const Arrivals& arrivals, int first) {
+  HWY_INLINE void store_smoke(const TraceResults& traced, int first) {
     SmokeSum smoke{};
     if (!world_.medium.volumes.empty()) {
-      transmittance_along(arrivals);
-      sum_smoke(world_, tools_.profile.legs(), arrivals.lanes(), smoke);
+      transmittance_along(traced);
+      sum_smoke(world_, tools_.profile.legs(), traced.lanes(), smoke);
     }
     store(smoke.opacity, samples.smoke_opacity, first);
     store(smoke.offset, samples.smoke_offset, first);
@@ -120,13 +119,13 @@ class LanePathTracer final : public PathTracer {
 
   /// Takes a vector of paths one vertex on. Those that go on join the `going` ones at the front of the wave.
   HWY_NOINLINE void advance(int depth, int first, int count, int& going) {
-    const Arrivals arrivals(tracer, first, count);
-    Paths paths = depth > 0 ? paths_.load(first)
-                            : Paths{.slot = Ints::counting(first),
-                                    .seed = load(seeds_, first),
-                                    .sample = load(samples.sample, first),
-                                    .fog_left = world_.medium.distance};
-    PathStep step(world_, tools_, arrivals, paths, depth);
+    const TraceResults traced(tracer, first, count);
+    PathState paths = depth > 0 ? paths_.load(first)
+                                : PathState{.slot = Ints::counting(first),
+                                            .seed = load(seeds_, first),
+                                            .sample = load(samples.sample, first),
+                                            .fog_left = world_.medium.distance};
+    PathStep step(world_, tools_, traced, paths, depth);
     step.run({load(x_, first), load(y_, first)});
 
     if (depth == 0) {

@@ -17,7 +17,8 @@ enum class Use : uint32_t {
   kLobe,
   kAim,
   kRoulette,
-  kWavelength
+  kWavelength,
+  kCount
 };
 
 /// One sample of one pixel, at one vertex. In each dimension, a pixel's samples are a golden-ratio lattice:
@@ -62,7 +63,9 @@ class Sampler {
  private:
   static constexpr uint32_t kGolden = 0x9E3779B9;
 
-  HWY_INLINE Bits seed_of(Use use) const { return hash(seed_ + (depth_ * 16 + uint32_t(use)) * kGolden); }
+  HWY_INLINE Bits seed_of(Use use) const {
+    return hash(seed_ + (depth_ * uint32_t(Use::kCount) + uint32_t(use)) * kGolden);
+  }
   static HWY_INLINE Bits next(Bits seed) { return (seed ^ shift_right<15>(seed)) * 0x2C1B3C6DU; }
 
   template <int kBits>

@@ -14,7 +14,7 @@ struct Effort {
 /// Of the way to a light, the share that is searched. A lamp that is set right on a wall still shines.
 inline constexpr float kShadowReach = 1 - 3e-5F;
 
-/// A blended surface blocks by chance.
+/// The lanes whose ray reaches its light. A blended surface blocks by chance.
 HWY_INLINE Where unblocked(const World& world, Role role, Rays rays, Where lanes) {
   if (world.geometry.table().empty()) return lanes;
   rays.reach *= kShadowReach;
@@ -34,9 +34,9 @@ HWY_INLINE Floats unblocked_share(const World& world, Role role, Rays rays, Wher
 HWY_INLINE Floats depth_to_light(const Medium& medium, const Rays& rays, bool is_sun, const Jitter& jitter,
                                  Where lanes) {
   Floats depth = 0.0F;
-  if (is_sun ? medium.dims_sun : medium.haze.density > 0) {
-    const HazeLine haze(medium.haze, rays.origin, rays.direction);
-    depth = is_sun ? haze.depth_to_sky() : haze.depth(0.0F, rays.reach);
+  if (is_sun ? medium.dims_sun : medium.height_fog.density > 0) {
+    const HeightFogLine height_fog(medium.height_fog, rays.origin, rays.direction);
+    depth = is_sun ? height_fog.depth_to_sky() : height_fog.depth(0.0F, rays.reach);
   }
   if (!medium.volumes.empty())
     add_volume_depth(medium, rays.origin, rays.direction, rays.reach, jitter, lanes, depth);
@@ -44,8 +44,8 @@ HWY_INLINE Floats depth_to_light(const Medium& medium, const Rays& rays, bool is
 }
 
 /// The share of a light that the fog lets through; 0 in the other lanes.
-HWY_INLINE Floats let_through(const Medium& medium, const Rays& rays, bool is_sun, const Jitter& jitter,
-                              Where lanes) {
+HWY_INLINE Floats transmittance_to_light(const Medium& medium, const Rays& rays, bool is_sun,
+                                         const Jitter& jitter, Where lanes) {
   if (medium.empty() || none(lanes)) return zero_unless(lanes, 1.0F);
   const Floats depth = depth_to_light(medium, rays, is_sun, jitter, lanes);
   return zero_unless(lanes, any(depth > 0) ? exp(-depth) : 1.0F);
@@ -65,7 +65,7 @@ HWY_INLINE Floats visibility(const World& world, const Rays& rays, bool is_sun, 
     share = zero_unless(lanes, 1.0F);
   }
   if (!world.casters.has_field.empty()) keep_straight_light(world, rays, world.casters.fade, share);
-  return share * let_through(world.medium, rays, is_sun, jitter, share > 0);
+  return share * transmittance_to_light(world.medium, rays, is_sun, jitter, share > 0);
 }
 
 /// The points of fog that the light reaches. Photons light only fog that is seen sharply; for the rest,

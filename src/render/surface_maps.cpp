@@ -1,4 +1,5 @@
-// What varies over a surface besides its colour: its normal, its finish, and the colours of its vertices.
+// What varies over a surface besides its colour: its normal, its BSDF's parameters, and the colours of its
+// vertices.
 #include "render/kernel.h"
 
 #include "simd/dispatch.h"
@@ -15,7 +16,6 @@ namespace {
 /// The metallic-roughness material that looks most like a specular-glossiness one, by the conversion that
 /// Khronos gives with that extension. `bsdf` comes with the diffuse colour and the glossiness.
 HWY_INLINE void convert_specular(const Colors& specular, Where lanes, BsdfParams& bsdf) {
-  constexpr float kDielectric = 0.04F;
   const auto brightness = [](const Colors& color) HWY_ATTR {
     return sqrt(dot(color * color, {0.299F, 0.587F, 0.114F}));
   };

@@ -196,9 +196,8 @@ class TileRenderer {
                             : has_escaped ? camera.project_end(end, rest)
                                           : camera.project(end.origin);
     if (!as_shift) return put(put(out, seen.x / width), 1 - seen.y / height);
-    const double across = (seen.x - own.x) / width;
-    return put(put(out, camera.wraps() ? across - std::floor(across + 0.5) : across),
-               (own.y - seen.y) / height);
+    const Vec3 shift = camera.shift_between(own, seen);
+    return put(put(out, shift.x), shift.y);
   }
 
   const World& world_;

@@ -47,9 +47,8 @@ World::World(const SceneSnapshot& scene, const Assets& assets)
       casters(scene, fields, geometry, materials),
       trace_settings{camera.tolerance(), settings.max_steps, settings.max_distance} {
   geometry.apply_alpha(materials);
-  if (settings.bounces + fog.bounces > 0)
-    emitters = Emitters(geometry, materials, geometry.size(), medium.volumes);
-  if (!medium.empty()) trace_settings.path_stray = kPathStray * camera.record().focus_distance;
+  if (settings.bounces + fog.bounces > 0) emitters = Emitters(geometry, materials, medium.volumes);
+  if (!medium.empty()) trace_settings.polyline_stray = kPathStray * camera.record().focus_distance;
 }
 
 void World::prepare_light(Rect pixels, const PhotonCache* cache, Progress progress) {

@@ -1,4 +1,4 @@
-// A snapshot made ready for rays. It never changes, so all threads share it.
+// A snapshot made ready for rays. It does not change while tiles render, so all threads share it.
 #pragma once
 
 #include "camera/camera.h"

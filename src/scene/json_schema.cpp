@@ -199,8 +199,8 @@ class SchemaWriter {
   Schema schema_of(const slot::Numbers& slot, const Key& key) {
     return numbers(key.narrow(slot.form), key.limits);
   }
-  Schema schema_of(const slot::Keyed&, const Key& key) {
-    return numbers(key.narrow(slot::Keyed::kForm), key.limits);
+  Schema schema_of(const slot::Animated&, const Key& key) {
+    return numbers(key.narrow(slot::Animated::kForm), key.limits);
   }
   Schema schema_of(const slot::Text&, const Key&) { return any_text(); }
   Schema schema_of(const slot::Word&, const Key&) { return any_text(); }

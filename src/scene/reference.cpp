@@ -102,7 +102,7 @@ class Outliner {
         slot.type, [](const slot::Directive&) -> Words { return "see above"; },
         [](const slot::Flag&) -> Words { return "true or false"; },
         [&](const slot::Numbers& type) { return numbers(type.form); },
-        [&](const slot::Keyed&) { return numbers(slot::Keyed::kForm); },
+        [&](const slot::Animated&) { return numbers(slot::Animated::kForm); },
         [](const slot::Text&) -> Words { return "text"; },
         [](const slot::Word& word) -> Words {
           return match(

@@ -71,10 +71,10 @@ Scene::Scene(const fs::path& path, const Overrides& overrides, SceneFiles& files
 
 std::shared_ptr<const SceneSnapshot> Scene::at(double time) const {
   if ((time == 0 && !uses_frame_) || !errors_.empty()) return start_;
-  const bool is_keyed = start_->provenance.is_keyed;
-  auto snapshot = is_keyed ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
+  const bool is_animated = start_->provenance.is_animated;
+  auto snapshot = is_animated ? std::make_shared<SceneSnapshot>() : std::make_shared<SceneSnapshot>(*start_);
   snapshot->time = time;
-  if (!is_keyed) return snapshot;
+  if (!is_animated) return snapshot;
 
   const int frame = start_->frames.frame_at(time);
   ErrorList errors;

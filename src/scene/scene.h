@@ -1,4 +1,5 @@
-// A scene file, with its includes merged and its variables replaced, and its keyed values still keyed.
+// A scene file, with its includes merged and its variables replaced, and whose animated values still hold
+// their keyframes.
 #pragma once
 
 #include "scene/load/assemble.h"
@@ -16,7 +17,7 @@ class Scene {
   /// If there are any, its snapshots are fit only for finding more.
   const ErrorList& errors() const { return errors_; }
 
-  /// Throws bad_input if keyed values, or those that use `$frame`, are wrong at this time.
+  /// Throws bad_input if animated values, or those that use `$frame`, are wrong at this time.
   std::shared_ptr<const SceneSnapshot> at(double time) const;
 
   /// The snapshot at time 0, where `$frame` is the first of its frames. Frames and names are the same in all.

@@ -57,7 +57,7 @@ Provenance SceneSnapshot::light_provenance() const {
       whole.include(with_refs ? own
                               : Provenance{.is_broken = own.is_broken,
                                            .digest = own.digest.then(entry.name.text),
-                                           .is_keyed = own.is_keyed,
+                                           .is_animated = own.is_animated,
                                            .files = own.files});
     }
   };

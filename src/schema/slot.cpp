@@ -24,7 +24,7 @@ Slot slot_for(int64_t& value) { return single(value); }
 Slot slot_for(double& value) { return single(value); }
 Slot slot_for(Vec3& value) { return triple(value, false); }
 Slot slot_for(Color& value) { return triple(value, true); }
-Slot slot_for(Track& value) { return {slot::Keyed{&value}}; }
+Slot slot_for(Track& value) { return {slot::Animated{&value}}; }
 Slot slot_for(std::string& value) { return {slot::Text{&value}}; }
 Slot slot_for(Name& value) { return {slot::Word{&value}}; }
 Slot slot_for(BakeRef& value) { return {slot::Word{&value}}; }

@@ -30,7 +30,7 @@ namespace slot {
 struct Directive {};
 struct Flag { bool* value; };
 struct Numbers { NumberForm form; Tuple initial; std::function<void(const Tuple&)> set; };
-struct Keyed { static constexpr NumberForm kForm{.fewest = 1, .most = 3}; Track* track; };
+struct Animated { static constexpr NumberForm kForm{.fewest = 1, .most = 3}; Track* track; };
 struct Text { std::string* value; };
 struct Word { std::variant<Name*, BakeRef*, ObjectName*, MaterialName*> name; };
 struct Path { InputPath* value; };
@@ -49,7 +49,7 @@ struct Either { std::vector<std::function<Slot()>> alternatives; std::function<S
 }  // namespace slot
 
 struct Slot {
-  std::variant<slot::Directive, slot::Flag, slot::Numbers, slot::Keyed, slot::Text, slot::Word, slot::Path,
+  std::variant<slot::Directive, slot::Flag, slot::Numbers, slot::Animated, slot::Text, slot::Word, slot::Path,
                slot::Choice, slot::Kind, slot::Group, slot::List, slot::ByName, slot::ByNumber,
                slot::Optional, slot::Either>
       type;

@@ -66,7 +66,7 @@ void Provenance::include(const Provenance& part) {
   const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
   is_broken |= part.is_broken;
   digest = digest.then(part.digest);
-  is_keyed |= part.is_keyed;
+  is_animated |= part.is_animated;
   append(refs, part.refs);
   append(files, part.files);
   append(objects, part.objects);

@@ -24,7 +24,7 @@ struct Tuple {
 enum class Ease { kLinear, kSmooth, kSpline };
 constexpr auto words(Ease) { return std::array{"linear", "smooth", "spline"}; }
 
-/// A value keyed by time. Most settings are read at the snapshot's time; one that is a Track stays whole.
+/// A value animated. Most settings are read at the snapshot's time; one that is a Track stays whole.
 struct Track {
   std::shared_ptr<const Ramp<Tuple>> keys;  ///< shared by all frames; a constant has one
   Ease ease = Ease::kLinear;
@@ -91,9 +91,9 @@ std::vector<std::string> names_in(const Table<T>& table) {
 /// The loader fills it in for any described struct with a member `Provenance provenance`.
 struct Provenance {
   SourceLocation location;
-  bool is_broken = false;  ///< by an error in or beneath them, so that they may be only half read
-  Digest digest;           ///< of every value beneath, but not of what those refer to
-  bool is_keyed = false;   ///< whether one of those values is keyed by time
+  bool is_broken = false;    ///< by an error in or beneath them, so that they may be only half read
+  Digest digest;             ///< of every value beneath, but not of what those refer to
+  bool is_animated = false;  ///< whether one of those values is animated
   std::vector<BakeRef> refs;
   std::vector<InputPath> files;
   std::vector<ObjectName> objects;

@@ -23,7 +23,7 @@ std::string initial_value(const Slot& slot, const Key& key) {
       [&](const slot::Numbers& numbers) {
         return in_words(numbers.initial, key.narrow(numbers.form).spreads);
       },
-      [](const slot::Keyed& keyed) { return keyed.track->keys ? in_words(keyed.track->at(0), false) : ""; },
+      [](const slot::Animated& own) { return own.track->keys ? in_words(own.track->at(0), false) : ""; },
       [](const slot::Text& text) { return *text.value; },
       [](const slot::Choice& choice) { return choice.words[choice.initial]; },
       [](const slot::Kind& kind) { return kind.words[kind.initial]; },

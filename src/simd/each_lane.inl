@@ -17,6 +17,10 @@ HWY_INLINE Floats mix(Floats a, Floats b, Floats t) { return a + (b - a) * t; }
 HWY_INLINE Floats3 mix(const Floats3& a, const Floats3& b, Floats t) { return a + (b - a) * t; }
 HWY_INLINE float least_of(Floats x) { return hn::GetLane(hn::MinOfLanes(Floats::Tag(), x.raw)); }
 HWY_INLINE float most_of(Floats x) { return hn::GetLane(hn::MaxOfLanes(Floats::Tag(), x.raw)); }
+HWY_INLINE float least_among(Where lanes, Floats x) { return least_of(select(lanes, x, std::numeric_limits<float>::max())); }
+HWY_INLINE float most_among(Where lanes, Floats x) { return -least_among(lanes, -x); }
+HWY_INLINE Floats3 least_among(Where lanes, const Floats3& v) { return {least_among(lanes, v.x), least_among(lanes, v.y), least_among(lanes, v.z)}; }
+HWY_INLINE Floats3 most_among(Where lanes, const Floats3& v) { return -least_among(lanes, -v); }
 // clang-format on
 
 /// For any x, unlike `floor`.

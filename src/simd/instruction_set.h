@@ -12,6 +12,9 @@ constexpr auto words(InstructionSet) { return std::array{"scalar", "neon", "sse4
 /// The most floats that a vector holds on any of them. Pad arrays to a multiple of this.
 inline constexpr int kMostLanes = 16;
 
+/// `count`, raised to whole vectors.
+constexpr size_t padded(size_t count) { return (count + kMostLanes - 1) / kMostLanes * kMostLanes; }
+
 /// Those that this CPU runs, the fastest last.
 const std::vector<InstructionSet>& supported_instruction_sets();
 

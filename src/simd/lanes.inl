@@ -1,6 +1,6 @@
 // Vectors of numbers that read like numbers. Every operation here gives the same bits on every instruction
-// set, which rules out fused multiply-adds, approximate reciprocals, and Highway's own Min and Max.
-// The namespace that includes this sets `kLaneLimit`, the most lanes that its vectors may have.
+// set, which rules out fused multiply-adds, approximate reciprocals, and, except on x86, Highway's Min and
+// Max. The namespace that includes this sets `kLaneLimit`, the most lanes that its vectors may have.
 
 namespace hn = hwy::HWY_NAMESPACE;
 

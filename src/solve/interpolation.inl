@@ -25,7 +25,7 @@ HWY_INLINE void for_each_run(const solve::MacGrid& grid, const Body& body) {
     const Body local = body;
     const Floats lanes = Floats::counting(0);
     for (size_t row = first; row < last; ++row) {
-      const solve::Cell start = grid.row_start(row);
+      const Cell start = grid.row_start(row);
       Run<kAxes> run;
       run.at = grid.index(start);
       for (int axis = 1; axis < kAxes; ++axis) run.cell[axis] = float(start[axis]);
@@ -41,7 +41,7 @@ HWY_INLINE void for_each_run(const solve::MacGrid& grid, const Body& body) {
 /// The cells that may be read, from -1 to the size along each axis at most. Past them the edge value holds.
 struct Reach {
   std::array<float, 3> first, last;
-  solve::Cell stride;
+  Cell stride;
 
   explicit Reach(const solve::MacGrid& grid) : first{}, stride(grid.stride) {
     for (int axis = 0; axis < 3; ++axis) last[axis] = float(grid.size[axis] - 1);
@@ -133,7 +133,7 @@ class Lookup {
 
   Point<kAxes> whole_, share_;
   std::array<Mask<float>, kAxes> is_further_;  ///< than the lane that looks least far along the axis
-  solve::Cell stride_;
+  Cell stride_;
   int at_, first_;
   bool is_compact_;
 };

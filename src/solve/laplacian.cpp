@@ -11,7 +11,7 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-using solve::Cell, solve::Laplacian, solve::Vector, solve::Velocity;
+using solve::Laplacian, solve::Vector, solve::Velocity;
 namespace flag = solve::flag;
 
 #include "solve/flags.inl"

@@ -33,12 +33,6 @@ double MacGrid::array_size_for(const GridLayout& layout) {
   return counts.x * counts.y * (layout.dimensions == 3 ? counts.z : 1) + 8 * kMostLanes;
 }
 
-Cell MacGrid::cell_at(int index) const {
-  const int offset = index - begin, slice = dimensions == 3 ? offset / stride[2] : 0;
-  const int within = offset - slice * stride[2];
-  return {within % stride[1], within / stride[1], slice};
-}
-
 bool MacGrid::contains(Cell cell) const {
   const auto holds = [&](int axis) { return cell[axis] >= 0 && cell[axis] < size[axis]; };
   return holds(0) && holds(1) && holds(2);

@@ -33,7 +33,6 @@ struct MacGrid {
   static double array_size_for(const GridLayout& layout);
 
   int index(Cell cell) const { return begin + cell[0] + cell[1] * stride[1] + cell[2] * stride[2]; }
-  Cell cell_at(int index) const;
   bool contains(Cell cell) const;
   size_t rows() const { return size_t(size[1]) * size[2]; }
   Cell row_start(size_t row) const { return {0, int(row % size[1]), int(row / size[1])}; }

@@ -21,10 +21,10 @@ HWY_INLINE Floats sagitta_of(const CurveSegment& curve) {
 }
 
 /// Each lane halves its curve wherever it is near a surface, until it is flat enough for chords to decide.
-/// Flights that hit something end there, and so do their curves. `smooth` is their length since their last
+/// Rays that hit something end there, and so do their curves. `smooth` is their length since their last
 /// kink.
 HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits& seed, const Floats& smooth,
-                                          CurveSegment& curve, Flights& flights, Landing& end) {
+                                          CurveSegment& curve, RayStates& rays, Landing& end) {
   constexpr int kPieces = 1024;  // floats could not tell finer ones from their curve
   const Arc& arc = curve.arc;
   const Floats whole_sagitta = sagitta_of(curve), size_in_all = curve.size(),
@@ -38,29 +38,28 @@ HWY_NOINLINE inline void land_on_surfaces(const Tracer::Scene& scene, const Bits
                  sagitta = whole_sagitta * square(to_floats(width) * (1.0F / kPieces));
     // Chords overlap, or a surface right at a joint could be missed from both sides.
     const Floats overlap = min(0.125F * size, 0.5F * (smooth + arc.scale * t));
-    const Rays rays{curve.start + (from - direction * overlap), direction,
-                    overlap + size + 4e-6F * size_in_all};
+    const Rays chords{curve.start + (from - direction * overlap), direction,
+                      overlap + size + 4e-6F * size_in_all};
 
     Where passed = lanes & (sagitta > flatness) & below(1, width);
     if (any(passed)) {
       Where near = passed;
-      keep_near(scene.geometry, scene.role, rays, sagitta, near);
+      keep_near(scene.geometry, scene.role, chords, sagitta, near);
       width = select_ints(near, shift_right<1>(width), width);
       passed = passed & !near;
     } else {
       Hits hits{};
-      intersect(scene.geometry, scene.role, rays, lanes, hits, &seed);
+      intersect(scene.geometry, scene.role, chords, lanes, hits, &seed);
       if (const Where found = hits.found(); any(found)) {
         const Floats share = t + span * clamp((hits.distance - overlap) / size, 0.0F, 1.0F);
         end.hits = select(found, hits, end.hits);
         end.approach = select(found, direction, end.approach);
         end.run = select(found, hits.distance, end.run);
         curve.share = select(found, share, curve.share);
-        flights.status = select(found, Status::kHit, flights.status);
-        flights.position = select(found, rays.origin + direction * hits.distance, flights.position);
-        flights.direction =
-            select(found, TwoFloat3{unit(arc.heading(share)), Floats3::zero()}, flights.direction);
-        flights.length = select(found, curve.start_length + arc.scale * share, flights.length);
+        rays.status = select(found, Status::kHit, rays.status);
+        rays.position = select(found, chords.origin + direction * hits.distance, rays.position);
+        rays.direction = select(found, TwoFloat3{unit(arc.heading(share)), Floats3::zero()}, rays.direction);
+        rays.length = select(found, curve.start_length + arc.scale * share, rays.length);
         lanes = lanes & !found;
       }
       passed = lanes;

@@ -39,13 +39,14 @@ TraceResult result_of(const Tracer& tracer, int slot, const Ray& ray, double fur
                   ends.log_index[slot]};
   if (end.steps == 0) end.length = length(end.position - ray.origin);
   if (ends.object[slot] >= 0) end.object = tracer.scene.geometry.objects[ends.object[slot]].owner;
-  if (tracer.scene.path_stray < 0) return end;
+  if (tracer.scene.polyline_stray < 0) return end;
   end.path = {{ray.origin, 0}};
-  for (int i = 0; i < tracer.paths.count[slot]; ++i) {
-    const Polylines::Corner& corner = tracer.paths.corners[i];
+  for (int i = 0; i < tracer.polylines.count[slot]; ++i) {
+    const Polylines::Corner& corner = tracer.polylines.corners[i];
     end.path.push_back({ray.origin + corner.offset.at(slot), corner.length[slot]});
   }
-  std::erase_if(end.path, [&](const PathPoint& point) { return point.length >= end.length * (1 - 1e-6); });
+  std::erase_if(end.path,
+                [&](const PolylinePoint& point) { return point.length >= end.length * (1 - 1e-6); });
   return end;
 }
 

@@ -5,7 +5,7 @@
 
 namespace fieldbake {
 
-struct PathPoint {
+struct PolylinePoint {
   Vec3 position;
   double length;  ///< along the ray, from its origin
 };
@@ -16,9 +16,9 @@ struct TraceResult {
   Vec3 direction;
   double length;
   int steps;
-  double log_index;              ///< as in EndRows
-  std::optional<size_t> object;  ///< that was hit, counted in file order
-  std::vector<PathPoint> path;   ///< up to `position`, but without it; if the settings ask for paths
+  double log_index;                 ///< as in EndRows
+  std::optional<size_t> object;     ///< that was hit, counted in file order
+  std::vector<PolylinePoint> path;  ///< up to `position`, but without it; if the settings ask for polylines
 };
 
 /// The rays' directions are of unit length. Hits on plain shapes are as exact as doubles allow.

@@ -33,10 +33,10 @@ inline constexpr Tableau kDrift = [] {
 
 /// Each stage's curvature times the step.
 template <class Vector>
-using Turns = std::array<Vector, kStages>;
+using Stages = std::array<Vector, kStages>;
 
 template <const Tableau& kWeights, int kRow, int kLast = kStages - 1, class Vector>
-HWY_INLINE Vector combine(const Turns<Vector>& turns) {
+HWY_INLINE Vector combine(const Stages<Vector>& turns) {
   constexpr auto kWeight = float(kWeights[kRow][kLast]);
   if constexpr (kLast == 0) {
     return kWeight == 0 ? Vector::zero() : turns[0] * kWeight;
@@ -86,8 +86,9 @@ struct Arc {
   HWY_INLINE Floats3 offset(Floats t) const { return c[0] * (scale * t) + drift(t); }
   /// Of nearly unit length.
   HWY_INLINE Floats3 heading(Floats t) const { return c[0] + turn(t); }
-  /// No less than its distance from its chord, since each t^k strays from t by only so much.
-  HWY_INLINE Floats sagitta() const {
+  /// No less than its distance from its chord, since each t^k strays from t by only so much. It is looser and
+  /// cheaper than `sagitta_of`.
+  HWY_INLINE Floats rough_sagitta() const {
     return 1.29F * scale *
            sqrt(0.25F * dot(c[1], c[1]) + 0.39F * dot(c[2], c[2]) + 0.48F * dot(c[3], c[3]) +
                 0.54F * dot(c[4], c[4]));
@@ -150,7 +151,7 @@ struct InPlane {
 template <class Space, int... kStage>
 HWY_INLINE Bending run_stages(const Space& space, std::integer_sequence<int, kStage...>) {
   using namespace dormand_prince;
-  Turns<typename Space::Vector> turns;
+  Stages<typename Space::Vector> turns;
   ((turns[kStage] =
         space.turn_at(kNodes[kStage], combine<kDrift, kStage>(turns), combine<kTurn, kStage>(turns))),
    ...);

@@ -8,7 +8,7 @@ struct Status {
   static constexpr float kLeftFields = -2;  ///< no field lies ahead, within reach
 };
 
-struct Flights {
+struct RayStates {
   TwoFloat3 position, direction;
   Floats status;
   Floats length, reach;  ///< so far, and at most
@@ -38,18 +38,18 @@ class Stepper {
       : scene_(scene),
         table_(scene.fields),
         around_(table_, scratch),
-        wants_curves_(!scene.geometry.empty() || scene.path_stray >= 0 || table_.is_forward) {
+        wants_curves_(!scene.geometry.empty() || scene.polyline_stray >= 0 || table_.is_forward) {
     curve_.jump = 1.0F;
   }
 
   /// Finds the fields that each lane is in, and the length to try.
-  HWY_INLINE void size(Flights& flights) {
-    const TwoFloat3& start = curve_.start = flights.position;
-    const Floats3& direction = flights.direction.high;
-    const Floats left = flights.reach - flights.length;
-    Floats status = flights.status;
+  HWY_INLINE void size(RayStates& rays) {
+    const TwoFloat3& start = curve_.start = rays.position;
+    const Floats3& direction = rays.direction.high;
+    const Floats left = rays.reach - rays.length;
+    Floats status = rays.status;
 
-    around_.gather(start, flights.are_flying());
+    around_.gather(start, rays.are_flying());
     Where bent = nowhere(), in_lone = nowhere(), in_space = nowhere();
     Floats longest = left, strictness = 1.0F;
     for (const FieldLocals& locals : around_) {
@@ -61,10 +61,10 @@ class Stepper {
       bent = bent | locals.inside;
       if (locals.field->is_lone) in_lone = in_lone | locals.inside;
     }
-    flights.status = status;
-    flights.end(left <= 0, Status::kEscaped);
-    flights.end(flights.steps >= scene_.most_steps, Status::kOutOfSteps);
-    bent_ = bent & flights.are_flying();
+    rays.status = status;
+    rays.end(left <= 0, Status::kEscaped);
+    rays.end(rays.steps >= scene_.max_steps, Status::kOutOfSteps);
+    bent_ = bent & rays.are_flying();
     in_space_ = bent_ & in_space;
     in_lone_ = in_lone;
     strictness_ = strictness;
@@ -72,12 +72,12 @@ class Stepper {
     // Outside all fields, one straight step reaches past them all.
     const Ball& all = table_.nodes[0].ball;
     const Floats past_all = dot(Floats3::splat(all.centre) - start.high, direction) + all.radius;
-    curve_.arc.scale = select(bent_, min(longest, flights.step), clamp(past_all, 0.0F, left));
+    curve_.arc.scale = select(bent_, min(longest, rays.step), clamp(past_all, 0.0F, left));
   }
 
   /// Integrates over that length.
-  HWY_INLINE void bend(const Flights& flights) {
-    const Floats3& direction = flights.direction.high;
+  HWY_INLINE void bend(const RayStates& rays) {
+    const Floats3& direction = rays.direction.high;
     const Floats& h = curve_.arc.scale;
     bool is_first = true;
     const auto use = [&](Where lanes, const auto& compute) HWY_ATTR {
@@ -101,58 +101,53 @@ class Stepper {
         with_law(kFieldTypes, *locals.field, bend_by);
       }
     }
-    if (is_first || any(flights.are_flying() & !bent_)) {
+    if (is_first || any(rays.are_flying() & !bent_)) {
       const Floats3 zero = Floats3::zero();
       use(!bent_, [&](Bending& step) HWY_ATTR { step = {zero, zero, zero, zero, 0.0F}; });
     }
   }
 
   /// Rejects the step where it errs too much, and cuts it back to the first edge that it crosses.
-  HWY_INLINE void cut(Flights& flights) {
+  HWY_INLINE void cut(RayStates& rays) {
     const Floats error2 = bending_.error2 * square(strictness_ * scene_.inverse_step_error);
-    const Where accepted = flights.are_flying() & (error2 <= 1);
-    plan_next_step(flights, curve_.arc.scale * clamp(0.8F * inverse_eighth_root(error2), 0.2F, 5.0F),
-                   accepted);
+    const Where accepted = rays.are_flying() & (error2 <= 1);
+    plan_next_step(rays, curve_.arc.scale * clamp(0.8F * inverse_eighth_root(error2), 0.2F, 5.0F), accepted);
 
-    const Floats share = first_edge(flights.direction.high, accepted);
-    flights.end(accepted & !bent_ & (share > 1), Status::kLeftFields);
-    curve_.lanes = accepted & flights.are_flying();
+    const Floats share = first_edge(rays.direction.high, accepted);
+    rays.end(accepted & !bent_ & (share > 1), Status::kLeftFields);
+    curve_.lanes = accepted & rays.are_flying();
     curve_.share = min(share, 1.0F);
-    curve_.start_length = flights.length;
+    curve_.start_length = rays.length;
     // A ray that starts in a field has no step of approach to leave out.
-    flights.steps =
-        select(bent_, max(flights.steps, 0.0F), flights.steps) + zero_unless(flights.are_flying(), 1);
+    rays.steps = select(bent_, max(rays.steps, 0.0F), rays.steps) + zero_unless(rays.are_flying(), 1);
   }
 
   /// Returns the way that the lanes went.
-  HWY_INLINE CurveSegment& move(Flights& flights) {
+  HWY_INLINE CurveSegment& move(RayStates& rays) {
     const Arc& arc = curve_.arc;
     const Where lanes = curve_.lanes;
     if (none(lanes)) return curve_;
-    const Floats size = curve_.size(), left = flights.reach - flights.length;
+    const Floats size = curve_.size(), left = rays.reach - rays.length;
     Floats3 drift = bending_.drift * size, turn = bending_.turn;
     if (const Where is_cut = lanes & (curve_.share < 1); any(is_cut)) {
       drift = select(is_cut, arc.drift(curve_.share), drift);
       turn = select(is_cut, arc.turn(curve_.share), turn);
     }
     // The rounding of a long step could move the ray by a good part of a small field that lies ahead.
-    flights.position = select(lanes, curve_.start + (flights.direction.high * size + drift), curve_.start);
+    rays.position = select(lanes, curve_.start + (rays.direction.high * size + drift), curve_.start);
     if (const Where is_long = lanes & (size * (1.0F / 16) > table_.finest); any(is_long))
-      flights.position =
-          select(is_long, moved(curve_.start, flights.direction, size, drift), flights.position);
-    flights.direction = select(lanes, turned(flights.direction, turn), flights.direction);
-    flights.length =
-        select(lanes, select(size >= left, flights.reach, flights.length + size), flights.length);
+      rays.position = select(is_long, moved(curve_.start, rays.direction, size, drift), rays.position);
+    rays.direction = select(lanes, turned(rays.direction, turn), rays.direction);
+    rays.length = select(lanes, select(size >= left, rays.reach, rays.length + size), rays.length);
     const std::span refracting(around_.spare(), refracting_);
     curve_.is_kinked = nowhere();
     for (const uint32_t index : refracting) {
       const FieldRecord& field = table_.fields[index];
       curve_.is_kinked =
-          curve_.is_kinked | (lanes & (is_within(field, curve_.start) ^ is_within(field, flights.position)));
+          curve_.is_kinked | (lanes & (is_within(field, curve_.start) ^ is_within(field, rays.position)));
     }
     if (any(curve_.is_kinked))
-      refract(table_, refracting, curve_.is_kinked, curve_.start, flights.position, flights.direction,
-              curve_.jump);
+      refract(table_, refracting, curve_.is_kinked, curve_.start, rays.position, rays.direction, curve_.jump);
     return curve_;
   }
 
@@ -178,11 +173,10 @@ class Stepper {
 
   /// On the way into a strong field, each ideal step is shorter than the last. Carrying that trend on saves
   /// most rejections (Gustafsson, "Control-theoretic techniques for stepsize selection", 1994).
-  HWY_INLINE void plan_next_step(Flights& flights, Floats ideal, Where accepted) const {
-    const Floats trend =
-        select(accepted & (flights.ideal > 0), clamp(ideal / flights.ideal, 0.5F, 1.0F), 1.0F);
-    flights.step = select(bent_, ideal * trend, flights.step);
-    flights.ideal = select(accepted, zero_unless(bent_, ideal), flights.ideal);
+  HWY_INLINE void plan_next_step(RayStates& rays, Floats ideal, Where accepted) const {
+    const Floats trend = select(accepted & (rays.ideal > 0), clamp(ideal / rays.ideal, 0.5F, 1.0F), 1.0F);
+    rays.step = select(bent_, ideal * trend, rays.step);
+    rays.ideal = select(accepted, zero_unless(bent_, ideal), rays.ideal);
   }
 
   /// The share of the step at which it crosses its first edge; 2 where it crosses none.
@@ -205,7 +199,7 @@ class Stepper {
     // goes.
     const Floats3& chord = curve_.chord;
     const Floats inverse = 1 / max(dot(chord, chord), 1e-37F),
-                 margin = curve_.arc.sagitta() + 1e-6F * curve_.arc.scale;
+                 margin = curve_.arc.rough_sagitta() + 1e-6F * curve_.arc.scale;
     Floats furthest = 1.0F;
     const auto touches = [&](const Ball& ball) HWY_ATTR {
       const Floats3 to_centre = Floats3::splat(ball.centre) - curve_.start.high;

@@ -17,7 +17,7 @@ namespace fieldbake::HWY_NAMESPACE {
 #include "trace/snell.inl"
 #include "trace/stepper.inl"
 #include "trace/curve_hits.inl"
-#include "trace/path_recorder.inl"
+#include "trace/polyline_recorder.inl"
 #include "trace/packet.inl"
 // clang-format on
 
@@ -31,7 +31,7 @@ class WaveTracer {
         scene_(tracer.scene),
         rays_(tracer.rays),
         ends_(tracer.ends),
-        paths_(tracer.paths),
+        polylines_(tracer.polylines),
         restart_beyond_(restart_beyond),
         scratch_(scratch) {}
 
@@ -86,7 +86,7 @@ class WaveTracer {
     // The step that takes a ray from near a field into it does not count.
     store(zero_unless(boards & (contact > 0), -1.0F), ends_.steps, first);
     store_hits(end, tracer_, [&](const auto& value, auto& row) HWY_ATTR { store(value, row, first); });
-    if (scene_.path_stray >= 0) store(0, paths_.count, first);
+    if (scene_.polyline_stray >= 0) store(0, polylines_.count, first);
     if (scene_.fields.is_forward) store(0.0F, ends_.log_index, first);
     if (none(boards)) return;
 
@@ -95,9 +95,9 @@ class WaveTracer {
     store(contact, flying_.smooth, first);
     store(0.0F, flying_.leg_length, first);
     store(0.0F, flying_.leg_turn, first);
-    if (scene_.path_stray >= 0)
+    if (scene_.polyline_stray >= 0)
       add_corners(
-          paths_, [&](int lane) { return first + lane; }, position - origin, contact, 0.0F, 0.0F,
+          polylines_, [&](int lane) { return first + lane; }, position - origin, contact, 0.0F, 0.0F,
           boards & (contact > 0));
     enqueue(Ints::counting(first), boards);
   }
@@ -120,14 +120,14 @@ class WaveTracer {
                                 scratch_ + size_t(flying) * scene_.fields.field_count * kScratchBytesAField);
       }
       while (flying > 0) {
-        each([](auto& packet) HWY_ATTR { packet->stepper.size(packet->flights); });
-        each([](auto& packet) HWY_ATTR { packet->stepper.bend(packet->flights); });
-        each([](auto& packet) HWY_ATTR { packet->stepper.cut(packet->flights); });
+        each([](auto& packet) HWY_ATTR { packet->stepper.size(packet->rays); });
+        each([](auto& packet) HWY_ATTR { packet->stepper.bend(packet->rays); });
+        each([](auto& packet) HWY_ATTR { packet->stepper.cut(packet->rays); });
         each([&](auto& packet) HWY_ATTR {
           packet->move();
-          if (count_of(packet->flights.are_flying()) > stragglers) return;
+          if (count_of(packet->rays.are_flying()) > stragglers) return;
           packet->store();
-          enqueue(packet->slots.indices(), packet->flights.are_flying());
+          enqueue(packet->slots.indices(), packet->rays.are_flying());
           packet.reset();
           --flying;
         });
@@ -144,10 +144,10 @@ class WaveTracer {
                 only_came_near = leaves & equal(steps, 0);
     const TwoFloat3 origin = load(rays_.origin, first), exit = load(ends_.position, first);
     Floats length = select(flown >= scene_.reach - straight, scene_.reach, straight + flown);
-    if (scene_.path_stray >= 0)
+    if (scene_.polyline_stray >= 0)
       add_corners(
-          paths_, [&](int lane) { return first + lane; }, exit - origin, length, load(ends_.log_index, first),
-          0.0F, leaves & (steps > 0));
+          polylines_, [&](int lane) { return first + lane; }, exit - origin, length,
+          load(ends_.log_index, first), 0.0F, leaves & (steps > 0));
 
     Where is_hit = nowhere();
     TwoFloat3 position = select(only_came_near, origin, exit);
@@ -181,13 +181,13 @@ class WaveTracer {
   const Tracer::Scene& scene_;
   const RayRows& rays_;
   EndRows& ends_;
-  Polylines& paths_;
+  Polylines& polylines_;
   float restart_beyond_;
   char* scratch_;
 
   Row<int32_t> queue_;  ///< the slots of the rays in flight
   int waiting_ = 0;
-  FlightRows flying_;
+  RayStateRows flying_;
 };
 
 }  // namespace
@@ -210,10 +210,10 @@ Tracer::Tracer(const FieldSet& fields, const Geometry& geometry, const TraceSett
             .role = settings.are_photons ? kEitherRole : kVisible,
             .inverse_step_error = float(4 / settings.tolerance),
             .boldness = float(0.58 * maths::pow(settings.tolerance / 1e-4, 0.2)),
-            .most_steps = float(settings.most_steps),
+            .max_steps = float(settings.max_steps),
             .reach = float(settings.reach),
             .flatness = float(0.25 * settings.tolerance),
-            .path_stray = float(settings.path_stray.value_or(-1))},
+            .polyline_stray = float(settings.polyline_stray.value_or(-1))},
       scratch_(size_t{kPacketsAtOnce} * scene.fields.field_count * kScratchBytesAField) {}
 
 void Tracer::trace(int count, float restart_beyond) {

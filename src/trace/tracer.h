@@ -34,10 +34,10 @@ struct EndRows {
 
 struct TraceSettings {
   double tolerance;
-  int most_steps;
+  int max_steps;
   double reach;  ///< a ray that goes this far has escaped
-  /// If it is set, paths are recorded, and stray from the real ones by about this many metres at most.
-  std::optional<double> path_stray;
+  /// If it is set, polylines are recorded, and stray from the real ones by about this many metres at most.
+  std::optional<double> polyline_stray;
   /// Photons run forward in time, meet invisible objects too, and keep count of the index.
   bool are_photons = false;
 };
@@ -49,7 +49,7 @@ inline constexpr float kContactOverlap = 1 + 4e-6F;
 /// stages, and the CPU overlaps them.
 inline constexpr int kPacketsAtOnce = 4;
 
-/// For one thread. It allocates nothing for a ray, once the paths have grown to size.
+/// For one thread. It allocates nothing for a ray, once the polylines have grown to size.
 class Tracer {
  public:
   /// What the kernel reads.
@@ -59,21 +59,21 @@ class Tracer {
     Role role;
     float inverse_step_error;  ///< of the radians in one step, by the estimate
     float boldness;            ///< the share of its distance from a field's centre that a step may cover
-    float most_steps, reach;
-    float flatness;    ///< how far a chord that decides a hit may stray from a metre of its curve
-    float path_stray;  ///< negative if paths are not wanted
+    float max_steps, reach;
+    float flatness;        ///< how far a chord that decides a hit may stray from a metre of its curve
+    float polyline_stray;  ///< negative if polylines are not wanted
   };
 
   Tracer(const FieldSet& fields, const Geometry& geometry, const TraceSettings& settings);
 
-  /// Fills in the ends of the first `count` rays, and their paths. No ray's result depends on the others.
+  /// Fills in the ends of the first `count` rays, and their polylines. No ray's result depends on the others.
   /// A hit further off than `restart_beyond` is found again from close by, where floats are finer.
   void trace(int count, float restart_beyond = kEndless);
 
   const Scene scene;
   RayRows rays{};
   EndRows ends{};
-  Polylines paths;
+  Polylines polylines;
 
  private:
   Buffer<char> scratch_;

@@ -1,5 +1,7 @@
 """`type: path`: lengths against closed forms, and directions by following them."""
 
+import subprocess
+
 import numpy as np
 from scipy import ndimage
 
@@ -37,6 +39,30 @@ class PathTest(BakeTest):
 
     def solve(self, settings, **bakes):
         return self.bake({**bakes, "way": settings}, "way", "way.direction")
+
+    def test_a_wall_thinner_than_a_cell_is_walked_round(self):
+        way = path(**cube(2, 41, 20.5), goals=[{"position": [0, -3]}], walls=[{"object": "wall"}])
+        sheet = {"shape": "plane", "size": [8, 3], "rotation": [90, 0, 0]}
+        for wall in {"shape": "box", "size": [8, 3, 0.1]}, sheet:
+            lengths, = self.bake({"way": way}, objects={"wall": {**wall, "position": [0, 0, 0.2]}})
+            self.assertAlmostEqual(lengths[20, 26], 2 * np.hypot(4.25, 3), delta=1)
+
+    def test_a_floor_in_the_plane_of_the_grid_gets_a_warning(self):
+        self.write("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 9 0 9\nv -9 0 9\nf 1 2 3 4\n")
+        for bake in path(goals=[{"position": [0, 0]}], walls=[{"object": "level"}]), \
+                {"type": "distance", "objects": ["level"]}:
+            for height in 0, -1:
+                level = {"shape": "mesh", "path": "floor.obj", "position": [0, height, 0]}
+                scene = self.write_scene({"a": {**bake, **cube(2, 8, 8)}}, [{"path": "a.npy", "bake": "a"}],
+                                         objects={"level": level})
+                said = self.run_program("check", scene).stderr
+                self.assertEqual("'level' has a face in this 2D grid's plane" in said, height == 0, said)
+
+    def test_a_colour_from_a_jpeg_gets_a_warning(self):
+        subprocess.run(["oiiotool", "--create", "8x8", "3", "-o", self.folder / "mask.jpg"], check=True)
+        way = path(size=[8, 8], goals=[{"image": "mask.jpg", "color": "#000000"}])
+        scene = self.write_scene({"a": way}, [{"path": "a.npy", "bake": "a"}])
+        self.assertIn("picks a 'color' from a JPEG", self.run_program("check", scene).stderr)
 
     def assert_all_arrive(self, lengths, directions, step):
         """From a random point of every cell that has a way, in straight steps of that many cells."""

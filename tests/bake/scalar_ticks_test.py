@@ -174,3 +174,15 @@ class FrameTest(FieldTest):
         self.assertIn("10 ticks, from tick 20", said.stderr)
         self.run_program("bake", "scene.yaml", "--frames", 10, "-o", "alone")
         self.assertEqual(self.files_in("resumed"), self.files_in("alone"))
+
+    def test_no_state_is_resumed_once_its_layers_or_its_plane_have_changed(self):
+        torch = {"position": {"keys": {0: [2, 3, 7], 2: [12, 3, 7]}}, "value": {"a": 1}}
+        first = {**self.WALK, "layers": {"a": {}, "b": {}}, "emitters": {"torch": torch}}
+        for change in {"layers": {"b": {}, "a": {}}}, {"plane": "xy"}:
+            with self.subTest(change):
+                self.write_scene(first, ["a"], frames=self.FRAMES)
+                self.run_program("bake", "scene.yaml", "--frames", 4, "--cache", "cache")
+                self.write_scene({**first, **change}, ["a"], frames=self.FRAMES)
+                self.run_program("bake", "scene.yaml", "--frames", 5, "--cache", "cache", "-o", "resumed")
+                self.run_program("bake", "scene.yaml", "--frames", 5, "-o", "alone")
+                self.assertEqual(self.files_in("resumed"), self.files_in("alone"))

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "support/camera_ray.h"
 #include "support/every_cpu.h"
 #include "support/pictures.h"
 
@@ -101,7 +102,7 @@ objects: {wall: {shape: plane, rotation: [90, 0, 0], position: [0, 0, -20], shad
 fog: {density: 0.02, anisotropy: 0.7})");
   const Grid picture = world.render();
   for (const auto& [x, y] : {std::pair(0, 0), {31, 17}, {16, 9}, {13, 7}}) {
-    const Vec3 view = world->camera.ray({x + 0.5, y + 0.5}).direction;
+    const Vec3 view = camera_ray(world->camera, {x + 0.5, y + 0.5}).direction;
     const double phase = 0.51 / (4 * kPi * std::pow(1.49 + 1.4 * dot(view, normalize({0.3, -0.2, 1})), 1.5));
     CHECK(*picture.at(x, y) == Approx(phase * (1 - std::exp(0.02 * 20 / view.z))).epsilon(5e-3));
   }
@@ -204,7 +205,8 @@ fog: {density: 0.2, falloff: 0.5, dims_sun: true})");
   const Grid picture = deep.render();
   for (int y = 0; y < 9; ++y) {
     CHECK(*picture.at(3, y) ==
-          Approx(1 / (4 * kPi * (1 - deep->camera.ray({3.5, y + 0.5}).direction.y / 0.28))).epsilon(3e-3));
+          Approx(1 / (4 * kPi * (1 - camera_ray(deep->camera, {3.5, y + 0.5}).direction.y / 0.28)))
+              .epsilon(3e-3));
   }
 }
 

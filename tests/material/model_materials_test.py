@@ -138,6 +138,30 @@ class ModelMaterialsTest(ModelTest):
         plain = self.square({**unlit, **pbr(baseColorFactor=[0, 0.4, 1, 1])}, COLOR_0=[[1, 0.5, 0.5]] * 4)
         self.assert_near(self.lit(plain), [0, 0.2, 0.5])
 
+    def test_a_glossy_mirror_casts_a_caustic(self):
+        def lit_by(mirror):
+            card = {"shape": "plane", "size": 0.1, "rotation": [90, 0, 0], "position": [0.5, 0, 0.5]}
+            return self.render("color", size=(2, 2), render={"caustics": True, "bounces": 0},
+                               camera={"position": [0.5, 0, 0.1], "look_at": [0.5, 0, 1], "fov": 1},
+                               lights={"sun": {"type": "sun", "direction": [1, 0, -1]}},
+                               objects={"mirror": mirror, "card": {**card, "material": {"color": 1}}})
+
+        glossy = {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, 1]}}
+        self.assert_near(lit_by(self.square({"extensions": glossy})), np.sqrt(0.5) / np.pi, 0.005)
+
+    def test_its_own_glass_hides_no_beam_beside_it(self):
+        def glow(pane):
+            laser = {"type": "beam", "position": [0, -0.9, -0.55], "direction": [0, 1, 0], "radius": 0.5}
+            return self.render("color", size=(8, 1), render={"bounces": 0, "photons": 4096},
+                               camera={"type": "orthographic", "position": [3, 0, 0.005],
+                                       "look_at": [0, 0, 0.005], "height": 1e-3},
+                               fog={"density": 0.1}, lights={"laser": laser}, objects={"pane": pane})
+
+        own = self.square({"pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0},
+                           "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})
+        self.assertGreater(glow(own).min(), 0)
+        self.assert_near(glow(own), glow({**own, "material": {"type": "glass"}}))
+
     def test_specular_glossiness_becomes_metal_or_plastic(self):
         def glossy(**members):
             return self.lit(self.square({"extensions": {"KHR_materials_pbrSpecularGlossiness": members}}))

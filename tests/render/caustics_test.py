@@ -123,6 +123,30 @@ class SurfaceTest(OpticsTest):
             with self.subTest(housing):
                 self.assert_matches(self.floor_light(1.5, 24, lights=lights, **housing), expected)
 
+    def test_a_bulb_in_a_globe_lights_the_floor_evenly(self):
+        place = {"position": [0, 1.5, 0]}
+        globe = {"globe": {"shape": "sphere", "radius": 0.15, "material": GLASS, **place}}
+        for radius in 0.005, 0.03:
+            light = self.floor_light(1, 33, render={"samples": 16}, objects=globe,
+                                     lights={"l": {"type": "point", "radius": radius, **place}})
+            self.assert_matches(light, 1.5 / (2.25 + np.hypot(*centres(1, 33))**2)**1.5)
+
+    def test_a_mirror_does_not_shade_the_wall_that_it_lights(self):
+        objects = {"floor": {"shape": "plane", "size": 8, "material": MIRROR},
+                   "wall": {"shape": "box", "size": [10, 10, 0.2], "position": [0, 0, -3]}}
+        lights = {"l": {"type": "area", "position": [0, 2, 0], "direction": [0, -1, -0.3], "intensity": 25}}
+        camera = {"type": "orthographic", "position": [0, 0.02, 0], "look_at": [0, 0.02, -3], "height": 0.02}
+        plain, bent = (self.render("color", size=(96, 1), camera=camera, lights=lights, objects=objects,
+                                   render={"caustics": caustics, "samples": 64, "bounces": 0})
+                       for caustics in (False, True))
+        self.assertGreater((bent / plain).min(), 1.3)
+
+    def test_endless_glass_gets_a_warning(self):
+        scene = {"camera": {}, "render": {"caustics": True}, "lights": {"sun": DOWN},
+                 "objects": {"sea": {"shape": "plane", "material": GLASS}}}
+        said = self.run_program("render", self.write("scene.yaml", json.dumps(scene)), "--crop", "0,0,4,4")
+        self.assertIn("'sea' is endless, so it casts no caustics", said.stderr)
+
     def test_light_that_has_spread_far_bounces_without_fireflies(self):
         place = {"position": [0, 2, 0]}
         room = {"room": {"shape": "sphere", "radius": 4, "material": {"color": 0.5}, **place}}

@@ -160,6 +160,21 @@ class DetectorTest(OpticsTest):
         _, spot = self.detect(1, detector={"tile": True}, lights={"b": beam((2.5, 1, 0), (0, -1, 0), 0.1)})
         np.testing.assert_allclose(spot["centroid"], [0.5, 0], atol=1e-5)
 
+    def test_a_tile_of_waves_is_lit_as_the_middle_of_many_is(self):
+        def layer(half):
+            return {"size": [32 * half, 1, 32 * half],
+                    "bounds": {"min": [-half, 0.9, -half], "max": [half, 1.1, half]}}
+
+        bakes = {"one": {"type": "noise", **layer(1), "tile": True, "frequency": 1.5, "octaves": 1},
+                 "many": {"type": "math", "expr": "one", **layer(3)}}
+        for direction in [0, -1, 0], [0.6, -1, 0.3]:
+            water = {"type": "grid", "strength": 0.1, "caustics": True}
+            tile, middle = (self.detect(1, 32, detector={"tile": bake == "one"}, bakes=bakes,
+                                        lights={"sun": {"type": "sun", "direction": direction}},
+                                        fields={"water": {**water, "bake": bake}})[0] for bake in bakes)
+            self.assertGreater(tile.std(), 0.1)
+            self.assert_matches(tile, middle)
+
     def test_a_floor_may_wear_its_own_light_and_the_cache_follows_the_lights(self):
         floor = {"floor": {"shape": "plane", "material": {"color": {"bake": "light"}}}}
         for intensity in 1, 2:

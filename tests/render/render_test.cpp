@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "geometry/distances.h"
+#include "support/camera_ray.h"
 #include "support/every_cpu.h"
 #include "support/pictures.h"
 #include "support/reference_rays.h"
@@ -137,15 +138,15 @@ objects:
 TEST_CASE("a camera finds the pixel of a point on that pixel's ray") {
   const std::string type = GENERATE("perspective", "orthographic", "equirect");
   const TestWorld world("camera: {position: [1, 2, 3], look_at: [0, 1, -2], type: " + type + "}");
-  const PixelPoint seen = world->camera.project(world->camera.ray({100.5, 600.25}).at(7));
+  const PixelPoint seen = world->camera.project(camera_ray(world->camera, {100.5, 600.25}).at(7));
   CHECK(seen.x == Approx(100.5));
   CHECK(seen.y == Approx(600.25));
-  CHECK(length(world->camera.ray({640, 360}).direction - normalize({-1, -1, -5})) < 1e-12);
+  CHECK(length(camera_ray(world->camera, {640, 360}).direction - normalize({-1, -1, -5})) < 1e-12);
 }
 
 TEST_CASE("pixel (0, 0) is top left, and a lens focuses where it is told") {
   const TestWorld world("{camera: {fov: 90, aperture: 0.5, focus_distance: 3}, render: {size: [4, 2]}}");
-  const Ray middle = world->camera.ray({0, 0}), rim = world->camera.ray({0, 0}, {1, 0, 0});
+  const Ray middle = camera_ray(world->camera, {0, 0}), rim = camera_ray(world->camera, {0, 0}, {1, 0, 0});
   CHECK(length(middle.direction - normalize({-2, 1, -1})) < 1e-12);
   CHECK(length(rim.origin - middle.origin) == Approx(0.5));
   CHECK(length(rim.at(-3 / rim.direction.z) - Vec3{-6, 3, 2}) < 1e-12);

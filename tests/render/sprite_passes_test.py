@@ -84,3 +84,5 @@ class SixWayTest(RenderTest):
         self.run_program("render", "scene.yaml", "--set", f"outputs={json.dumps([output])}")
         np.testing.assert_allclose(self.read_image("out.png", "R,G,B,A"), exact * [4, 4, 4, 1],
                                    atol=0.51 / 255)
+        brighter = f"outputs={json.dumps([{**output, 'exposure': 10}])}"
+        self.assertIn("range", self.run_program("render", "scene.yaml", "--set", brighter).stderr)

@@ -34,7 +34,6 @@ GridLayout layout_for(const AdvectBake& advect, const Bake& bake, const BakeCont
 
 /// Follows every cell's path. Points are measured from the grid's lowest corner.
 void fill(Grid& grid, const Upwind& upwind, Progress progress) {
-  using Cell = std::array<int, 3>;
   const GridLayout& layout = grid.layout;
   const Cell shape = layout.size[2] == 1 ? Cell{8, 8, 1} : Cell{4, 4, 4};
   const auto bricks = [&](int axis) { return size_t(layout.size[axis] - 1) / shape[axis] + 1; };
@@ -42,7 +41,7 @@ void fill(Grid& grid, const Upwind& upwind, Progress progress) {
   parallel_for(bricks(0) * bricks(1) * bricks(2), 8, progress, [&](size_t begin, size_t end) {
     std::vector<float> values(size_t(kBrickCells) * layout.channels);
     for (size_t brick = begin; brick < end; ++brick) {
-      const std::array location{brick % bricks(0), brick / bricks(0) % bricks(1),
+      const std::array brick_at{brick % bricks(0), brick / bricks(0) % bricks(1),
                                 brick / bricks(0) / bricks(1)};
       std::array<Cell, kBrickCells> cells;
       BrickPoints starts;
@@ -50,7 +49,7 @@ void fill(Grid& grid, const Upwind& upwind, Progress progress) {
         // A brick that overhangs the grid repeats the last cell.
         Cell& cell = cells[n] = {n % shape[0], n / shape[0] % shape[1], n / shape[0] / shape[1]};
         for (int axis = 0; axis < 3; ++axis) {
-          cell[axis] = std::min(int(location[axis]) * shape[axis] + cell[axis], layout.size[axis] - 1);
+          cell[axis] = std::min(int(brick_at[axis]) * shape[axis] + cell[axis], layout.size[axis] - 1);
         }
         const Vec3 start = layout.world_from_grid(Vec3{cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5} * h);
         for (int axis = 0; axis < 3; ++axis) starts[axis][n] = float(start[axis]);

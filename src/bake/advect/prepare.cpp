@@ -22,10 +22,7 @@ Box in_world(const AnchoredGrid& grid, const Box& cells) {
   return box;
 }
 
-FloatBox to_floats(const Box& box) {
-  return {{float(box.min.x), float(box.min.y), float(box.min.z)},
-          {float(box.max.x), float(box.max.y), float(box.max.z)}};
-}
+FloatBox to_floats(const Box& box) { return {narrow(box.min), narrow(box.max)}; }
 
 /// Sets `peak` and `in_reach`. Every move that a step can make lies in `drift`.
 void survey_source(const Grid& source, const Box& drift, Upwind& upwind) {

@@ -1,7 +1,7 @@
 // Reads a plume's source and its wind at a point in each lane.
 
 /// Within the range of `floor`.
-constexpr float kFarthest = 0x1p21F;
+constexpr float kFloorRange = 0x1p21F;
 
 /// How many vectors hold a brick's paths.
 constexpr int kVectors = kBrickCells / Floats::kCount;
@@ -13,7 +13,7 @@ HWY_INLINE Floats3 in_cells(const AnchoredGrid& grid, const Floats3& p) {
 }
 
 HWY_INLINE Floats wrapped(Floats at, float size) {
-  return at - size * floor(clamp(at / size, -kFarthest, kFarthest));
+  return at - size * floor(clamp(at / size, -kFloorRange, kFloorRange));
 }
 
 /// The two cells around a coordinate on one axis, as offsets into the values, and the second one's share.

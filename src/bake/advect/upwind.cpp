@@ -17,8 +17,8 @@ constexpr int kMostLooks = 8;
 constexpr int kGlanceEvery = 4;
 
 HWY_INLINE Mask<float> within(const FloatBox& box, const Floats3& p) {
-  return (p.x >= box.min[0]) & (p.x <= box.max[0]) & (p.y >= box.min[1]) & (p.y <= box.max[1]) &
-         (p.z >= box.min[2]) & (p.z <= box.max[2]);
+  return (p.x >= box.low[0]) & (p.x <= box.high[0]) & (p.y >= box.low[1]) & (p.y <= box.high[1]) &
+         (p.z >= box.low[2]) & (p.z <= box.high[2]);
 }
 
 /// The heads of a vector's paths. One that reaches the edge of the wind stays there.
@@ -34,7 +34,7 @@ struct Walker {
     going = going ^ leaves;
     if (any(leaves)) {
       for (int axis = 0; axis < 3; ++axis) {
-        const Floats edge = clamp(goal[axis], windy.min[axis], windy.max[axis]);
+        const Floats edge = clamp(goal[axis], windy.low[axis], windy.high[axis]);
         share = select(equal(edge, goal[axis]), share,
                        clamp((edge - p[axis]) / (goal[axis] - p[axis]), 0, share));
       }
@@ -91,7 +91,7 @@ HWY_INLINE Floats look_at_end(const AnchoredGrid& source, const Chord& chord, Fl
 template <int kAxis>
 HWY_INLINE Floats look_in_planes(const AnchoredGrid& source, const Chord& chord, Floats best) {
   const Floats a = chord.from[kAxis], b = chord.to[kAxis];
-  Floats plane = floor(clamp(min(a, b) + 0.5F, -kFarthest, kFarthest)) + 0.5F;
+  Floats plane = floor(clamp(min(a, b) + 0.5F, -kFloorRange, kFloorRange)) + 0.5F;
   for (int n = 0; n < kMostLooks; ++n, plane += 1.0F) {
     const Mask<float> crosses = (chord.ceiling > best) & (plane < max(a, b));
     if (none(crosses)) break;

@@ -2,16 +2,13 @@
 #pragma once
 
 #include "core/grid.h"
+#include "core/narrow.h"
 
 namespace fieldbake {
 
 /// Paths are followed a brick of neighbouring cells at a time: they read the same wind, and end together.
 inline constexpr int kBrickCells = 64;
 using BrickPoints = std::array<std::array<float, kBrickCells>, 3>;
-
-struct FloatBox {
-  std::array<float, 3> min, max;
-};
 
 /// A grid for lanes to read as `sample` does. Points are floats, measured from an anchor in the world.
 struct AnchoredGrid {

@@ -40,7 +40,7 @@ void visit_wind(const CurlSettings& curl, const Wind& wind, const Block& block, 
 
 /// Whether other frames may differ, and so want the same distances again.
 bool varies(const CurlSettings& curl, const Bake& bake) {
-  return evolves(curl.noise) || bake.provenance.is_keyed || bake.modulate;
+  return evolves(curl.noise) || bake.provenance.is_animated || bake.modulate;
 }
 
 /// Without the flow. Nothing is stored but the distances, if there are `memos`.
@@ -89,8 +89,8 @@ GridPtr collect(const GridLayout& layout, bool may_overflow, Progress progress,
 
 void warn_of(const Obstacles& obstacles, const Bake& bake, const BakeContext& context) {
   for (const ObjectName& name : obstacles.out_of_range()) {
-    // What is keyed may bring it into range in another frame.
-    if (context.moves(name) || bake.provenance.is_keyed) continue;
+    // What is animated may bring it into range in another frame.
+    if (context.moves(name) || bake.provenance.is_animated) continue;
     context.warn(
         name.location,
         fmt::format(

@@ -3,10 +3,8 @@
 namespace fieldbake {
 namespace {
 
-Vec3 floor_of(Vec3 v) { return {std::floor(v.x), std::floor(v.y), std::floor(v.z)}; }
-
 Box cells_in(const GridLayout& layout, const Box& box) {
-  const auto cell_at = [&](Vec3 p) { return floor_of((p - layout.bounds.min) / layout.cell_size()); };
+  const auto cell_at = [&](Vec3 p) { return floor((p - layout.bounds.min) / layout.cell_size()); };
   const Vec3 first = max(cell_at(box.min), {});
   return {first, max(min(cell_at(box.max) + Vec3::all(1), layout.counts()), first)};
 }
@@ -27,7 +25,7 @@ double DistanceMemo::bytes_for(const GridLayout& layout, const Box& box) {
 }
 
 Nearest DistanceMemo::at(Vec3 p, FunctionRef<Nearest()> find) {
-  const Vec3 cell = floor_of((p - corner_) / cell_), middle = cell + Vec3::all(0.5);
+  const Vec3 cell = floor((p - corner_) / cell_), middle = cell + Vec3::all(0.5);
   if (!cells_.contains(middle) || corner_ + middle * cell_ != p) return find();
   const Vec3 offset = cell - cells_.min, size = cells_.size();
   const auto index = size_t((offset.z * size.y + offset.y) * size.x + offset.x);

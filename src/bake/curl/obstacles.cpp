@@ -14,8 +14,6 @@ double ramp(double r) {
 
 bool overlap(const Box& a, const Box& b) { return smallest(min(a.max, b.max) - max(a.min, b.min)) >= 0; }
 
-bool is_endless(const Solid& solid) { return !std::isfinite(largest(solid.bounds().size())); }
-
 constexpr Box kEverywhere{Vec3::all(-kInfinity), Vec3::all(kInfinity)};
 
 }  // namespace
@@ -34,10 +32,10 @@ Obstacles::Obstacles(const CurlSettings& curl, const GridLayout& layout, const B
     const Solid& solid = context.solid(name);
     if (!is_in_range(solid)) {
       out_of_range_.push_back(name);
-    } else if (is_endless(solid)) {
+    } else if (solid.is_endless()) {
       add_half_space(solid, name);
     } else {
-      const bool is_still_mesh = solid.is_mesh() && !context.moves(name);
+      const bool is_still_mesh = solid.model() && !context.moves(name);
       add_solid(solid, is_still_mesh ? std::optional(context.key_of({.objects = {name}})) : std::nullopt);
     }
   }
@@ -47,7 +45,7 @@ Obstacles::Obstacles(const CurlSettings& curl, const GridLayout& layout, const B
 
 bool Obstacles::is_in_range(const Solid& solid) const {
   const Box grid{layout_.world_from_grid(layout_.bounds.min), layout_.world_from_grid(layout_.bounds.max)};
-  if (!is_endless(solid)) return overlap(solid.bounds().grown(range_), grid);
+  if (!solid.is_endless()) return overlap(solid.bounds().grown(range_), grid);
   const auto [distance, normal] = solid.nearest(grid.centre());
   return distance - dot(grid.size() / 2, abs(normal)) < range_;
 }
@@ -55,14 +53,14 @@ bool Obstacles::is_in_range(const Solid& solid) const {
 void Obstacles::add_half_space(const Solid& solid, const ObjectName& name) {
   const Vec3 middle = layout_.bounds.centre(), half = layout_.bounds.size() / 2;
   const auto [distance, world_normal] = solid.nearest(layout_.world_from_grid(middle));
-  const double steepness = length(along_grid(world_normal));
+  const double steepness = length(layout_.along_grid(world_normal));
   if (steepness < kParallel) {
     // A 2D wind already runs along a plane that is level with it, unless it is buried.
     const HalfSpace all{middle + Vec3{2 * half.x + range_, 0, 0}, {1, 0, 0}};
     if (distance < -kParallel * range_) all_.push_back({.half_space = all, .box = kEverywhere});
     return;
   }
-  const Vec3 normal = along_grid(world_normal) / steepness;
+  const Vec3 normal = layout_.along_grid(world_normal) / steepness;
   const double height = distance / steepness, depth = dot(half, abs(normal));
   if (height - depth >= range_) return;
   const auto add = [&](Vec3 point, Vec3 up, Vec3 shift) {
@@ -172,15 +170,11 @@ Vec3 Obstacles::steer(Vec3 potential, const Contacts& contacts) const {
 Nearest Obstacles::nearest(const Obstacle& obstacle, Vec3 p) const {
   if (obstacle.half_space) return {obstacle.half_space->distance(p), obstacle.half_space->normal};
   const Nearest near = obstacle.solid->nearest(layout_.world_from_grid(p - obstacle.shift));
-  return {near.distance, along_grid(near.normal)};
+  return {near.distance, layout_.along_grid(near.normal)};
 }
 
 Contact Obstacles::contact(size_t obstacle, const Nearest& near) const {
   return {obstacle, near, ramp((near.distance - skin_) / (range_ - skin_))};
-}
-
-Vec3 Obstacles::along_grid(Vec3 direction) const {
-  return layout_.grid_from_world(direction) - layout_.grid_from_world({});
 }
 
 }  // namespace fieldbake

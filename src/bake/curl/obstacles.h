@@ -75,7 +75,6 @@ class Obstacles {
   Nearest nearest(const Obstacle& obstacle, Vec3 p) const;
   Contact contact(size_t obstacle, const Nearest& nearest) const;
   /// Of a direction in the world; in 2D, its part in the plane.
-  Vec3 along_grid(Vec3 direction) const;
 
   GridLayout layout_;
   double skin_ = 0, range_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "bake/common.h"
+#include "bake/coverage.h"
 #include "bake/distance/cells.h"
 #include "bake/distance/fit.h"
 #include "bake/distance/objects.h"
@@ -51,6 +52,7 @@ struct DistanceBake final : BakeType {
     check_remap_and_modulate(bake, 1, context);
     const GridLayout layout = layout_for(bake, context);
     review_regions(regions, "this region", layout, context);
+    for (const ObjectName& object : objects) review_cut(object, 0, layout, context);
     if (!objects.empty() && !fit && !bake.bounds) {
       context.warn(
           bake.provenance.location,

@@ -28,7 +28,7 @@ Box bounds_of(const std::vector<ObjectName>& objects, const BakeContext& context
   Box all;
   for (const ObjectName& name : objects) {
     const Solid& solid = context.solid(name);
-    if (largest(solid.bounds().size()) == kInfinity) {
+    if (solid.is_endless()) {
       throw bad_input(name.location,
                       fmt::format("'fit' cannot hold '{}', which is an endless plane; give it a "
                                   "'size', or give this bake 'bounds'",

@@ -8,8 +8,6 @@
 namespace fieldbake {
 namespace {
 
-using Cell = std::array<int, 3>;
-
 /// Placings of a model that have the same key can share their trees.
 auto sharing_key(const PlacedModel& placed) {
   const Vec3 proportions = MeshDistances::proportions(placed);
@@ -42,7 +40,7 @@ class SolidTree {
     for (const Solid* solid : solids) {
       Item item{solid, solid->model()};
       if (item.model) item.mesh = &meshes_.try_emplace(sharing_key(*item.model), *item.model).first->second;
-      const bool is_endless = largest(solid->bounds().size()) == kInfinity;
+      const bool is_endless = solid->is_endless();
       (is_endless ? endless_ : bounded_).push_back(item);
       if (!is_endless) boxes.push_back(solid->bounds());
     }

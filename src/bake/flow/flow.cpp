@@ -58,16 +58,14 @@ bool has_tracks(const FlowSettings& flow) { return std::ranges::any_of(flow.regi
 
 /// Whether frames may differ that have the same steady flow.
 bool shares_steady_flow(const FlowSettings& flow, const Bake& bake) {
-  return flow.gusts || bake.modulate || bake.provenance.is_keyed;
+  return flow.gusts || bake.modulate || bake.provenance.is_animated;
 }
 
 /// The work of the first frame over that of a later one, which only adds its gusts unless something moves.
 double lead_in(const FlowSettings& flow, const Bake& bake, const Drive& drive, const GridLayout& layout,
                const BakeContext& context) {
-  const auto moves = [&](const Region* region) {
-    return region->moves() || (region->object && context.moves(*region->object));
-  };
-  if (!flow.wake || !flow.gusts || bake.provenance.is_keyed || std::ranges::any_of(flow.regions(), moves))
+  const auto moves = [&](const Region* region) { return scalar::is_moving(*region, context); };
+  if (!flow.wake || !flow.gusts || bake.provenance.is_animated || std::ranges::any_of(flow.regions(), moves))
     return 1;
   return 1 + wake_steps(MacGrid(layout), drive) / kGustCost;
 }
@@ -157,7 +155,7 @@ BakePlan FlowBake::plan(const Bake& bake, const BakeContext& context) const {
   if (!flow.inlets.empty() && drive.speed > 0 && context.time() == 0) {
     flow_domain(flow, drive, layout, context);
   }
-  if (drive.speed == 0 && !bake.provenance.is_keyed) {
+  if (drive.speed == 0 && !bake.provenance.is_animated) {
     context.warn(location, "this flow has no speed along its grid, so it is 0 everywhere and has no gusts");
   }
   if (flow.tile && flow.gusts && !context.layout(*flow.gusts).tiles) {

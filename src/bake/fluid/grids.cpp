@@ -36,16 +36,12 @@ void check_cells(const GridLayout& layout, const SourceLocation& location) {
   }
 }
 
-Vec3 along_grid(Vec3 direction, const GridLayout& layout) {
-  return layout.grid_from_world(direction) - layout.grid_from_world({});
-}
-
 Vec3 grid_vector(const Tuple& vector, std::string_view key, const GridLayout& layout,
                  const SourceLocation& location) {
   if (vector.count < layout.dimensions) {
     throw bad_input(location, fmt::format("the grid is 3D, so '{}' needs 3 numbers", key));
   }
-  return vector.count == 3 ? along_grid(vector.values, layout) : Vec3{vector[0], vector[1], 0};
+  return vector.count == 3 ? layout.along_grid(vector.values) : Vec3{vector[0], vector[1], 0};
 }
 
 Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scale) {
@@ -58,7 +54,7 @@ Velocity sample_vectors(const Grid& vectors, const GridLayout& layout, Vec3 scal
     }
     const GridSample s =
         sample_world(vectors, layout.world_from_grid(layout.centre(cell[0], cell[1], cell[2])));
-    return along_grid(from.world_from_grid({s[0], s[1], s[2]}), layout);
+    return layout.along_grid(from.world_from_grid({s[0], s[1], s[2]}));
   };
   const MacGrid grid(layout);
   Velocity centres = grid.at_rest();

@@ -6,13 +6,10 @@
 
 namespace fieldbake::fluid {
 
-using solve::Cell, solve::Domain, solve::MacGrid, solve::Marks, solve::Vector, solve::Velocity;
+using solve::Domain, solve::MacGrid, solve::Marks, solve::Vector, solve::Velocity;
 
 /// Throws bad_input unless a fluid can be solved on these cells.
 void check_cells(const GridLayout& layout, const SourceLocation& location);
-
-/// A direction in the world, along the grid's own axes. In 2D that is its part in the plane.
-Vec3 along_grid(Vec3 direction, const GridLayout& layout);
 
 /// A vector along the grid's own axes; on a 2D grid, three numbers are one in the world. Throws bad_input if
 /// there are too few.

@@ -42,8 +42,6 @@ struct CellsNear {
   }
 };
 
-Vec3 centre_of(Cell cell, const GridLayout& layout) { return layout.centre(cell[0], cell[1], cell[2]); }
-
 void cut_faces(const Box& bounds, FunctionRef<bool(Vec3 from, Vec3 to)> meets, const GridLayout& layout,
                Marks& marks) {
   const MacGrid grid(layout);
@@ -52,7 +50,7 @@ void cut_faces(const Box& bounds, FunctionRef<bool(Vec3 from, Vec3 to)> meets, c
     for (int axis = 0; axis < grid.dimensions && !(own & kSolid); ++axis) {
       const Cell before = solve::moved(cell, axis, -1);
       if (!grid.contains(cell) && !grid.contains(before)) continue;
-      if (meets(centre_of(before, layout), centre_of(cell, layout))) own |= cut(axis);
+      if (meets(layout.centre(before), layout.centre(cell))) own |= cut(axis);
     }
   });
 }
@@ -115,8 +113,7 @@ Marks mark_walls(const std::vector<Region>& walls, const GridLayout& layout, con
   return marks;
 }
 
-void thicken(Marks& marks, const MacGrid& grid) {
-  if (std::ranges::all_of(marks, [](uint8_t bits) { return bits == 0; })) return;
+void fill_cuts(Marks& marks, const MacGrid& grid) {
   const Marks thin = marks;
   grid.for_each_cell([&](Cell cell, int at) {
     for (int axis = 0; axis < grid.dimensions; ++axis) {
@@ -124,6 +121,11 @@ void thicken(Marks& marks, const MacGrid& grid) {
       if (is_cut_after && cell[axis] + 1 < grid.size[axis]) marks[at] |= kSolid;
     }
   });
+}
+
+void thicken(Marks& marks, const MacGrid& grid) {
+  if (std::ranges::all_of(marks, [](uint8_t bits) { return bits == 0; })) return;
+  fill_cuts(marks, grid);
   while (fill_diagonal_gaps(marks, grid)) continue;
 }
 
@@ -139,7 +141,7 @@ std::optional<Surface> surface_of(const Region& wall, const GridLayout& layout, 
                    layout.grid_from_world(solid->centre()),
                    [=](Vec3 p) {
                      const Nearest near = solid->nearest(layout.world_from_grid(p));
-                     const Vec3 normal = along_grid(near.normal, layout);
+                     const Vec3 normal = layout.along_grid(near.normal);
                      // In 2D, where the plane that touches the wall there cuts the grid's.
                      return Nearest{near.distance / std::max(length(normal), 1e-9), normalize(normal)};
                    }};
@@ -171,7 +173,7 @@ void hold_motion(const Surface& now, const Surface& other, int frames, const Mar
   cells.for_each([&](size_t row, Cell cell) {
     const int at = grid.index(cell);
     if (!(marks[at] & kSolid) || !touches_fluid(at)) return;
-    const Vec3 p = centre_of(cell, layout);
+    const Vec3 p = layout.centre(cell);
     const Nearest near = now.nearest(p);
     if (std::abs(near.distance) > 1.5 * length(near.normal * h)) return;
     // What the shift leaves, from turning or changing shape, is known only along the normal.

@@ -15,7 +15,10 @@ inline constexpr uint8_t kPainted = 64;
 /// the centres on either side of it.
 Marks mark_walls(const std::vector<Region>& walls, const GridLayout& layout, const BakeContext& context);
 
-/// Makes each cut a solid cell, and fills the diagonal gaps between those, so that no interpolation reads
+/// Makes a solid cell of each cut between two open ones.
+void fill_cuts(Marks& marks, const MacGrid& grid);
+
+/// Does that, and fills the diagonal gaps between solid cells, so that no interpolation reads
 /// through a wall.
 void thicken(Marks& marks, const MacGrid& grid);
 

@@ -24,9 +24,10 @@ HWY_INLINE Lanes<uint64_t> times(Lanes<uint64_t> a, uint32_t b) {
   return Lanes<uint64_t>(hn::MulEven(bit_cast<uint32_t>(a).raw, Bits(b).raw)) & 0xffffffff;
 }
 
-/// Two rounds of multiply and xor-shift leave no trace of the lattice in either half of the result.
+/// Chris Wellons's lowbias32, for lanes of 64 bits too. It leaves no trace of the lattice in either half of
+/// the result.
 template <class Key>
-HWY_INLINE Lanes<Key> scramble(Lanes<Key> key, uint32_t seed) {
+HWY_INLINE Lanes<Key> lattice_hash(Lanes<Key> key, uint32_t seed) {
   Lanes<Key> h = (key ^ seed) & 0xffffffff;
   h = times(h ^ shift_right<16>(h), 0x7feb352d);
   h = times(h ^ shift_right<15>(h), 0x846ca68b);
@@ -82,10 +83,10 @@ class Lattice {
 
  private:
   HWY_INLINE std::array<Lanes<T>, 2> angles(KeyLanes<T> key) const {
-    const KeyLanes<T> from = scramble(key, patterns_[0]);
+    const KeyLanes<T> from = lattice_hash(key, patterns_[0]);
     if (progress_ == 0) return {angle_from<T>(from), angle_from<T>(shift_right<16>(from))};
-    const KeyLanes<T> to = scramble(key, patterns_[1]);
-    const Lanes<T> spin = with_sign_of(angle_from<T>(scramble(key, 0)), T(0.25));
+    const KeyLanes<T> to = lattice_hash(key, patterns_[1]);
+    const Lanes<T> spin = with_sign_of(angle_from<T>(lattice_hash(key, 0)), T(0.25));
     return {turn(from, to, spin), turn(shift_right<16>(from), shift_right<16>(to), spin)};
   }
 

@@ -44,7 +44,7 @@ void sum_octaves(const Fractal& fractal, std::span<OctaveTables<T>> tables, size
     for (int part = 0; part < 4; ++part) {
       if (!parts[part]) continue;
       T* out = (*parts[part])[0] + column;
-      for (size_t row = 0; row < height; ++row, out += Sheet<T>::padded(width)) {
+      for (size_t row = 0; row < height; ++row, out += padded(width)) {
         const Lanes<T> sum = rows[row][part] * stretch;
         ((part == 0 ? clamp(sum + lift, -1, 1) : sum) * amplitude).store(out);
         rows[row][part] = T(0);
@@ -75,7 +75,7 @@ SheetNoise<T>::SheetNoise(const Fractal& fractal, std::span<const double> xs, st
     : fractal_(&fractal), width_(xs.size()), octaves_(fractal.octaves.size()) {
   for (size_t k = 0; k < octaves_.size(); ++k) {
     OctaveTables<T>& tables = octaves_[k];
-    tables.axes[0].locate(fractal, fractal.octaves[k], 0, xs, Sheet<T>::padded(width_));
+    tables.axes[0].locate(fractal, fractal.octaves[k], 0, xs, padded(width_));
     tables.axes[1].locate(fractal, fractal.octaves[k], 1, ys, ys.size());
     if (fractal.dimensions == 2 || fractal.kind == NoiseKind::kSimplex || fractal.kind == NoiseKind::kWorley)
       continue;
@@ -85,7 +85,7 @@ SheetNoise<T>::SheetNoise(const Fractal& fractal, std::span<const double> xs, st
     for (size_t row = 1; row < cells.size(); ++row) spans += cells[row] != cells[row - 1];
     // A span has two planes at most, and a plane two lines.
     if (spans <= kMostKeptSpans) tables.kept_per_column = spans * 4 * kLineTerms;
-    tables.lines.resize(tables.kept_per_column * Sheet<T>::padded(width_));
+    tables.lines.resize(tables.kept_per_column * padded(width_));
   }
 }
 

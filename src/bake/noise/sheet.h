@@ -13,7 +13,6 @@ class Sheet {
   Sheet() = default;
   Sheet(size_t width, size_t height) : stride_(padded(width)), values_(stride_ * height, T(0)) {}
 
-  static size_t padded(size_t width) { return (width + kMostLanes - 1) / kMostLanes * kMostLanes; }
   T* operator[](size_t row) { return &values_[row * stride_]; }
   const T* operator[](size_t row) const { return &values_[row * stride_]; }
 

@@ -180,7 +180,7 @@ void fill_warped(const Fractal& fractal, const Warp& warp, const Block& block, G
       }
     }
     FIELDBAKE_DISPATCH(sum_points)
-    (fractal, {points[0][0], points[1][0], points[2][0]}, Sheet<double>::padded(width) * height, sums[0]);
+    (fractal, {points[0][0], points[1][0], points[2][0]}, padded(width) * height, sums[0]);
     for (int j = 0; j < height; ++j) {
       std::copy_n(sums[j], width, grid.at(block.first[0], block.first[1] + j, block.first[2] + k));
     }

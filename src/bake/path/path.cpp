@@ -3,11 +3,12 @@
 
 #include "bake/common.h"
 #include "bake/coverage.h"
+#include "bake/fluid/walls.h"
 #include "bake/gradient.h"
 #include "bake/path/directions.h"
 #include "bake/path/marching.h"
 #include "bake/regions.h"
-#include "bake/scalar/region.h"
+#include "bake/scalar/region_review.h"
 
 namespace fieldbake {
 namespace {
@@ -22,6 +23,22 @@ Grid grid_of_marks(const GridLayout& layout, const std::vector<uint8_t>& marks) 
   Grid grid(layout);
   std::ranges::copy(marks, grid.values.begin());
   return grid;
+}
+
+/// An object that slips between the cells' centres is made a cell thick.
+std::vector<uint8_t> wall_cells(const std::vector<Region>& walls, const GridLayout& layout,
+                                const BakeContext& context) {
+  std::vector<Region> objects, others;
+  for (const Region& wall : walls) (wall.object ? objects : others).push_back(wall);
+  std::vector<uint8_t> is_wall = cells_in(others, layout, context);
+  if (objects.empty()) return is_wall;
+  const solve::MacGrid grid(layout);
+  solve::Marks marks = fluid::mark_walls(objects, layout, context);
+  fluid::fill_cuts(marks, grid);
+  grid.for_each_cell([&](Cell cell, int at) {
+    if (marks[at] & solve::mark::kSolid) is_wall[layout.index(cell[0], cell[1], cell[2])] = 1;
+  });
+  return is_wall;
 }
 
 struct Lengths {
@@ -66,7 +83,12 @@ struct PathBake final : BakeType {
       review_coverage(*cost, layout, context);
     }
     review_regions(goals, "this goal", layout, context);
-    review_regions(walls, "this wall", layout, context);
+    scalar::RegionReview review(layout, context);
+    ErrorList errors;
+    for (const Region& wall : walls)
+      errors.attempt(wall.provenance.location,
+                     [&] { wall.object ? review.add_barrier(wall) : review.add_wall(wall); });
+    errors.raise();
     const std::string drawn = walls.empty() ? "" : "walls";
     return {.parts = {{"", {.layout = layout, .walls = drawn}},
                       {"direction", {.layout = vectors, .walls = drawn}},
@@ -78,7 +100,7 @@ struct PathBake final : BakeType {
 
   Baked run(const Bake& bake, const PartNames& wanted, const BakeContext& context) const override {
     const PaddedGrid padded(layout_of(bake, 1));
-    const std::vector<uint8_t> is_wall = cells_in(walls, padded.layout, context);
+    const std::vector<uint8_t> is_wall = wall_cells(walls, padded.layout, context);
     Buffer<double> distances = start(padded, is_wall, context);
     path::march(padded, distances, cost ? costs(padded, is_wall, context) : Buffer<float>(),
                 context.progress());
@@ -110,7 +132,7 @@ struct PathBake final : BakeType {
     for (const Region& goal : goals) {
       const scalar::CellSet cells(goal, layout, context.time(), context);
       bool is_open = false;
-      cells.for_each([&](scalar::Cell cell) {
+      cells.for_each([&](Cell cell) {
         if (is_wall[layout.index(cell[0], cell[1], cell[2])]) return;
         distances[padded.index(cell)] = 0;
         is_open = true;

@@ -9,8 +9,6 @@
 
 namespace fieldbake::scalar {
 
-using solve::padded;
-
 struct Neighbour {
   Cell offset;
   int step;       ///< the same, in the array

@@ -46,6 +46,7 @@ Buffer<float> resistance_from(const BakeRef& ref, const Grid& conductivity, cons
     throw bad_input(ref.location, fmt::format("the conductivity '{}' is 0 everywhere", ref.text));
 
   // Interpolating at a cell's own centre can leave a trace of its neighbour, which would make a 0 leak.
+  // A map with these cells is read as it is, whichever plane it lies in.
   const GridLayout& other = conductivity.layout;
   const bool same_cells =
       other.size == layout.size && other.bounds == layout.bounds && other.dimensions == layout.dimensions;

@@ -9,8 +9,6 @@ namespace {
 /// In cells. A centre that decimal numbers put exactly on an edge is inside, whichever way they round.
 constexpr double kSlack = 1e-9;
 
-Vec3 centre_of(Cell cell, const GridLayout& layout) { return layout.centre(cell[0], cell[1], cell[2]); }
-
 std::optional<Cell> cell_at(Vec3 p, const GridLayout& layout) {
   const Vec3 in_cells = (p - layout.bounds.min) / layout.cell_size();
   Cell cell{};
@@ -49,7 +47,7 @@ CellSet::CellSet(const Region& region, const GridLayout& layout, double time, co
     const Box bounds = solid->bounds().grown(skin);
     limit_to({layout.grid_from_world(bounds.min), layout.grid_from_world(bounds.max)}, layout);
     inside_ = [=](Cell cell) {
-      return solid->nearest(layout.world_from_grid(centre_of(cell, layout))).distance <= skin;
+      return solid->nearest(layout.world_from_grid(layout.centre(cell))).distance <= skin;
     };
   }
 }
@@ -58,7 +56,7 @@ CellSet::CellSet(Vec3 centre, double radius, const GridLayout& layout) {
   const double h = layout.cell_size().x;
   limit_to(Box::around(centre, max(Vec3::all(radius), layout.cell_size())), layout);
   inside_ = [=, own = cell_at(centre, layout)](Cell cell) {
-    return cell == own || length(centre_of(cell, layout) - centre) <= radius + kSlack * h;
+    return cell == own || length(layout.centre(cell) - centre) <= radius + kSlack * h;
   };
 }
 

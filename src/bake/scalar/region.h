@@ -9,12 +9,10 @@
 
 namespace fieldbake::scalar {
 
-using Cell = std::array<int, 3>;
-
 /// The cells whose centres lie in a shape.
 class CellSet {
  public:
-  /// Keyed settings are read at `time`. Throws bad_input if the region does not suit the grid.
+  /// Animated settings are read at `time`. Throws bad_input if the region does not suit the grid.
   CellSet(const Region& region, const GridLayout& layout, double time, const BakeContext& context);
   /// The cell at `centre`, which is along the grid's own axes, and those within `radius` of that point.
   CellSet(Vec3 centre, double radius, const GridLayout& layout);

@@ -2,10 +2,19 @@
 
 #include <fmt/core.h>
 
+#include "bake/coverage.h"
 #include "bake/scalar/image_mask.h"
+#include "core/text.h"
 
 namespace fieldbake::scalar {
 namespace {
+
+/// Walls may stand on a grid's plane, but what covers this much of it is a floor.
+constexpr double kFloorShare = 0.5;
+
+bool is_jpeg(const std::filesystem::path& file) {
+  return extension_of(file) == ".jpg" || extension_of(file) == ".jpeg";
+}
 
 std::optional<std::string> loss_in(const ImageMask& mask) {
   const std::optional<Pixel> pixel = mask.first_lost();
@@ -35,6 +44,7 @@ void RegionReview::add_wall(const Region& wall) {
 
 void RegionReview::add_barrier(const Region& wall) {
   if (!wall.object && !wall.box) return add_wall(wall);
+  if (wall.object) review_cut(*wall.object, kFloorShare, layout_, context_);
   const Solid* solid = wall.object ? &context_.solid(*wall.object) : nullptr;
   if (!solid || solid->is_closed()) walls_.emplace_back(wall, layout_, context_.time(), context_);
 
@@ -69,6 +79,12 @@ void RegionReview::check_source(const Region& region, const std::string& what,
 CellSet reviewed_cells(const Region& region, const std::string& what, const SourceLocation& location,
                        const GridLayout& layout, const BakeContext& context) {
   CellSet cells(region, layout, context.time(), context);
+  if (region.object) review_cut(*region.object, kFloorShare, layout, context);
+  if (region.image && region.color && is_jpeg(region.image->path)) {
+    context.warn(
+        location,
+        fmt::format("{} picks a 'color' from a JPEG, which keeps no colour exactly; save it as a PNG", what));
+  }
   if (const std::optional<std::string> loss =
           region.image ? loss_in(ImageMask(region, layout, context)) : std::nullopt) {
     context.warn(location, fmt::format("{} loses {}", what, *loss));

@@ -11,7 +11,7 @@ class RegionReview {
   RegionReview(const GridLayout& layout, const BakeContext& context) : layout_(layout), context_(context) {}
 
   void add_wall(const Region& wall);
-  /// A fluid's wall, which stops it even if it holds no cell.
+  /// A wall that stops a fluid or a path even if it holds no cell.
   void add_barrier(const Region& wall);
   /// After all the walls. `what` names the region in messages.
   void check_source(const Region& region, const std::string& what, const SourceLocation& location) const;
@@ -26,7 +26,7 @@ class RegionReview {
 CellSet reviewed_cells(const Region& region, const std::string& what, const SourceLocation& location,
                        const GridLayout& layout, const BakeContext& context);
 
-/// Whether it is keyed, or its object is.
+/// Whether it is animated, or its object is.
 bool is_moving(const Region& region, const BakeContext& context);
 
 }  // namespace fieldbake::scalar

@@ -63,14 +63,8 @@ void review_solution(const ScalarSettings& scalar, const Layer& layer, const Nam
 
 void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& context) {
   const GridLayout layout = layout_of(bake, 1);
-  std::vector<Diagnostic> errors;
-  const auto attempt = [&](FunctionRef<void()> check) {
-    try {
-      check();
-    } catch (const Error& error) {
-      errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
-    }
-  };
+  ErrorList errors;
+  const auto attempt = [&](FunctionRef<void()> check) { errors.attempt(bake.provenance.location, check); };
 
   attempt([&] { check_grid(layout, bake.provenance.location); });
   attempt([&] { check_remap_and_modulate(bake, 1, context); });
@@ -109,7 +103,7 @@ void review(const ScalarSettings& scalar, const Bake& bake, const BakeContext& c
     attempt([&] { check_receptor(scalar, entry); });
     attempt([&] { check_source(entry.value, "receptor", entry.name); });
   }
-  if (!errors.empty()) throw Error(Fault::kInput, std::move(errors));
+  errors.raise();
 }
 
 }  // namespace fieldbake::scalar

@@ -1,5 +1,6 @@
 // `type: scalar`: values that spread from emitters, around walls, to receptors. See docs/scalar-fields.md.
 #include "bake/common.h"
+#include "bake/gradient.h"
 #include "bake/scalar/parts.h"
 #include "bake/scalar/review.h"
 #include "bake/scalar/steady.h"
@@ -28,7 +29,7 @@ struct LayerParts {
 
   explicit LayerParts(const std::string& layer)
       : values(layer),
-        gradient(layer.empty() ? "gradient" : layer + ".gradient"),
+        gradient(gradient_part(layer)),
         opacity(layer.empty() ? "opacity" : layer + ".opacity") {}
 
   bool any_in(const PartNames& wanted) const {
@@ -42,7 +43,7 @@ GridLayout layer_layout(const Bake& bake, const LayerSettings& layer) {
   return layout;
 }
 
-/// Whether a setting is keyed that the scene's snapshot leaves for the bake to read.
+/// Whether a setting is animated that the scene's snapshot leaves for the bake to read.
 bool has_tracks(const ScalarSettings& scalar) {
   bool any = false;
   for (const Wall& wall : scalar.walls) any = any || wall.moves();

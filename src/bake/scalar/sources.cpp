@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include "bake/states.h"
 
 #include "core/text.h"
 
@@ -170,8 +171,7 @@ bool Sources::watches(size_t layer) const {
 }
 
 Digest Sources::digest() const {
-  Digest digest = Digest().then(bake_.tick_rate).then(bytes_of(layout_.size));
-  digest = digest.then(bytes_of(std::array{layout_.bounds}));
+  Digest digest = key_of(layout_).then(bake_.tick_rate);
   for (size_t e = 0; e < emitters_.size(); ++e) {
     const Emitter& emitter = bake_.emitters[e].value;
     digest = digest.then(emitter.provenance.digest);

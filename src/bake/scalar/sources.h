@@ -6,7 +6,8 @@
 
 namespace fieldbake::scalar {
 
-/// Which layer a name stands for; with no name, the only one. Throws bad_input at `name`, or else at `place`.
+/// Which layer a name stands for; with no name, the only one. Throws bad_input at `name`, or else at
+/// `location`.
 size_t layer_number(const ScalarSettings& bake, const Name* name, const SourceLocation& location);
 
 /// The value for each layer; null where there is none. Throws bad_input if they do not suit the layers.
@@ -23,12 +24,12 @@ struct Sensor {
 
 class Sources {
  public:
-  /// With every keyed setting read at the frame's time.
+  /// With every animated setting read at the frame's time.
   Sources(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context);
   /// The memory that one may come to need.
   static double most_bytes(const ScalarSettings& bake, const GridLayout& layout, const BakeContext& context);
 
-  /// Reads the keyed emitters at `time`; returns whether there are any.
+  /// Reads the animated emitters at `time`; returns whether there are any.
   bool move_to(double time);
   /// What emits into a layer in a tick or round.
   std::vector<Emission> emissions(size_t layer, int64_t tick) const;

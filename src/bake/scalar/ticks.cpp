@@ -121,6 +121,7 @@ std::optional<int64_t> load_nearest(const ScalarSettings& bake, Digest model, in
 /// Of all that a tick depends on, before anything is pinned.
 Digest model_digest(const ScalarSettings& bake, const std::vector<Layer>& layers, const Sources& sources) {
   Digest digest = sources.digest().then(bake.epsilon);
+  for (const Entry<LayerSettings>& layer : bake.layers) digest = digest.then(layer.name.text);
   for (const Layer& layer : layers) {
     digest = digest.then(bytes_of(layer.links)).then(bytes_of(layer.resistance)).then(layer.ghosts.size());
     digest = digest.then(layer.decay).then(layer.clamp.low).then(layer.clamp.high);
@@ -157,7 +158,7 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
   std::optional<int64_t> next_event = tick + 1;  // the next tick whose emitters may differ
   for (int64_t computed = 1; !count || tick < *count; ++computed) {
     ++tick;
-    const bool keyed = bake.follows_time() && sources.move_to(double(tick) / bake.tick_rate);
+    const bool has_moved = bake.follows_time() && sources.move_to(double(tick) / bake.tick_rate);
     double change = 0, updates = 0;
     for (size_t l = 0; l < layers.size(); ++l) {
       if (tick == next_event) tickers[l].pin(sources.emissions(l, tick));
@@ -165,7 +166,7 @@ int64_t advance(const ScalarSettings& bake, std::vector<Layer>& layers, Sources&
       updates += tickers[l].updates();
     }
     const bool lit = sources.fire(layers, tick, 0);
-    next_event = lit || keyed ? tick + 1 : sources.next_burn_out(tick);
+    next_event = lit || has_moved ? tick + 1 : sources.next_burn_out(tick);
     if (computed % kTicksAReport == 0) {
       const double most = double(count ? *count - tick : bake.max_ticks.value_or(kSettleTicks) - computed);
       const double to_settle = maths::log(std::max(change / least_change, 2.0)) / loss;

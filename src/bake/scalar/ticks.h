@@ -13,7 +13,7 @@ std::optional<int64_t> tick_count(const ScalarSettings& bake, double time, const
 const Region* restarts_ticks(const ScalarSettings& bake, const BakeContext& context);
 
 /// Takes the layers from all zeros through the bake's ticks, and adds details and a state to `baked`.
-/// Throws failure, at `place`, if they should settle and do not.
+/// Throws failure, at `location`, if they should settle and do not.
 void run_ticks(const ScalarSettings& bake, std::vector<Layer>& layers, Sources& sources,
                const SourceLocation& location, const BakeContext& context, Baked& baked);
 

@@ -61,7 +61,7 @@ bool Boundaries::find_wind(int inputs, const SmokeSettings& smoke, const BakeCon
 
 void Boundaries::build_domain(const SmokeSettings& smoke) {
   const bool is_open = smoke.border ? smoke.border == SmokeBorder::kOpen : !smoke.wind;
-  const Vec3 up = along_grid({0, 1, 0}, setup_.layout);
+  const Vec3 up = setup_.layout.along_grid({0, 1, 0});
   domain_.emplace(grid_, marks_, [&](const solve::BorderFace& side) -> std::optional<float> {
     const float wind = smoke.wind ? wind_[side.axis][side.face] : 0;
     if (!is_open || float(side.inward) * wind > 0) return wind;

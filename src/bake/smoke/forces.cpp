@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/narrow.h"
 #include "core/parallel.h"
 
 #include "simd/dispatch.h"
@@ -10,15 +11,13 @@ HWY_BEFORE_NAMESPACE();
 namespace fieldbake::HWY_NAMESPACE {
 namespace {
 
-using fluid::Impulses, solve::Cell, solve::Domain, solve::MacGrid, solve::Vector, solve::Velocity;
+using fluid::Impulses, solve::Domain, solve::MacGrid, solve::Vector, solve::Velocity;
 
 #include "solve/flags.inl"
 #include "solve/loops.inl"
 
 /// Confinement is at full strength from this density on, and leaves clear air alone.
 constexpr float kFullDensity = 0.25F;
-
-std::array<float, 3> narrow(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
 
 /// A vector for each cell, stored by component. In 2D there may be no third, which then reads as 0.
 template <class Float>
@@ -89,7 +88,7 @@ void find_forces(const Impulses& impulses, const Domain& domain, const Vector& d
         force = force * Floats::load(temperature + at);
         if (is_confined) {
           const Floats3 n = slopes.gradient(spin + at), w = out.load(at);
-          const Floats3 turn{n.y * w.z - n.z * w.y, n.z * w.x - n.x * w.z, n.x * w.y - n.y * w.x};
+          const Floats3 turn = cross(n, w);
           const Floats share =
               min(Floats::load(density + at) * (1 / kFullDensity), 1.0F) / (length(n) + 1e-9F);
           force =

@@ -22,7 +22,7 @@ struct Setup {
   /// The frame whose settings, objects and bakes `frame` uses. The warm-up has those of time 0, unless it
   /// loops.
   int inputs_of(int frame) const { return loop > 0 ? phase_of(frame) : std::max(frame, 0); }
-  /// When keyed sources are read, `share` of the way from `frame` to the next.
+  /// When animated sources are read, `share` of the way from `frame` to the next.
   double time_of(int frame, double share) const {
     return ((loop > 0 ? phase_of(frame) : frame) + share) / fps;
   }

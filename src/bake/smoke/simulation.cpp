@@ -114,7 +114,7 @@ Impulses Simulation::impulses_for(const SmokeSettings& settings, const BakeConte
                                   const Step& step) {
   const double seconds = step.length / setup.fps;
   const Vec3 gain = setup.cells_a_frame() * seconds;  // for a metre a second squared
-  Impulses impulses{.lift = along_grid({0, settings.buoyancy, 0}, setup.layout) * gain,
+  Impulses impulses{.lift = setup.layout.along_grid({0, settings.buoyancy, 0}) * gain,
                     .turbulence = gain * settings.turbulence,
                     .confinement = settings.vorticity * seconds};
   if (settings.turbulence > 0) {

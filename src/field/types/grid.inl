@@ -6,10 +6,18 @@ struct SplineAxis {
   std::array<Ints, 3> offsets;
   Floats after, before;
 
-  HWY_INLINE SplineAxis(Floats q, int count, int stride) {
-    const Floats x = clamp((q + 1) * (0.5F * float(count)) - 0.5F, -1.0F, float(count)), middle = round(x);
-    const Ints cell = to_ints(middle);
-    for (int i = 0; i < 3; ++i) offsets[i] = clamp(cell + (i - 1), 0, count - 1) * stride;
+  /// The `count` cells are laid that many times from -1 to 1.
+  HWY_INLINE SplineAxis(Floats q, int count, int copies, int stride) {
+    Floats x = (q + 1) * (0.5F * float(count * copies)) - 0.5F;
+    if (copies > 1) x -= float(count) * floor(x / float(count));
+    x = clamp(x, -1.0F, float(count));
+    const Floats middle = round(x);
+    for (int i = 0; i < 3; ++i) {
+      Floats cell = middle + float(i - 1);
+      if (copies > 1)
+        cell += select(cell < 0, float(count), zero_unless(cell >= float(count), -float(count)));
+      offsets[i] = clamp(to_ints(cell), 0, count - 1) * stride;
+    }
     after = 0.5F + (x - middle);
     before = 0.5F - (x - middle);
   }
@@ -27,6 +35,7 @@ struct GridAir {
   BakeRef bake;
   double base = 1;
   double strength = 0;
+  std::array<int32_t, 3> copies{1, 1, 1};  ///< of the bake, side by side
 
   void describe(Keys& keys) {
     keys.add("bake", bake, "A 3D bake, whose bounds are the field's local coordinates.").required();
@@ -36,14 +45,25 @@ struct GridAir {
 
   void check(const Assets& assets) const { require_volume(bake, assets); }
 
+  /// If the bake tiles, and is as wide as a tile along some axis.
+  void repeat_with(const Box& tile, const Placement& placement, const Assets& assets) {
+    constexpr int kCopies = 33;  // enough for a low sun over deep water
+    const GridLayout layout = assets.layout(bake);
+    for (int axis = 0; axis < 3 && layout.tiles; ++axis) {
+      const Vec3 side = abs(placement.world_from_local().column(axis) * layout.bounds.size()[axis]);
+      const double period = tile.size()[largest_axis(side)];
+      if (std::abs(largest(side) - period) < 1e-6 * period) copies[axis] = kCopies;
+    }
+  }
+
   struct Law {
     const float* values;
-    std::array<int32_t, 3> size;
+    std::array<int32_t, 3> size, copies;
     float base, strength;
 
     HWY_INLINE Floats3 accel(const FieldLocals&, const Floats3& q) const {
       const auto [nx, ny, nz] = size;
-      const SplineAxis x(q.x, nx, 1), y(q.y, ny, nx), z(q.z, nz, nx * ny);
+      const SplineAxis x(q.x, nx, copies[0], 1), y(q.y, ny, copies[1], nx), z(q.z, nz, copies[2], nx * ny);
       std::array<Floats, 3> slices, slices_dx, slices_dy;
       for (int k = 0; k < 3; ++k) {
         std::array<Floats, 3> rows, rows_dx;
@@ -58,8 +78,9 @@ struct GridAir {
         slices_dx[k] = y.value(rows_dx);
         slices_dy[k] = y.slope(rows);
       }
-      const Floats3 gradient{z.value(slices_dx) * float(nx), z.value(slices_dy) * float(ny),
-                             z.slope(slices) * float(nz)};
+      const Floats3 gradient{z.value(slices_dx) * float(nx * copies[0]),
+                             z.value(slices_dy) * float(ny * copies[1]),
+                             z.slope(slices) * float(nz * copies[2])};
       return gradient * (0.5F * strength / max(base + strength * z.value(slices), 1e-9F));
     }
   };
@@ -72,9 +93,12 @@ struct GridAir {
                       fmt::format("the index n must stay above 0, but base + strength x '{}' falls to {:.6g}",
                                   bake.text, index));
     }
-    FieldLayout field = unit_layout(placement, Level::kUnitCube, grid.layout.bounds);
-    field.record.divisions = narrow(grid.layout.counts());
+    const Vec3 times{double(copies[0]), double(copies[1]), double(copies[2])};
+    const Box& own = grid.layout.bounds;
+    const Vec3 margin = own.size() * (times - Vec3::all(1)) / 2;
+    FieldLayout field = unit_layout(placement, Level::kUnitCube, {own.min - margin, own.max + margin});
+    field.record.divisions = narrow(grid.layout.counts() * times);
     field.record.strictness = 40;  // the force kinks between cells, and the estimate sees little of a kink
-    return field.with(Law{grid.values.data(), grid.layout.size, float(base), float(strength)});
+    return field.with(Law{grid.values.data(), grid.layout.size, copies, float(base), float(strength)});
   }
 };

@@ -23,8 +23,8 @@ inline std::vector<Band> clamped_bands(Vec3 f) {
   std::sort(edges.begin(), edges.end());
   std::vector<Band> bands;
   for (size_t i = 0; i + 1 < edges.size(); ++i) {
-    const double u = fieldbake::mix(edges[i], edges[i + 1], 0.4321),
-                 value = f.x + (f.y + f.z * u) * u;  // off any touch
+    // Off centre, to miss a point where f only touches 0 or 1.
+    const double u = fieldbake::mix(edges[i], edges[i + 1], 0.4321), value = f.x + (f.y + f.z * u) * u;
     bands.push_back(
         {float(edges[i]), float(edges[i + 1]), value > 1 ? 1.0F : 0, value >= 0 && value <= 1 ? 1.0F : 0});
   }

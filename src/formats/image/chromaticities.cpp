@@ -1,7 +1,5 @@
 #include "formats/image/chromaticities.h"
 
-#include "formats/matrix.h"
-
 namespace fieldbake {
 namespace {
 

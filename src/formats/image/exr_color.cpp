@@ -79,7 +79,7 @@ ExrColor decode_exr_color(std::string_view bytes, const MemoryLimit& memory) {
   const size_t index = beauty_part(parts);
   ExrColor color{.part = parts[index]};
   const std::vector<std::string> names = color_channels(color.part, color.warnings);
-  const Window& display = color.part.display;
+  const Rect& display = color.part.display;
   check_picture_size(display.width, display.height);
   memory.check_picture(display.width, display.height, names.size() * sizeof(float));
 

@@ -48,7 +48,7 @@ class MemoryStream : public Imf::IStream {
   uint64_t position_ = 0;
 };
 
-Window window_of(const Imath::Box2i& box) {
+Rect window_of(const Imath::Box2i& box) {
   return {box.min.x, box.min.y, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1};
 }
 
@@ -88,7 +88,7 @@ bool has_every_sample(const Imf::Channel& stored) { return stored.xSampling == 1
 
 /// Spreads the samples at the start of each row, and in the first rows, over the pixels that they cover.
 template <class T>
-void upsample(Buffer<T>& samples, const Window& data, const Imf::Channel& stored) {
+void upsample(Buffer<T>& samples, const Rect& data, const Imf::Channel& stored) {
   if (samples.empty() || has_every_sample(stored)) return;
   for (size_t y = data.height; y-- > 0;) {
     for (size_t x = data.width; x-- > 0;) {
@@ -99,7 +99,7 @@ void upsample(Buffer<T>& samples, const Window& data, const Imf::Channel& stored
 
 /// `read` fills the frame buffer that it is given.
 void read_samples(const Imf::Header& header, ExrPart& part, FunctionRef<void(const Imf::FrameBuffer&)> read) {
-  const Window& data = part.data;
+  const Rect& data = part.data;
   Imf::FrameBuffer frame;
   for (Channel& channel : part.channels) {
     const Imf::Channel& stored = header.channels()[channel.name];
@@ -155,7 +155,7 @@ class ExrFile {
     ExrPart band = describe(header);
     std::erase_if(band.channels,
                   [&](const Channel& one) { return std::ranges::count(names, one.name) == 0; });
-    const Window data = band.data, display = band.display;
+    const Rect data = band.data, display = band.display;
     if (data != display) std::ranges::fill(out, 0);
 
     Imf::InputPart input(file_, index);
@@ -268,7 +268,7 @@ const Channel* ExrPart::find(std::string_view channel) const {
   return found == channels.end() ? nullptr : &*found;
 }
 
-void ExrPart::interleave(const std::vector<std::string>& names, const Window& window,
+void ExrPart::interleave(const std::vector<std::string>& names, const Rect& window,
                          std::span<float> out) const {
   const size_t stride = names.size();
   const int64_t left = int64_t{window.x} - data.x, top = int64_t{window.y} - data.y;
@@ -289,7 +289,7 @@ void ExrPart::interleave(const std::vector<std::string>& names, const Window& wi
   });
 }
 
-Grid ExrPart::interleave(const std::vector<std::string>& names, const Window& window,
+Grid ExrPart::interleave(const std::vector<std::string>& names, const Rect& window,
                          const MemoryLimit& memory) const {
   check_picture_size(window.width, window.height);
   memory.beside(bytes()).check_picture(window.width, window.height, names.size() * sizeof(float));

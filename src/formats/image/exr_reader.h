@@ -8,18 +8,11 @@
 #include <vector>
 
 #include "core/grid.h"
+#include "core/rect.h"
 #include "formats/image/chromaticities.h"
 #include "formats/memory_limit.h"
 
 namespace fieldbake {
-
-/// A rectangle of pixels, by its top left one.
-struct Window {
-  int x = 0, y = 0, width = 0, height = 0;
-
-  size_t pixels() const { return size_t(width) * height; }
-  bool operator==(const Window&) const = default;
-};
 
 /// One channel's samples, row by row from the top. A subsampled channel is widened to one for each pixel.
 struct Channel {
@@ -30,7 +23,7 @@ struct Channel {
 
 struct ExrPart {
   std::string name;  ///< empty in most files of one part
-  Window data, display;
+  Rect data, display;
   std::vector<Channel> channels;             ///< over the data window, sorted by name
   std::map<std::string, std::string> texts;  ///< string attributes
   Chromaticities chromaticities = kRec709;
@@ -41,10 +34,9 @@ struct ExrPart {
   const Channel* find(std::string_view channel) const;
   /// Stores the named channels over any window. A channel or a pixel that the part lacks is 0: compositors
   /// store only what is not black.
-  void interleave(const std::vector<std::string>& names, const Window& window, std::span<float> out) const;
+  void interleave(const std::vector<std::string>& names, const Rect& window, std::span<float> out) const;
   /// The same, as a picture. Throws bad_input if that is too large.
-  Grid interleave(const std::vector<std::string>& names, const Window& window,
-                  const MemoryLimit& memory) const;
+  Grid interleave(const std::vector<std::string>& names, const Rect& window, const MemoryLimit& memory) const;
 };
 
 bool is_exr(std::string_view bytes);

@@ -125,7 +125,7 @@ Png decode_png(std::string_view bytes, const MemoryLimit& memory, Exif exif) {
     return decode_standard_png(bytes, memory, exif);
   } catch (const BreaksStandard&) {
     require_checksums(bytes);
-    return {decode_with_stb(bytes, memory)};  // scenes that name such files must keep working
+    return {decode_with_stb(bytes, memory)};  // it accepts what libspng refuses
   }
 }
 

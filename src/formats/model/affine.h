@@ -1,7 +1,7 @@
 // The transforms that place a model's nodes.
 #pragma once
 
-#include "formats/matrix.h"
+#include "core/vec.h"
 
 namespace fieldbake {
 

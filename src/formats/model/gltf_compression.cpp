@@ -12,7 +12,7 @@ constexpr const char *kDraco = "KHR_draco_mesh_compression", *kMeshopt = "EXT_me
 
 /// Returns the new buffer's index.
 int add_buffer(GltfDocument& document, size_t size, MemoryLimit& memory) {
-  memory.check(double(size), "its decompressed meshes");
+  memory.check(double(size), "decompressed meshes");
   memory.held += double(size);
   document.buffers.emplace_back().data.resize(size);
   return int(document.buffers.size() - 1);

@@ -71,7 +71,7 @@ class MeshReader {
 
   /// For attributes that a mesh may have any number of.
   void claim(size_t bytes_a_vertex) {
-    memory_.check(double(vertices_ * bytes_a_vertex), "its skins and morph targets");
+    memory_.check(double(vertices_ * bytes_a_vertex), "skins and morph targets");
     memory_.held += double(vertices_ * bytes_a_vertex);
   }
 

@@ -28,7 +28,8 @@ struct ModelMesh {
     int node;
   };
 
-  /// Unless it has runs, it is as stored: normals may have any length, and triangles none.
+  /// Unless it has runs, it is as stored: normals need not be of unit length, and a triangle may have no
+  /// area.
   std::shared_ptr<const Model> model;
   std::vector<Run> runs;  ///< only in an OBJ, whose objects share their vertices
   std::vector<MorphTarget> targets;

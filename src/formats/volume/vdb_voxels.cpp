@@ -5,7 +5,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "formats/matrix.h"
 #include "formats/volume/grid_format.h"
 
 namespace fieldbake {
@@ -92,7 +91,7 @@ Vec3 VdbVoxels::centred(Vec3 index) const {
 }
 
 Vec3 VdbVoxels::interpolated(Vec3 index) const {
-  const Vec3 low{std::floor(index.x), std::floor(index.y), std::floor(index.z)}, share = index - low;
+  const Vec3 low = floor(index), share = index - low;
   const auto along_x = [&](double j, double k) {
     return mix(centred(low + Vec3{0, j, k}), centred(low + Vec3{1, j, k}), share.x);
   };

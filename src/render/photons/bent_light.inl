@@ -1,5 +1,25 @@
 // The light that photons have brought, as camera paths find it.
 
+/// The first thing that shades a ray.
+struct Blocker {
+  Ints object;  ///< -1 for none
+  Where is_glass, is_mirror;
+};
+
+HWY_NOINLINE inline void find_blocker(const World& world, const Rays& rays, const Where& lanes,
+                                      Blocker& blocker) {
+  Hits hits{};
+  intersect(world.geometry.table(), kCastsShadow, rays, lanes, hits);
+  blocker = {hits.primitive.object, nowhere(), nowhere()};
+  if (none(hits.found())) return;
+  const Floats3 way = zero_unless(hits.found(), rays.direction * hits.distance);
+  Surface surface{};
+  read_surface(world, hits, rays.origin + way, way, hits.found(), surface);
+  const BsdfParams& bsdf = surface.material.bsdf;
+  blocker.is_glass = same(bsdf.kind, kGlass);
+  blocker.is_mirror = same(bsdf.kind, kPbr) & (bsdf.roughness < float(kMirrorRoughness));
+}
+
 /// What surfaces reflect of it. For one thread.
 class FootprintLight {
  public:
@@ -28,5 +48,5 @@ class FootprintLight {
 };
 
 /// Adds what the fog along the paths scatters of it toward the eye.
-void add_beams(const World& world, const Profile& profile, const Turns& turns, const Where& lanes,
-               Colors& light);
+void add_tube_light(const World& world, const Profile& profile, const Turns& turns, const Where& lanes,
+                    Colors& light);

@@ -1,13 +1,17 @@
 #include "render/photons/casters.h"
 
-#include "formats/matrix.h"
-
 namespace fieldbake {
 namespace {
 
+/// A pattern counts at its roughest, or every textured model would be a caster.
+float roughness_of(const MaterialRecord& material) {
+  if (!material.maps || !material.maps->specular) return material.roughness;
+  return material.maps->roughness.kind == TextureRecord::kConstant ? 1 - material.roughness : 1;
+}
+
 bool is_specular(const MaterialRecord& material) {
   return material.kind == kGlass ||
-         (material.kind == kPbr && (material.roughness < kMirrorRoughness ||
+         (material.kind == kPbr && (roughness_of(material) < kMirrorRoughness ||
                                     (material.maps && material.maps->transmission.factor[0] > 0)));
 }
 

@@ -87,9 +87,10 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
     Buffer<Footprint> footprints = stored ? footprints_from(*stored) : sharp_footprints(world, lattice, own);
     if (stored) own.advance(1);
     if (cache && !stored) cache->store(i, bytes_of(footprints));
-    const auto faint = std::ranges::stable_partition(footprints, &Footprint::is_bright);
-    lights[i].bright = PhotonTree<Footprint>({footprints.begin(), faint.begin()});
-    lights[i].faint = PhotonTree<Footprint>(faint);
+    const auto faint =
+        std::stable_partition(footprints.begin(), footprints.end(), std::mem_fn(&Footprint::is_bright));
+    lights[i].bright = PhotonTree<Footprint>({footprints.begin(), faint});
+    lights[i].faint = PhotonTree<Footprint>({faint, footprints.end()});
   }
   return lights;
 }

@@ -42,7 +42,10 @@ Detected detect(const SceneSnapshot& scene, const Assets& assets, const Detector
   DetectorPlane plane{{layout.world_from_grid(layout.bounds.min), layout.world_from_grid(layout.bounds.max)},
                       axis};
   plane.bounds.min[axis] = plane.bounds.max[axis] = detector.at;
-  const SceneSnapshot seen = scene_with(plane, scene);
+  SceneSnapshot seen = scene_with(plane, scene);
+  for (auto& [name, field] : seen.fields) {
+    if (layout.tiles) field.type = field.type->repeated_with(plane.bounds, field.placement, assets);
+  }
   const World world(seen, assets);
 
   Detected detected;

@@ -24,8 +24,8 @@ class Emission {
     if (lattice_.source == Lattice::kBeam) return emit_beam(world_.lights.beams[lattice_.light], stack);
     const Sample2 sample = light_point(lattice_, cell_);
     const bool is_sun = lattice_.source == Lattice::kSun;
-    const LightSample light = is_sun ? Sun{world_.lights.suns[lattice_.light]}.sample(point_, sample)
-                                     : Lamps(world_.lights, lattice_.light).sample(point_, sample);
+    const LightSample light =
+        is_sun ? Sun{world_.lights.suns[lattice_.light]}.sample(point_, sample) : sample_lamp(sample);
     const Floats lead = is_sun ? float(lattice_.lead) : light.distance * kShadowReach;
     const Rays rays{point_ + light.direction * lead, -light.direction,
                     2 * lead + 4 * float(lattice_.caster->radius())};
@@ -41,6 +41,20 @@ class Emission {
     Spilled<int32_t> digits(cell);
     for (int32_t& digit : digits) digit = digit / stride % count;
     return to_floats(digits.lanes());
+  }
+
+  /// A bulb's points are laid out by a Basis, which flips along a line. Neighbours must stay together there,
+  /// so they are turned into a frame that the lattice gives.
+  HWY_INLINE LightSample sample_lamp(const Sample2& sample) const {
+    const Lamps lamp(world_.lights, lattice_.light);
+    LightSample light = lamp.sample(point_, sample);
+    if (any(lamp.is_panel()) || none(lamp.radius() > 0)) return light;
+    const Floats3 axis = unit(lamp.position() - point_),
+                  aside = light.direction - axis * dot(light.direction, axis);
+    const Floats3 x = unit(cross(axis, Floats3::splat(narrow(normalize(lattice_.up))))), y = cross(axis, x);
+    const Basis own(axis);
+    light.direction = (light.direction - aside) + x * dot(aside, own.x) + y * dot(aside, own.y);
+    return light;
   }
 
   /// The middle of each cell from -1 to 1, and its width.
@@ -114,8 +128,8 @@ class Emission {
       Floats share = share_at(rays, distance, fade, is_own);
       const Floats gap = 2e-5F * (distance + float(caster.radius())), before = max(distance - gap, start);
       const TwoFloat3 origin = rays.origin + rays.direction * before;
-      share *= let_through(world_.medium, {origin, -rays.direction, is_sun ? kEndless : before}, is_sun,
-                           Jitter::fixed(), share > 0);
+      share *= transmittance_to_light(world_.medium, {origin, -rays.direction, is_sun ? kEndless : before},
+                                      is_sun, Jitter::fixed(), share > 0);
       stack.push({.origin = origin,
                   .direction = rays.direction,
                   .power = power * share,

@@ -53,7 +53,7 @@ struct BundleQuery {
   BoxQuery around;
 
   HWY_INLINE BundleQuery(const Floats3& points, Where lanes)
-      : point(points), around{-most_among(lanes, -points), most_among(lanes, points)} {}
+      : point(points), around{least_among(lanes, points), most_among(lanes, points)} {}
 
   template <class Box>
   HWY_INLINE Where enter(const Box& box) const {
@@ -120,20 +120,31 @@ class FootprintSum {
     strongest_ = max(strongest_, largest(reflected));
     toward_ = select(is_strongest, toward, toward_);
     clearance_ = select(is_strongest, slot.number(offsetof(Footprint, clearance)), clearance_);
+    source_ = select(is_strongest, slot.number(offsetof(Footprint, source)), source_);
   }
 
   /// A footprint may reach under a thin wall, or round a corner. The strongest one's way is tested for all.
   HWY_INLINE void add_unless_shaded(const World& world, Colors& light) const {
-    if (const Where lanes = strongest_ > 0; any(lanes))
-      light +=
-          zero_unless(unblocked(world, kCastsShadow, vertex_.ray_to(toward_, clearance_), lanes), light_);
+    const Where lanes = strongest_ > 0;
+    if (none(lanes)) return;
+    const Rays rays = vertex_.ray_to(toward_, clearance_);
+    Where is_lit = unblocked(world, kCastsShadow, rays, lanes);
+    if (const Where doubted = lanes & !is_lit & (source_ >= 0); any(doubted)) {
+      // Where glass or a mirror touches the surface, the way back soon ends on the very face that the light
+      // left.
+      Blocker blocker;
+      find_blocker(world, rays, doubted, blocker);
+      is_lit = is_lit |
+               (doubted & same(blocker.object, to_ints(source_)) & (blocker.is_glass | blocker.is_mirror));
+    }
+    light += zero_unless(is_lit, light_);
   }
 
  private:
   const Vertex& vertex_;
   const Floats3& point_;
   Colors light_ = Colors::zero();
-  Floats strongest_ = 0.0F, clearance_ = 0.0F;
+  Floats strongest_ = 0.0F, clearance_ = 0.0F, source_ = -1.0F;
   Floats3 toward_{0.0F, 1.0F, 0.0F};
 };
 

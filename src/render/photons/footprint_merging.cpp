@@ -69,14 +69,19 @@ class Merger {
  private:
   struct Cut {
     int way;
-    double at, width;
+    double at;
+    double width;  ///< of the set in that way, over the most that may be merged
   };
 
-  /// It looks at every so many.
+  /// The way in which the set differs most, judged from every `stride`-th footprint.
   Cut widest_cut(std::span<const uint32_t> set, const Likeness& likeness, size_t stride) const {
+    // Under a wide light, faint footprints are merged more loosely: the same error is less light.
+    constexpr double kBright = 1, kLoosest = 10;
+    float brightest = 0;
     std::array<Interval, Likeness::kWays> spans;
     spans.fill({kInfinity, -kInfinity});
     for (size_t i = 0; i < set.size(); i += stride) {
+      brightest = std::max(brightest, footprints_[set[i]].brightness);
 #pragma GCC unroll 16
       for (int way = 0; way < Likeness::kWays; ++way) {
         const double value = likeness.in_way(way, footprints_[set[i]]);
@@ -85,19 +90,17 @@ class Merger {
     }
     const auto width = [](const Interval& span) { return span.high - span.low; };
     const auto* widest = std::ranges::max_element(spans, {}, width);
-    return {int(widest - spans.data()), (widest->low + widest->high) / 2, width(*widest)};
+    const double most = is_light_wide_ ? std::clamp(std::sqrt(kBright / brightest), 1.0, kLoosest) : 1;
+    return {int(widest - spans.data()), (widest->low + widest->high) / 2, width(*widest) / most};
   }
 
   void merge(std::span<uint32_t> set) {
     constexpr size_t kLookedAt = 12, kForOneThread = 8192;
-    // Under a wide light, faint footprints are merged more loosely: the same error is less light.
-    constexpr double kBright = 1, kLoosest = 10;
     const OwnFootprint model = footprints_[set[set.size() / 2]];
     const Likeness likeness(model);
-    const double most = is_light_wide_ ? std::clamp(std::sqrt(kBright / model.brightness), 1.0, kLoosest) : 1;
     Cut cut = set.size() > 1 ? widest_cut(set, likeness, set.size() / kLookedAt | 1) : Cut{};
-    if (cut.width <= most && set.size() >= 2 * kLookedAt) cut = widest_cut(set, likeness, 1);
-    if (cut.width <= most) {
+    if (cut.width <= 1 && set.size() >= 2 * kLookedAt) cut = widest_cut(set, likeness, 1);
+    if (cut.width <= 1) {
       is_kept_[set.front()] = 1;
       return replace(set);
     }
@@ -111,7 +114,7 @@ class Merger {
     for (const size_t half : {0, 1}) merge_half(half, 0);
   }
 
-  /// By one, in the place of the first.
+  /// Stores the set's merged footprint over its first.
   void replace(std::span<const uint32_t> set) {
     // More than this many would have to overlap to be as bright as their lattice says, so they share well.
     constexpr double kCrowd = 20;
@@ -129,7 +132,7 @@ class Merger {
     // A footprint's variance along an axis is its half-length squared, over this.
     constexpr double kVariances = 10;
     const auto weight_of = [](const Footprint& one) { return dot(one.flux(), Vec3::all(1)) + 1e-60; };
-    Patch patch{.run = kInfinity};
+    Patch patch{.run = kInfinity, .source = int32_t(footprints_[set.front()].source)};
     double weights = 0;
     for (const uint32_t i : set) {
       const Footprint& one = footprints_[i];

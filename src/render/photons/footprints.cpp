@@ -27,7 +27,8 @@ Footprint Footprint::of(const Patch& patch, const Ellipse& section) {
           narrow(-direction),
           narrow_light(patch.flux * (4 / (kPi * major * minor))),
           float(std::min(16 * major, 0.5 * patch.run)),
-          float(std::clamp(patch.brightness, 1e-9, 1e9))};
+          float(std::clamp(patch.brightness, 1e-9, 1e9)),
+          float(patch.source)};
 }
 
 Vec3 Footprint::flux() const {
@@ -72,7 +73,8 @@ Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                         widen(landing.normal),
                         widen(landing.power),
                         landing.run,
-                        landings.brightness_at(landing, area_of(spread))};
+                        landings.brightness_at(landing, area_of(spread)),
+                        landing.source};
       if (patch.brightness < kUnseen) continue;
       const auto [first, second] = patch.axes();
       const Ellipse section = Ellipse::of(spread, first, second, least_size(length(patch.centre)));

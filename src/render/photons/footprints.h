@@ -12,6 +12,7 @@ struct Patch {
   Vec3 direction, normal;
   Vec3 flux;
   double run = 0, brightness = 0;  ///< as in Waypoint and Footprint
+  int32_t source = -1;             ///< as in Waypoint
 
   /// Across the light's direction.
   std::array<Vec3, 2> axes() const;
@@ -27,6 +28,7 @@ struct Footprint {
   Float3 power;                         ///< the irradiance in its middle
   float clearance;                      ///< how far back along the beam a wall would shade it
   float brightness;                     ///< the irradiance there over the light's own
+  float source;                         ///< as in Waypoint
 
   static constexpr float kBright = 0.15F;
   bool is_bright() const { return brightness >= kBright; }
@@ -49,7 +51,7 @@ struct Footprint {
 
 inline Vec3 half_axis(const Float3& inverse) { return widen(inverse) / dot(widen(inverse), widen(inverse)); }
 
-/// No half-axis is under `least_size(distance from the eye)`, which is at least a third of a pixel.
+/// No half-axis is under `least_size(distance from the eye)`.
 Buffer<Footprint> footprints_of(const PhotonPaths& landings, Vec3 eye,
                                 FunctionRef<double(double)> least_size);
 

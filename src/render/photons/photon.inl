@@ -7,15 +7,15 @@ struct Photons {
   Ints cell;          ///< of its lattice
   Bits history = 0U;  ///< a hash of the objects that it has met, and of what it did there
   Primitives from{};
-  Floats band = 0.0F;                  ///< from 1, once glass has parted it from the other colours
-  Floats wavelength = 0.0F;            ///< in micrometres; 0 for white light
-  Floats share = 1.0F;                 ///< what reflection and refraction have left of it
-  Floats log_index = 0.0F;             ///< ln n, less that at the eye
-  Floats glasses = 0.0F;               ///< how many it has gone into, and is still in
-  Floats turns = 0.0F, passes = 0.0F;  ///< at glass and mirrors, and through what casts no shadow
-  Floats run = 0.0F;                   ///< how far it has come straight
-  Floats lights = 1.0F;                ///< 0 if shadow rays light the first surface that it meets
-  Floats goes_on = 1.0F;               ///< 0 if it ends there
+  Floats band = 0.0F;                    ///< from 1, once glass has parted it from the other colours
+  Floats wavelength = 0.0F;              ///< in micrometres; 0 for white light
+  Floats share = 1.0F;                   ///< what reflection and refraction have left of it
+  Floats log_index = 0.0F;               ///< ln n, less that at the eye
+  Floats glasses = 0.0F;                 ///< how many it has gone into, and is still in
+  Floats bounces = 0.0F, passes = 0.0F;  ///< at glass and mirrors, and through what casts no shadow
+  Floats run = 0.0F;                     ///< how far it has come straight
+  Floats lights = 1.0F;                  ///< 0 if shadow rays light the first surface that it meets
+  Floats goes_on = 1.0F;                 ///< 0 if it ends there
 };
 
 /// A photon passes no more surfaces than this that cast no shadow.

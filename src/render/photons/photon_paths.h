@@ -16,7 +16,8 @@ struct Waypoint {
   float share;   ///< as in Photons
   float run;     ///< how far it has come along this flight
   uint32_t cell, history;
-  int32_t band;  ///< as in Photons
+  int32_t band;    ///< as in Photons
+  int32_t source;  ///< the object that this flight left; -1 for none
 
   auto flight() const { return std::tie(cell, history, band); }
 };
@@ -37,7 +38,7 @@ struct Recording {
 /// columns, from one colour to the next, and from one point of the light to the next in either direction.
 using Spread = std::array<Vec3, 5>;
 
-/// That one cell of the lattice has spread to.
+/// The area that one cell of the lattice has spread to.
 inline double area_of(const Spread& spread) { return length(cross(spread[0], spread[1])); }
 
 /// Half of a footprint's width, in steps to the neighbours. Its kernel then adds up evenly over a lattice.

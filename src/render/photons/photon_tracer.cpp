@@ -21,8 +21,8 @@ class PhotonTracer {
         lattice_(lattice),
         recording_(recording),
         keeps_trails_(recording.kind == Recording::kTrails),
-        haze_dims_(world.medium.haze.density > 0 &&
-                   (lattice.source != Lattice::kSun || world.medium.dims_sun)),
+        height_fog_dims_(world.medium.height_fog.density > 0 &&
+                         (lattice.source != Lattice::kSun || world.medium.dims_sun)),
         tracer_(world.fields, world.geometry, settings()),
         wave_(kWave / Floats::kCount, Photons{}) {}
 
@@ -38,14 +38,14 @@ class PhotonTracer {
   }
 
  private:
-  bool is_dimmed() const { return haze_dims_ || !world_.medium.volumes.empty(); }
+  bool is_dimmed() const { return height_fog_dims_ || !world_.medium.volumes.empty(); }
 
   TraceSettings settings() const {
     TraceSettings settings = world_.trace_settings;
     settings.are_photons = true;
-    settings.path_stray.reset();
-    if (is_dimmed()) settings.path_stray = 0.1 * lattice_.radius();
-    if (keeps_trails_) settings.path_stray = lattice_.trail_stray();
+    settings.polyline_stray.reset();
+    if (is_dimmed()) settings.polyline_stray = 0.1 * lattice_.radius();
+    if (keeps_trails_) settings.polyline_stray = lattice_.trail_stray();
     return settings;
   }
 
@@ -60,17 +60,17 @@ class PhotonTracer {
     }
     tracer_.trace(count);
     for (int first = 0; first < count; first += Floats::kCount)
-      arrive(Arrivals(tracer_, first, count), wave_[first / Floats::kCount]);
+      arrive(TraceResults(tracer_, first, count), wave_[first / Floats::kCount]);
   }
 
-  HWY_NOINLINE void arrive(const Arrivals& arrivals, Photons& photons) {
-    const Where is_hit = arrivals.have(RayStatus::kHit);
-    const Hits hits = arrivals.hits();
+  HWY_NOINLINE void arrive(const TraceResults& traced, Photons& photons) {
+    const Where is_hit = traced.have(RayStatus::kHit);
+    const Hits hits = traced.hits();
     Surface surface{};
-    read_surface(world_, hits, arrivals.position(), arrivals.approach() * hits.distance, is_hit, surface);
-    if (keeps_trails_ || is_dimmed()) cross_fog(arrivals, zero_unless(is_hit, surface.point.normal), photons);
+    read_surface(world_, hits, traced.position(), traced.approach() * hits.distance, is_hit, surface);
+    if (keeps_trails_ || is_dimmed()) cross_fog(traced, zero_unless(is_hit, surface.point.normal), photons);
     if (none(is_hit)) return;
-    photons.log_index += arrivals.log_index();
+    photons.log_index += traced.log_index();
 
     const auto having = [&](Role role) HWY_ATTR {
       return objects_where(hits.primitive, is_hit, [&](int32_t object) {
@@ -78,14 +78,14 @@ class PhotonTracer {
       });
     };
     const Where is_visible = having(kVisible);
-    const Bsdf bsdf = arrivals.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
+    const Bsdf bsdf = traced.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
     if (!keeps_trails_) {
       const Where counts = recording_.kind == Recording::kLandings
                                ? is_visible & bsdf.has_lobes()
-                               : is_hit & is_in_plane(arrivals, surface.point);
+                               : is_hit & is_in_plane(traced, surface.point);
       record(photons,
-             {beside(arrivals.position(), surface.point.snap), arrivals.direction(), surface.point.normal,
-              photons.run + arrivals.length(), photons.log_index},
+             {beside(traced.position(), surface.point.snap), traced.direction(), surface.point.normal,
+              photons.run + traced.length(), photons.log_index},
              counts & (photons.lights > 0));
     }
 
@@ -96,22 +96,22 @@ class PhotonTracer {
                                     return world_.casters.has_object[object];
                                   });
     const Where turns = goes_on & is_caster & bsdf.is_specular();
-    const Vertex vertex(bsdf, arrivals.position(), surface.point, hits.primitive,
-                        arrivals.step_back(surface.point), {});
+    const Vertex vertex(bsdf, traced.position(), surface.point, hits.primitive,
+                        traced.step_back(surface.point), {});
     if (const Where passes = goes_on & !(turns | having(kCastsShadow)); any(passes)) {
-      Photons next = leaving(photons, vertex.ray_through(arrivals.direction()), Event::kPassed);
+      Photons next = leaving(photons, vertex.ray_through(traced.direction()), Event::kPassed);
       next.passes += 1;
       stack_.push(next, passes & (next.passes < float(kMostPasses)));
     }
-    if (const Where lanes = turns & (photons.turns < float(world_.settings.specular_bounces)); any(lanes))
-      turn(arrivals, surface, vertex, photons, lanes);
+    if (const Where lanes = turns & (photons.bounces < float(world_.settings.specular_bounces)); any(lanes))
+      turn(traced, surface, vertex, photons, lanes);
   }
 
-  HWY_INLINE Where is_in_plane(const Arrivals& arrivals, const SurfacePoints& point) const {
+  HWY_INLINE Where is_in_plane(const TraceResults& traced, const SurfacePoints& point) const {
     const auto& [bounds, axis] = recording_.plane;
     const Floats height =
-        (arrivals.position() - splat(SplitPoint::of(bounds.centre())))[axis] + point.snap[axis];
-    return (abs(point.normal[axis]) > 0.999F) & (abs(height) <= 8 * point.gap + 1e-5F * arrivals.run());
+        (traced.position() - splat(SplitPoint::of(bounds.centre())))[axis] + point.snap[axis];
+    return (abs(point.normal[axis]) > 0.999F) & (abs(height) <= 8 * point.gap + 1e-5F * traced.run());
   }
 
   static HWY_INLINE Photons leaving(const Photons& photons, const Rays& rays, Event event) {
@@ -126,28 +126,28 @@ class PhotonTracer {
   }
 
   /// White light parts into its colours at the first glass that disperses it.
-  HWY_INLINE void turn(const Arrivals& arrivals, const Surface& surface, const Vertex& vertex,
+  HWY_INLINE void turn(const TraceResults& traced, const Surface& surface, const Vertex& vertex,
                        const Photons& photons, Where lanes) {
     const Where parts = lanes & !equal(surface.material.bsdf.dispersion, 0) & equal(photons.wavelength, 0);
-    if (any(lanes & !parts)) branch(arrivals, surface, vertex, photons, lanes & !parts);
+    if (any(lanes & !parts)) branch(traced, surface, vertex, photons, lanes & !parts);
     for (int band = 0; band < Bands::kCount && any(parts); ++band) {
       const auto [red, green, blue, unused] = Bands::colors()[band];
       Photons colored = photons;
       colored.band = float(band + 1);
       colored.wavelength = Bands::kShortest + (float(band) + 0.5F) * Bands::kWidth;
       colored.power = photons.power * Colors{red, green, blue} * (1.0F / Bands::kCount);
-      branch(arrivals, surface, vertex, colored, parts);
+      branch(traced, surface, vertex, colored, parts);
     }
   }
 
   /// Both branches are followed until they are faint, since choosing one by chance would spoil the lattice.
-  HWY_NOINLINE void branch(const Arrivals& arrivals, const Surface& surface, const Vertex& vertex,
+  HWY_NOINLINE void branch(const TraceResults& traced, const Surface& surface, const Vertex& vertex,
                            const Photons& photons, const Where& lanes) {
     const float least_share = keeps_trails_ ? 0.01F : 1e-3F;
-    const Bsdf bsdf = arrivals.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
+    const Bsdf bsdf = traced.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
     // Each point of the light meets facets of one tilt, so that neighbours stay together in frosted glass.
     const Sample2 point = Emission::light_point(lattice_, photons.cell);
-    const Where is_even = equal(floor(0.5F * photons.turns), 0.5F * photons.turns);
+    const Where is_even = equal(floor(0.5F * photons.bounces), 0.5F * photons.bounces);
     const auto [reflected, refracted, ratio] =
         bsdf.branches({select(is_even, point.u, point.v), select(is_even, point.v, point.u)});
     for (const bool is_refracted : {false, true}) {
@@ -156,8 +156,8 @@ class PhotonTracer {
                              is_refracted ? Event::kRefracted : Event::kReflected);
       next.power = photons.power * way.weight;
       next.share *= largest(way.weight);
-      next.turns += 1;
-      if (is_refracted) refract(next, ratio, dot(arrivals.approach(), surface.point.normal) > 0);
+      next.bounces += 1;
+      if (is_refracted) refract(next, ratio, dot(traced.approach(), surface.point.normal) > 0);
       stack_.push(next, lanes & (next.share >= least_share));
     }
   }
@@ -172,30 +172,28 @@ class PhotonTracer {
   }
 
   /// Dims the photons, and records their trails if those are wanted.
-  HWY_NOINLINE void cross_fog(const Arrivals& arrivals, const Floats3& last_normal, Photons& photons) {
+  HWY_NOINLINE void cross_fog(const TraceResults& traced, const Floats3& last_normal, Photons& photons) {
     const Medium& medium = world_.medium;
     const float furthest = keeps_trails_ ? trail_length() : kEndless;
-    Leg last{arrivals.origin(), arrivals.first_direction(), 0.0F, 0.0F, 0.0F};
-    const Where wanted = keeps_trails_ ? arrivals.lanes() & (photons.lights > 0) & (photons.goes_on > 0)
-                                       : arrivals.have(RayStatus::kHit);
-    arrivals.for_each_leg(furthest, wanted, [&](const Leg& leg, int number, Where lanes) HWY_ATTR {
+    Leg last{traced.origin(), traced.first_direction(), 0.0F, 0.0F, 0.0F};
+    const Where wanted = keeps_trails_ ? traced.lanes() & (photons.lights > 0) & (photons.goes_on > 0)
+                                       : traced.have(RayStatus::kHit);
+    traced.for_each_leg(furthest, wanted, [&](const Leg& leg, int number, Where lanes) HWY_ATTR {
       lanes = lanes & (leg.length > 0);
       last = {select(lanes, leg.origin, last.origin), select(lanes, leg.direction, last.direction),
               select(lanes, leg.start, last.start), select(lanes, leg.length, last.length), 0.0F};
       for (Floats done = 0.0F; any(lanes); lanes = lanes & (done < leg.length)) {
         const TwoFloat3 from = leg.origin + leg.direction * done;
-        const HazeLine haze(medium.haze, from, leg.direction);
-        const Floats until =
-            keeps_trails_
-                ? min(done + max(piece_length(from, haze), 2e-3F * (leg.start + done) + 1e-4F * leg.length),
-                      leg.length)
-                : leg.length;
-        Floats depth = haze_dims_ ? haze.depth(0.0F, until - done) : 0.0F;
+        const HeightFogLine height_fog(medium.height_fog, from, leg.direction);
+        const Floats until = keeps_trails_ ? min(done + max(piece_length(from, height_fog),
+                                                            2e-3F * (leg.start + done) + 1e-4F * leg.length),
+                                                 leg.length)
+                                           : leg.length;
+        Floats depth = height_fog_dims_ ? height_fog.depth(0.0F, until - done) : 0.0F;
         if (!medium.volumes.empty())
           add_volume_depth(medium, from, leg.direction, until - done, Jitter::fixed(), lanes, depth);
         if (keeps_trails_) {
-          const Floats index = arrivals.log_index(number, done),
-                       rise = arrivals.log_index(number, until) - index;
+          const Floats index = traced.log_index(number, done), rise = traced.log_index(number, until) - index;
           record(photons,
                  {from, leg.direction, Floats3::zero(), leg.start + done, photons.log_index + index,
                   exp(-depth - 2 * rise)},
@@ -210,7 +208,7 @@ class PhotonTracer {
     const Floats whole = last.start + last.length;
     record(photons,
            {last.origin + last.direction * last.length, last.direction,
-            zero_unless(whole >= arrivals.length() * 0.999F, last_normal), whole, photons.log_index},
+            zero_unless(whole >= traced.length() * 0.999F, last_normal), whole, photons.log_index},
            wanted & (last.length > 0));
   }
 
@@ -218,17 +216,18 @@ class PhotonTracer {
   float trail_length() const {
     constexpr float kOpaqueDepth = 8;
     const Medium& medium = world_.medium;
-    const float seen = medium.haze.falloff == 0 && medium.haze.density > 0
-                           ? std::min(medium.distance, kOpaqueDepth / medium.haze.density)
+    const float seen = medium.height_fog.falloff == 0 && medium.height_fog.density > 0
+                           ? std::min(medium.distance, kOpaqueDepth / medium.height_fog.density)
                            : medium.distance;
     return seen + float(length(world_.camera.record().position - lattice_.centre));
   }
 
   /// Of a piece of a trail along which its light falls evenly enough.
-  HWY_INLINE Floats piece_length(const TwoFloat3& from, const HazeLine& haze) const {
+  HWY_INLINE Floats piece_length(const TwoFloat3& from, const HeightFogLine& height_fog) const {
     constexpr float kMostDepth = 0.3F, kPiecesARadius = 8;
     Floats length = kEndless;
-    if (haze_dims_) length = kMostDepth / max(max(haze.extinction(0.0F), -0.1F * haze.slope), 1e-30F);
+    if (height_fog_dims_)
+      length = kMostDepth / max(max(height_fog.extinction(0.0F), -0.1F * height_fog.slope), 1e-30F);
     for (const Volume& volume : world_.medium.volumes) {
       length = min(length, max(HWY_NAMESPACE::length(from - splat(volume.centre)) - volume.radius,
                                volume.radius / kPiecesARadius));
@@ -251,19 +250,19 @@ class PhotonTracer {
                               ? photons.power
                               : photons.power * exp(-2 * places.log_index));
     const Spilled<float> fadings(places.fading), shares(photons.share), runs(places.run), bands(photons.band);
-    const Spilled<int32_t> cells(photons.cell);
+    const Spilled<int32_t> cells(photons.cell), sources(photons.from.object);
     const Spilled<uint32_t> histories(photons.history);
     for_each_lane(lanes, [&](int lane) HWY_ATTR {
       waypoints_.push_back({positions[lane], directions[lane], normals[lane], powers[lane], fadings[lane],
                             shares[lane], runs[lane], uint32_t(cells[lane]), histories[lane],
-                            int32_t(bands[lane])});
+                            int32_t(bands[lane]), sources[lane]});
     });
   }
 
   const World& world_;
   const Lattice& lattice_;
   const Recording& recording_;
-  bool keeps_trails_, haze_dims_;
+  bool keeps_trails_, height_fog_dims_;
   Tracer tracer_;
   PhotonStack stack_;
   Buffer<Photons> wave_;

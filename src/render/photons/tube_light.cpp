@@ -17,7 +17,7 @@ struct Cone {
   /// One that holds those of the lanes, and is the same in all.
   HWY_INLINE Cone around(Where lanes) const {
     const auto middle = [&](const Floats3& v)
-                            HWY_ATTR { return (most_among(lanes, v) - most_among(lanes, -v)) * 0.5F; };
+                            HWY_ATTR { return (most_among(lanes, v) + least_among(lanes, v)) * 0.5F; };
     const Floats3 from = middle(origin), sum = middle(direction);
     const Floats3 heading = select(dot(sum, sum) > 0.01F, unit(sum), {1.0F, 0.0F, 0.0F});
     return {from, heading, most_among(lanes, length),
@@ -136,13 +136,10 @@ class TubeSum {
   /// A wide tube may bulge through a wall that it runs beside. The strongest one is tested for all.
   HWY_INLINE Where is_lit(const World& world) const {
     const Floats distance = length(to_axis_);
-    Hits hits{};
-    intersect(world.geometry.table(), kCastsShadow,
-              {leg_.origin + leg_.direction * along_, to_axis_ * (1 / distance), distance}, distance > 0,
-              hits);
-    return !objects_where(hits.primitive, hits.found(), [&](int32_t object) {
-      return world.materials.record(world.materials.binding(object).first).kind != kGlass;
-    });
+    Blocker blocker;
+    find_blocker(world, {leg_.origin + leg_.direction * along_, to_axis_ * (1 / distance), distance},
+                 distance > 0, blocker);
+    return below(blocker.object, 0) | blocker.is_glass;
   }
 
   Colors light = Colors::zero();
@@ -213,8 +210,8 @@ HWY_INLINE void for_each_chord(std::span<const Leg> legs, float stray, Where lan
 
 }  // namespace
 
-void add_beams(const World& world, const Profile& profile, const Turns& turns, const Where& lanes,
-               Colors& light) {
+void add_tube_light(const World& world, const Profile& profile, const Turns& turns, const Where& lanes,
+                    Colors& light) {
   const Where taking = lanes & turns.has_turn;
   for (const BentLight& bent : world.bent_lights) {
     if (bent.tubes.leaves.empty() || none(taking)) continue;

@@ -20,7 +20,7 @@ bool is_mapping(const Node& node) {
          (node.kind == Node::kList && node.items.empty());
 }
 
-bool is_keyed(const Node& node) {
+bool is_animated(const Node& node) {
   return node.find("keys") || node.find("ease") || (node.find("key") && node.members.size() == 1);
 }
 
@@ -35,9 +35,9 @@ bool suits(const Node& node, const Slot& slot) {
       slot.type, [&](const slot::Flag&) { return parse_flag(node.text).has_value(); },
       [&](const slot::Numbers& numbers) {
         if (scalar) return numbers.form.color || parse_number(trim(node.text)).has_value();
-        return !mapping || is_keyed(node) || is_temperature(node, numbers.form);
+        return !mapping || is_animated(node) || is_temperature(node, numbers.form);
       },
-      [&](const slot::Keyed&) { return !mapping || is_keyed(node); },
+      [&](const slot::Animated&) { return !mapping || is_animated(node); },
       [&](const slot::List&) { return node.kind == Node::kList; },
       [&](const slot::Group&) { return mapping; }, [&](const slot::ByName&) { return mapping; },
       [&](const slot::ByNumber&) { return mapping; }, [&](const auto&) { return scalar; });
@@ -64,7 +64,7 @@ class Reader {
 
   /// Reads `node` into `slot`, which is `key`'s own or lies within it. False if anything there was wrong.
   bool read(const Node& node, const Slot& slot, const Key& key) {
-    provenance_->is_keyed |= node.uses_frame;
+    provenance_->is_animated |= node.uses_frame;
     const bool is_sound =
         attempt(node, [&] { std::visit([&](const auto& type) { read_into(type, node, key); }, slot.type); });
     const auto* group = std::get_if<slot::Group>(&slot.type);
@@ -106,13 +106,13 @@ class Reader {
 
   // Numbers
 
-  /// One value, at this reader's time if it or any of its numbers is keyed.
+  /// One value, at this reader's time if it or any of its numbers is animated.
   Tuple read_tuple(const Node& node, const NumberForm& form, const Key& key) {
-    if (node.kind == Node::kMapping && is_keyed(node)) {
+    if (node.kind == Node::kMapping && is_animated(node)) {
       if (form.whole)
         throw bad_input(node.location, fmt::format("'{}' is a count and cannot be keyed", key.name));
-      const TrackCache::EntryPtr keyed = read_track(node, form, key);
-      return keyed ? keyed->track.at(time_) : Tuple{};
+      const TrackCache::EntryPtr entry = read_track(node, form, key);
+      return entry ? entry->track.at(time_) : Tuple{};
     }
     if (node.kind == Node::kList) {
       check_count(node, key.name, form);
@@ -142,7 +142,7 @@ class Reader {
 
   /// Null if it has errors.
   TrackCache::EntryPtr read_track(const Node& node, const NumberForm& form, const Key& key) {
-    provenance_->is_keyed = true;
+    provenance_->is_animated = true;
     if (TrackCache::EntryPtr known = known_tracks_.find(node, form)) return known;
     Track track;
     Ramp<Tuple> points;
@@ -168,7 +168,8 @@ class Reader {
     track.may_overshoot = points.begin()->second.count > 1 && !form.spreads;  // sizes and colours spread
     track.keys = std::make_shared<const Ramp<Tuple>>(std::move(points));
     auto entry = std::make_shared<const TrackCache::Entry>(std::move(track));
-    if (!aside.is_keyed) new_tracks.add(node, form, entry);  // keyframes that are keyed themselves change
+    if (!aside.is_animated)
+      new_tracks.add(node, form, entry);  // keyframes that are animated themselves change
     return entry;
   }
 
@@ -178,13 +179,13 @@ class Reader {
     hash(tuple);
   }
 
-  void read_into(const slot::Keyed& slot, const Node& node, const Key& key) {
-    const NumberForm form = key.narrow(slot::Keyed::kForm);
+  void read_into(const slot::Animated& slot, const Node& node, const Key& key) {
+    const NumberForm form = key.narrow(slot::Animated::kForm);
     for (const NodePtr& item : node.items) {
-      if (is_keyed(*item)) throw bad_input(item->location, fmt::format("key '{}' as a whole", key.name));
+      if (is_animated(*item)) throw bad_input(item->location, fmt::format("key '{}' as a whole", key.name));
     }
     const TrackCache::EntryPtr entry =
-        is_keyed(node)
+        is_animated(node)
             ? read_track(node, form, key)
             : std::make_shared<const TrackCache::Entry>(Track::constant(read_tuple(node, form, key)));
     if (!entry) return;
@@ -220,7 +221,7 @@ class Reader {
     *slot.value = {resolve_path(written, node.location), node.location, node.uses_frame};
     if (numbered != written && !frame_.files.exists(slot.value->path))
       *slot.value = {resolve_path(numbered, node.location), node.location, true};
-    provenance_->is_keyed |= slot.value->is_sequence;
+    provenance_->is_animated |= slot.value->is_sequence;
     provenance_->files.push_back(*slot.value);
     hash(extension_of(slot.value->path));
   }

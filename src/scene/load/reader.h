@@ -14,7 +14,7 @@ struct SequenceFrame {
   SceneFiles& files;  ///< among which a name that only looks like a sequence's is found
 };
 
-/// Reads all that it can, with keyed values taken at time 0, and returns every error on the way.
+/// Reads all that it can, with animated values taken at time 0, and returns every error on the way.
 /// Unless the tree `is_whole`, what it lacks is no error.
 std::vector<Diagnostic> read_start(const Node& root, const Slot& slot, bool is_whole, SequenceFrame frame,
                                    TrackCache& tracks);

@@ -15,7 +15,7 @@ Error mismatch(const Node& node, std::string_view key, std::string_view wanted);
 /// A scalar that is not empty.
 const std::string& read_text(const Node& node, std::string_view key, std::string_view wanted);
 
-/// `written` as seen from the file that `place` is in, with backslashes taken as slashes.
+/// `written` as seen from the file that `location` is in, with backslashes taken as slashes.
 std::filesystem::path resolve_path(std::string written, const SourceLocation& location);
 
 bool read_flag(const Node& node, std::string_view key);

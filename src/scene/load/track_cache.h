@@ -18,7 +18,7 @@ class TrackCache {
   };
   using EntryPtr = std::shared_ptr<const Entry>;
 
-  /// `node` is a keyed value, read as numbers of that form. Null if it is not here.
+  /// `node` is an animated value, read as numbers of that form. Null if it is not here.
   EntryPtr find(const Node& node, const NumberForm& form) const;
   void add(const Node& node, const NumberForm& form, EntryPtr entry);
 

@@ -1,12 +1,12 @@
-// Turns the steps of bent rays into polylines with few corners.
+// Stages the steps of bent rays into polylines with few corners.
 
 template <class SlotOf>
-HWY_INLINE void add_corners(Polylines& paths, const SlotOf& slot_of, const Floats3& offset, Floats length,
+HWY_INLINE void add_corners(Polylines& polylines, const SlotOf& slot_of, const Floats3& offset, Floats length,
                             Floats log_index, Floats index_slope, Where lanes) {
   const Spilled3 offsets(offset);
   const Spilled<float> lengths(length), log_indices(log_index), slopes(index_slope);
   for_each_lane(lanes, [&](int lane) HWY_ATTR {
-    paths.add(slot_of(lane), offsets[lane], lengths[lane], log_indices[lane], slopes[lane]);
+    polylines.add(slot_of(lane), offsets[lane], lengths[lane], log_indices[lane], slopes[lane]);
   });
 }
 
@@ -17,11 +17,16 @@ struct IndexSpan {
 
 /// A leg that turns by some angle strays from its chord by at most a quarter of that times its length. So
 /// gentle steps, as through heat haze, join into one leg, and a sharp one is cut into several.
-class PathRecorder {
+class PolylineRecorder {
  public:
-  PathRecorder(float stray, Polylines& paths, const Slots& slots, const TwoFloat3& origin, Floats length,
-               Floats turn)
-      : leg_length(length), leg_turn(turn), stray_(stray), paths_(paths), slots_(slots), origin_(origin) {}
+  PolylineRecorder(float stray, Polylines& polylines, const Slots& slots, const TwoFloat3& origin,
+                   Floats length, Floats turn)
+      : leg_length(length),
+        leg_turn(turn),
+        stray_(stray),
+        polylines_(polylines),
+        slots_(slots),
+        origin_(origin) {}
 
   /// The curve's lengths count from `straight`.
   HWY_NOINLINE void add(const CurveSegment& curve, const Floats& straight, const IndexSpan& index) {
@@ -42,10 +47,10 @@ class PathRecorder {
         floor(min(max(sqrt(sagitta / max(kFlatness * size + 1e-30F, stray_)), abs(index.rise) / kEvenIndex),
                   1000.0F));
     const Floats slope = zero_unless(is_graded, index.rise / size);
-    add_corners(paths_, slot_of, start, start_length, index.start, slope, is_new);
+    add_corners(polylines_, slot_of, start, start_length, index.start, slope, is_new);
     for (int i = 1; any(curve.lanes & (legs > float(i))); ++i) {
       const Floats t = curve.share * float(i) / legs;
-      add_corners(paths_, slot_of, start + curve.arc.offset(t), start_length + curve.arc.scale * t,
+      add_corners(polylines_, slot_of, start + curve.arc.offset(t), start_length + curve.arc.scale * t,
                   index.start + index.rise * float(i) / legs, slope, curve.lanes & (legs > float(i)));
     }
     const Where goes_on = equal(legs, 1) & !is_new;
@@ -59,7 +64,7 @@ class PathRecorder {
 
  private:
   float stray_;
-  Polylines& paths_;
+  Polylines& polylines_;
   const Slots& slots_;
   TwoFloat3 origin_;
 };

@@ -1,8 +1,8 @@
 // A vector of rays that the tracer has followed to their ends.
 
-class Arrivals {
+class TraceResults {
  public:
-  HWY_INLINE Arrivals(const Tracer& tracer, int first, int count)
+  HWY_INLINE TraceResults(const Tracer& tracer, int first, int count)
       : tracer_(tracer), ends_(tracer.ends), first_(first), lanes_(within(first, count)) {}
 
   HWY_INLINE Where lanes() const { return lanes_; }
@@ -62,7 +62,7 @@ class Arrivals {
   /// A photon's ln n at that distance along its leg of that number, less that at the flight's start.
   HWY_INLINE Floats log_index(int leg, Floats along) const {
     if (leg == 0) return 0.0F;
-    const Polylines::Corner& corner = tracer_.paths.corners[leg - 1];
+    const Polylines::Corner& corner = tracer_.polylines.corners[leg - 1];
     return load(corner.log_index, first_) + load(corner.index_slope, first_) * along;
   }
 
@@ -72,7 +72,7 @@ class Arrivals {
     constexpr float kRoom = 1 - 1e-5F;
     const Where flies_on = have(RayStatus::kEscaped) & (length() < tracer_.scene.reach);
     const Floats whole = select(flies_on, tracer_.scene.reach, length());
-    const Ints corners = load(tracer_.paths.count, first_);
+    const Ints corners = load(tracer_.polylines.count, first_);
     Floats3 from = Floats3::zero();
     Floats start = 0.0F;
     for (int i = 0; any(lanes); ++i) {
@@ -80,7 +80,7 @@ class Arrivals {
       Floats3 to = position() - origin();
       Floats end = whole;
       if (any(has_corner)) {
-        const Polylines::Corner& corner = tracer_.paths.corners[i];
+        const Polylines::Corner& corner = tracer_.polylines.corners[i];
         to = select(has_corner, load(corner.offset, first_), to);
         end = select(has_corner, min(load(corner.length, first_), whole), whole);
       }
