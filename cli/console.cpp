@@ -57,6 +57,10 @@ void print_line(std::string_view line) {
   if (!console_mode().json && !console_mode().quiet) print(fmt::format("{}\n", line));
 }
 
+void print_row(std::string_view label, std::string_view text) {
+  print_line(fmt::format("  {:<11} {}", label, text));
+}
+
 void print_error(const Error& error) {
   for (const Diagnostic& diagnostic : error.diagnostics()) write_diagnostic(diagnostic, "error");
 }

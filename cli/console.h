@@ -17,6 +17,8 @@ ConsoleMode& console_mode();
 void print(std::string_view text);
 /// A line of results for people, left out under --json and --quiet.
 void print_line(std::string_view line);
+/// Of a table with two columns.
+void print_row(std::string_view label, std::string_view text);
 
 void print_error(const Error& error);
 /// Left out under --quiet. `severity` is "warning" or "note".

@@ -88,9 +88,6 @@ Json json_of(const FileInfo& file) {
 void print_info(const FileInfo& file) {
   const GridLayout& layout = file.layout;
   const GridStatistics& statistics = file.statistics;
-  const auto row = [](std::string_view label, const std::string& text) {
-    print_line(fmt::format("  {:<11} {}", label, text));
-  };
   const auto point = [&](Vec3 p) {
     return fmt::format("[{:.9g}, {:.9g}{}]", p.x, p.y,
                        layout.dimensions == 3 ? fmt::format(", {:.9g}", p.z) : "");
@@ -100,25 +97,26 @@ void print_info(const FileInfo& file) {
   };
   print_line(file.path);
   if (file.label) {
-    row("grid", file.label->name);
-    row("class", file.label->grid_class.empty() ? "none" : file.label->grid_class);
-    row("background", format_background(layout));
+    print_row("grid", file.label->name);
+    print_row("class", file.label->grid_class.empty() ? "none" : file.label->grid_class);
+    print_row("background", format_background(layout));
   }
-  row("size", format_size(layout));
-  row("channels", std::to_string(layout.channels));
-  row("bounds",
-      file.has_bounds ? point(layout.bounds.min) + " to " + point(layout.bounds.max) : "none in the file");
-  row("range", span(whole_range(statistics)));
+  print_row("size", format_size(layout));
+  print_row("channels", std::to_string(layout.channels));
+  print_row("bounds", file.has_bounds ? point(layout.bounds.min) + " to " + point(layout.bounds.max)
+                                      : "none in the file");
+  print_row("range", span(whole_range(statistics)));
   for (int c = 0; c < layout.channels && (layout.channels > 1 || !file.names.empty()); ++c) {
-    row("  " + (file.names.empty() ? std::string(1, "xyzw"[c]) : file.names[c]), span(statistics.ranges[c]));
+    print_row("  " + (file.names.empty() ? std::string(1, "xyzw"[c]) : file.names[c]),
+              span(statistics.ranges[c]));
   }
-  if (file.scale) row("scale", "written with range: " + format_range(*file.scale));
-  row("non-finite", std::to_string(statistics.non_finite));
-  if (statistics.rms_speed) row("RMS speed", fmt::format("{:.6g}", *statistics.rms_speed));
+  if (file.scale) print_row("scale", "written with range: " + format_range(*file.scale));
+  print_row("non-finite", std::to_string(statistics.non_finite));
+  if (statistics.rms_speed) print_row("RMS speed", fmt::format("{:.6g}", *statistics.rms_speed));
   if (statistics.divergence) {
-    row("divergence",
-        fmt::format("{:.3g}{} (0 is none, random vectors give about 1.5, coarse cells a few tenths)",
-                    *statistics.divergence, file.has_bounds ? "" : " if cells are square"));
+    print_row("divergence",
+              fmt::format("{:.3g}{} (0 is none, random vectors give about 1.5, coarse cells a few tenths)",
+                          *statistics.divergence, file.has_bounds ? "" : " if cells are square"));
   }
 }
 

@@ -58,17 +58,15 @@ std::string in_words(const Json& item) {
 }
 
 void print_model(const Json& model, const ModelExtent& extent) {
-  const auto row = [](std::string_view label, const std::string& text) {
-    print_line(fmt::format("  {:<11} {}", label, text));
-  };
   const auto point = [](Vec3 p) { return fmt::format("[{:.9g}, {:.9g}, {:.9g}]", p.x, p.y, p.z); };
   print_line(model["path"].get<std::string>());
-  row("bounds", extent.triangles > 0 ? point(extent.bounds.min) + " to " + point(extent.bounds.max) : "none");
-  row("triangles", std::to_string(extent.triangles));
+  print_row("bounds",
+            extent.triangles > 0 ? point(extent.bounds.min) + " to " + point(extent.bounds.max) : "none");
+  print_row("triangles", std::to_string(extent.triangles));
   for (const char* list : {"nodes", "materials", "cameras", "lights", "animations"}) {
     const Json& items = model[list];
-    if (items.empty()) row(list, "none");
-    for (size_t i = 0; i < items.size(); ++i) row(i == 0 ? list : "", in_words(items[i]));
+    if (items.empty()) print_row(list, "none");
+    for (size_t i = 0; i < items.size(); ++i) print_row(i == 0 ? list : "", in_words(items[i]));
   }
 }
 

@@ -85,10 +85,11 @@ struct Shot {
 std::string render_keys(const ModelCamera* camera, double reach) {
   const double aspect = camera ? camera->aspect.value_or(16.0 / 9) : 16.0 / 9;
   const auto side = [](double share) { return std::max(std::lround(1280 * std::min(share, 1.0)), 1L); };
-  return fmt::format(
-      "render: {{size: [{}, {}], samples: 32, bounces: 4{}}}\n", side(aspect), side(1 / aspect),
-      reach > RenderSettings().max_distance ? fmt::format(", max_distance: {:.3g}", std::min(2 * reach, 1e12))
-                                            : "");
+  return fmt::format("render: {{size: [{}, {}], samples: 32, bounces: 4{}}}\n", side(aspect),
+                     side(1 / aspect),
+                     reach > RenderSettings().max_distance
+                         ? fmt::format(", max_distance: {:.3g}", std::min(2 * reach, kFarthest))
+                         : "");
 }
 
 std::string scene_for(const ModelFile& file, const std::string& path) {

@@ -27,8 +27,8 @@ void Query::bake(const std::vector<BakeRef>& refs) {
   bake_now(frame_, request_, options_, observer);
 }
 
-void Query::bake_for_fields() {
-  Provenance all;
+void Query::bake_for_fields(const std::vector<BakeRef>& besides) {
+  Provenance all{.refs = besides};
   for (const auto& field : frame_->snapshot().fields) all.include(field.value.provenance);
   bake(all.refs);
 }

@@ -13,10 +13,10 @@ class Query {
 
   const Frame& frame() const { return *frame_; }
   const std::filesystem::path& output_folder() const { return options_.output_folder; }
-  /// Makes these ready in the frame.
+  /// Makes these ready in the frame. A second call would bake again, and free the grids of the first.
   void bake(const std::vector<BakeRef>& refs);
-  /// Makes ready whatever the fields refer to.
-  void bake_for_fields();
+  /// Makes ready whatever the fields refer to, and those besides.
+  void bake_for_fields(const std::vector<BakeRef>& besides = {});
 
  private:
   SceneRequest request_;

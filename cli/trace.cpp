@@ -68,10 +68,9 @@ class TraceCommand final : public Command {
       throw bad_input(fmt::format("--path needs a .csv or .obj file, but got '{}'", *path_));
     }
     Query query(scene_, operands.front());
-    query.bake_for_fields();
     const SceneSnapshot& scene = query.frame().snapshot();
+    query.bake_for_fields(alpha_refs(scene));
     const FieldSet fields(scene.fields, query.frame());
-    query.bake(alpha_refs(scene));
     Geometry geometry(scene.objects, query.frame(), ray.origin);
     const Materials materials =
         bind_materials(scene, geometry, query.frame(), ray.origin, Materials::kAlphaOnly);

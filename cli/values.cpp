@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "schema/placement.h"
 
 namespace fieldbake {
 namespace {
@@ -33,7 +34,7 @@ std::vector<double> numbers_option(std::string_view option, std::string_view tex
   std::vector<double> numbers;
   for (const std::string_view part : split(text, ',')) {
     const std::optional<double> number = parse_number(trim(part));
-    if (!number || std::abs(*number) > 1e12) throw wrong(option, form, text);
+    if (!number || std::abs(*number) > kFarthest) throw wrong(option, form, text);
     numbers.push_back(*number);
   }
   if (numbers.size() < fewest || numbers.size() > most) throw wrong(option, form, text);

@@ -70,11 +70,6 @@ Mesh::Mesh(std::shared_ptr<const Model> model)
   is_inside_out_ = is_oriented_ && volume < -1e-9 * gross_area * largest(bounds_.size());
 }
 
-std::array<Vec3, 3> Mesh::corners(uint32_t triangle) const {
-  const auto [a, b, c] = model_->triangles[triangle];
-  return {widen(model_->positions[a]), widen(model_->positions[b]), widen(model_->positions[c])};
-}
-
 bool Mesh::encloses(Vec3 p) const {
   if (!bounds_.contains(p)) return false;
   // Directions that no modelled edge is likely to lie along, spread so that one hole spoils only one.

@@ -8,6 +8,16 @@
 
 namespace fieldbake {
 
+inline std::array<Vec3, 3> corners_of(const Model& model, uint32_t triangle) {
+  const auto [a, b, c] = model.triangles[triangle];
+  return {widen(model.positions[a]), widen(model.positions[b]), widen(model.positions[c])};
+}
+
+inline std::array<Vec3, 3> corners_of(const Model& model, uint32_t triangle, const Mat3& transform) {
+  const auto [a, b, c] = corners_of(model, triangle);
+  return {transform * a, transform * b, transform * c};
+}
+
 class Mesh {
  public:
   /// It needs at least one triangle.
@@ -18,12 +28,13 @@ class Mesh {
   const std::vector<uint32_t>& materials() const { return materials_; }
   const Box& bounds() const { return bounds_; }
   const TriangleTree& tree() const { return tree_; }
-  std::array<Vec3, 3> corners(uint32_t triangle) const;
+  std::array<Vec3, 3> corners(uint32_t triangle) const { return corners_of(*model_, triangle); }
 
   /// Whether it is closed, and wound so that its triangles face inward.
   bool is_inside_out() const { return is_inside_out_; }
-  /// Whether the triangles surround `p`. Closed parts may overlap, and small holes are outvoted. It serves
-  /// single points, and must keep its answers for old bakes; winding.h serves whole grids.
+  /// Whether the triangles surround `p`. Closed parts may overlap, and small holes are outvoted. winding.h
+  /// does this for whole grids. Using that here would change baked values, which must stay equal across
+  /// releases.
   bool encloses(Vec3 p) const;
 
  private:

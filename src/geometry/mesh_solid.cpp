@@ -2,7 +2,6 @@
 
 #include "geometry/distances.h"
 #include "geometry/mesh.h"
-#include "geometry/orientation.h"
 #include "geometry/surfaces.h"
 
 namespace fieldbake {

@@ -72,15 +72,6 @@ double area_of(const Model& model, uint32_t triangle) {
 
 }  // namespace
 
-std::array<Vec3, 3> corners_of(const Model& model, uint32_t triangle, const Mat3& transform) {
-  std::array<Vec3, 3> corners;
-  for (int i = 0; i < 3; ++i) {
-    const auto& [x, y, z] = model.positions[model.triangles[triangle][i]];
-    corners[i] = transform * Vec3{x, y, z};
-  }
-  return corners;
-}
-
 Orientations orient_triangles(const Model& model) {
   const std::vector<Corners> triangles = welded_triangles(model);
   std::vector<bool> is_flipped(triangles.size()), is_seen(triangles.size());

@@ -1,11 +1,9 @@
 // Mends the winding of a carelessly modelled mesh, so that its triangles agree on which side is out.
 #pragma once
 
-#include "formats/model/model.h"
+#include "geometry/mesh.h"
 
 namespace fieldbake {
-
-std::array<Vec3, 3> corners_of(const Model& model, uint32_t triangle, const Mat3& transform = {});
 
 struct Orientations {
   std::vector<bool> is_flipped;  ///< for each triangle

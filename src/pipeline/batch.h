@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/rect.h"
+#include "pipeline/file_versions.h"
 #include "scene/scene.h"
 
 namespace fieldbake {
@@ -22,8 +23,6 @@ struct Shard {
 };
 
 enum class Goal { kCheck, kBakes, kEverything };
-
-using FileListener = std::function<void(const std::filesystem::path&)>;
 
 struct BatchOptions {
   Goal goal = Goal::kEverything;

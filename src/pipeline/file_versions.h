@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -10,6 +11,8 @@
 #include "core/hash.h"
 
 namespace fieldbake {
+
+using FileListener = std::function<void(const std::filesystem::path&)>;
 
 /// Small files are kept, and so are pipes, which can be read only once. Of the others only a digest is.
 /// Any thread may call any of these.

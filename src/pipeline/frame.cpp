@@ -192,12 +192,7 @@ const PartPlan& Frame::part(const BakeRef& ref) const {
 
 Baked Frame::run(const PlannedBake& bake, const Services& services) const {
   try {
-    PartNames needed = bake.wanted;
-    for (const std::string& name : bake.wanted) {
-      if (const std::optional<std::string>& source = bake.plan.parts.at(name).gradient_of)
-        needed.insert(*source);
-    }
-    Baked baked = bake.settings->type->run(*bake.settings, needed, Context(*this, &bake, services));
+    Baked baked = bake.settings->type->run(*bake.settings, bake.wanted, Context(*this, &bake, services));
     bake_gradients(bake.plan, bake.wanted, baked);
     return baked;
   } catch (...) {

@@ -13,15 +13,13 @@ namespace fieldbake {
 /// Any thread may call any of these.
 class InputStore {
  public:
-  using Listener = std::function<void(const std::filesystem::path&)>;
-
   struct Item {
     std::shared_ptr<const void> value;
     double bytes = 0;  ///< of memory, roughly
   };
 
   /// The listener, if any, hears of each file before it is read or looked for.
-  explicit InputStore(double most_memory = kInfinity, Listener listener = {})
+  explicit InputStore(double most_memory = kInfinity, FileListener listener = {})
       : most_memory_(most_memory), listener_(std::move(listener)) {}
 
   double most_memory() const { return most_memory_; }
@@ -46,7 +44,7 @@ class InputStore {
   };
 
   double most_memory_;
-  Listener listener_;
+  FileListener listener_;
   FileVersions files_;
   std::mutex mutex_;  ///< guards all below, and each slot's item and last use
   std::map<Digest, std::shared_ptr<Slot>> slots_;

@@ -48,22 +48,13 @@ double distance_to(const Box& box, const CameraRecord& camera) {
   return depth;
 }
 
-std::vector<Diagnostic> out_of_reach(const SceneSnapshot& scene, const World& world) {
-  std::map<size_t, double> distances;  // by visible object
-  for (size_t i = 0; i < world.geometry.size(); ++i) {
-    if ((world.geometry.table().objects[i].roles & kVisible) == 0) continue;
-    double& nearest = distances.try_emplace(world.geometry.owner(i), kInfinity).first->second;
-    nearest = std::min(nearest, distance_to(world.geometry.bounds(i), world.camera.record()));
-  }
-  for (const auto& [object, distance] : distances) {
-    if (distance <= scene.render.max_distance) continue;
-    const Name& name = scene.objects[object].name;
-    return {{name.location,
-             fmt::format(
-                 "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",
-                 name.text, scene.render.max_distance)}};
-  }
-  return {};
+bool is_endless_glass(const SceneSnapshot& scene, const ObjectSettings& object) {
+  const auto* plane = std::get_if<PlaneShape>(&object.shape);
+  if (!plane || plane->size || !object.shadow || !object.material) return false;
+  const auto* name = std::get_if<MaterialName>(&*object.material);
+  const MaterialSettings* material =
+      name ? find(scene.materials, name->text) : &std::get<MaterialSettings>(*object.material);
+  return material && std::holds_alternative<GlassMaterial>(material->type);
 }
 
 }  // namespace
@@ -87,6 +78,14 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
                                                    name.text)});
   }
 
+  for (const auto& [name, object] : scene.objects) {
+    if (!scene.render.caustics || !is_endless_glass(scene, object)) continue;
+    warnings.push_back(
+        {name.location, fmt::format("'{}' is endless, so it casts no caustics and shades all that lies "
+                                    "beyond it; give it a 'size'",
+                                    name.text)});
+  }
+
   for (size_t i = 0; scene.outputs && i < scene.outputs->size(); ++i) {
     const Output& output = (*scene.outputs)[i];
     if (!maps_the_void(scene, output)) continue;
@@ -98,18 +97,21 @@ std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene) {
 }
 
 std::vector<Diagnostic> warnings_about(const SceneSnapshot& scene, const World& world) {
-  std::vector<Diagnostic> warnings = out_of_reach(scene, world);
-  for (int32_t i = 0; scene.render.caustics && i < int32_t(world.geometry.size()); ++i) {
-    const ObjectRecord& record = world.geometry.table().objects[i];
-    if (record.kind != ShapeKind::kPlane || (record.roles & kCastsShadow) == 0) continue;
-    if (world.materials.record(world.materials.binding(i).first).kind != kGlass) continue;
-    const Name& name = scene.objects[record.owner].name;
-    warnings.push_back(
-        {name.location, fmt::format("'{}' is endless, so it casts no caustics and shades all that lies "
-                                    "beyond it; give it a 'size'",
-                                    name.text)});
+  std::map<size_t, double> distances;  // by visible object
+  for (size_t i = 0; i < world.geometry.size(); ++i) {
+    if ((world.geometry.table().objects[i].roles & kVisible) == 0) continue;
+    double& nearest = distances.try_emplace(world.geometry.owner(i), kInfinity).first->second;
+    nearest = std::min(nearest, distance_to(world.geometry.bounds(i), world.camera.record()));
   }
-  return warnings;
+  for (const auto& [object, distance] : distances) {
+    if (distance <= scene.render.max_distance) continue;
+    const Name& name = scene.objects[object].name;
+    return {{name.location,
+             fmt::format(
+                 "'{}' lies beyond where rays end, so it cannot be seen; raise 'render.max_distance' from {}",
+                 name.text, scene.render.max_distance)}};
+  }
+  return {};
 }
 
 }  // namespace fieldbake

@@ -23,8 +23,10 @@ struct PlannedPicture {
 
   std::shared_ptr<const Frame> next;  ///< for the `motion` pass
 
-  /// Within one scene, where the area follows from the key.
-  bool operator==(const PlannedPicture& other) const { return key == other.key && passes == other.passes; }
+  /// Within one scene, where `scanned` and `shown` follow from the key.
+  bool operator==(const PlannedPicture& other) const {
+    return key == other.key && passes == other.passes && area == other.area;
+  }
 };
 
 /// The frames that this run makes of the scene.

@@ -31,7 +31,7 @@
 #include "render/photons/casters.inl"
 #include "render/shadows.inl"
 #include "render/vertex.inl"
-#include "render/trace_results.inl"
+#include "render/traced_rays.inl"
 #include "render/photons/tree_sum.inl"
 #include "render/photons/bent_light.inl"
 #include "render/smoke_motion.inl"

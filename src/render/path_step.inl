@@ -13,7 +13,7 @@ struct PathTools {
 
 class PathStep {
  public:
-  HWY_INLINE PathStep(const World& world, PathTools& tools, const TraceResults& traced, PathState& paths,
+  HWY_INLINE PathStep(const World& world, PathTools& tools, const TracedRays& traced, PathState& paths,
                       int depth)
       : tally(paths, world.settings.clamp),
         goes_on(nowhere()),
@@ -42,7 +42,7 @@ class PathStep {
     const Bsdf bsdf = traced_.bsdf_at(surface, paths_.wavelength, is_trapped(surface), world_.materials);
     Vertex vertex(bsdf, traced_.position(), surface.point, traced_.hits().primitive,
                   traced_.step_back(surface.point), {world_.medium.anisotropy});
-    light_by_lamps(vertex, is_hit & bsdf.has_lobes());
+    light_by_lamps(vertex, pixel, is_hit & bsdf.has_lobes());
 
     // The path turns there, or somewhere in the fog before it.
     Where turns = is_hit & !same(surface.material.bsdf.kind, kNoBsdf) &
@@ -203,10 +203,10 @@ class PathStep {
     return (matte_too ? !vertex.in_fog() : vertex.is_glossy()) & !paths_.is_blurred();
   }
 
-  HWY_INLINE void light_by_lamps(const Vertex& vertex, Where lanes) {
+  HWY_INLINE void light_by_lamps(const Vertex& vertex, const Sample2& pixel, Where lanes) {
     // What frosted glass passes on to other surfaces, photons have brought them already.
     if (!world_.casters.all.empty()) lanes = lanes & !(vertex.is_glass() & paths_.is_blurred());
-    if (!world_.bent_lights.empty()) light_by_photons(vertex, lanes);
+    if (!world_.bent_lights.empty()) light_by_photons(vertex, pixel, lanes);
     if (world_.lights.suns.empty() && world_.lights.lamps.empty()) return;
     const Where shared = looks_for_lamps(vertex) & !is_fixed();
     Colors light = Colors::zero();
@@ -219,10 +219,27 @@ class PathStep {
     return {bit_cast<int32_t>(paths_.sample), settings_.samples, paths_.wavelength > 0};
   }
 
-  HWY_INLINE void light_by_photons(const Vertex& vertex, Where lanes) {
+  /// Along the surface that a straight camera ray has hit, to where the ray through its pixel's middle would.
+  HWY_INLINE Floats3 to_middle_of(const Sample2& pixel, const Floats3& normal) const {
+    constexpr float kLeastCosine = 0.02F;
+    const CameraRecord& camera = world_.camera.record();
+    if (depth_ > 0 || settings_.samples == 1 || camera.type == Projection::kEquirect) return Floats3::zero();
+    const Floats3 view = traced_.first_direction();
+    const Floats ahead = camera.type == Projection::kPerspective
+                             ? traced_.length() * dot(view, Floats3::splat(narrow(camera.forward)))
+                             : 1.0F;
+    const Floats3 aside = (Floats3::splat(narrow(camera.right)) * (floor(pixel.u) + 0.5F - pixel.u) +
+                           Floats3::splat(narrow(camera.up)) * (pixel.v - floor(pixel.v) - 0.5F)) *
+                          (ahead * float(camera.pixel_size));
+    const Floats cosine = dot(view, normal);
+    return zero_unless((traced_.straight() >= traced_.length()) & (abs(cosine) > kLeastCosine),
+                       aside - view * (dot(aside, normal) / cosine));
+  }
+
+  HWY_INLINE void light_by_photons(const Vertex& vertex, const Sample2& pixel, Where lanes) {
     Colors light = Colors::zero();
     if (const Where sharp = lanes & !paths_.is_blurred(); any(sharp))
-      tools_.footprints.add_sharp(vertex, photon_turns(), sharp, light);
+      tools_.footprints.add_sharp(vertex, photon_turns(), to_middle_of(pixel, vertex.facing()), sharp, light);
     if (const Where blurred = lanes & paths_.is_blurred(); any(blurred))
       tools_.footprints.add_blurred(vertex, sampler_.lattice(Use::kLamp).u, blurred, light);
     tally.add(light, lanes);
@@ -315,7 +332,7 @@ class PathStep {
   const World& world_;
   const RenderSettings& settings_;
   PathTools& tools_;
-  const TraceResults& traced_;
+  const TracedRays& traced_;
   PathState& paths_;
   Sampler sampler_;
   int depth_;

@@ -51,7 +51,7 @@ class LanePathTracer final : public PathTracer {
 
   void inspect(int count, Pass pass) override {
     for (int first = 0; first < count; first += Floats::kCount) {
-      const TraceResults traced(tracer, first, count);
+      const TracedRays traced(tracer, first, count);
       if (pass == Pass::kDeflection) store(traced.deflection(), samples.deflection, first);
       if (pass == Pass::kNormal) store(normal_at(traced), samples.normal, first);
       if (pass == Pass::kTransmittance) store(transmittance_along(traced), samples.transmittance, first);
@@ -73,10 +73,10 @@ class LanePathTracer final : public PathTracer {
   HWY_INLINE void trace(int count, float restart_beyond) {
     tracer.trace(count, restart_beyond);
     for (int first = 0; !world_.fields.empty() && first < count; first += Floats::kCount)
-      lost_rays += count_of(TraceResults(tracer, first, count).have(RayStatus::kOutOfSteps));
+      lost_rays += count_of(TracedRays(tracer, first, count).have(RayStatus::kOutOfSteps));
   }
 
-  HWY_INLINE Floats3 normal_at(const TraceResults& traced) const {
+  HWY_INLINE Floats3 normal_at(const TracedRays& traced) const {
     const Where is_hit = traced.have(RayStatus::kHit);
     if (world_.materials.has_maps()) {
       Surface surface{};
@@ -89,14 +89,14 @@ class LanePathTracer final : public PathTracer {
   }
 
   /// It leaves their legs in the profile.
-  HWY_INLINE Floats transmittance_along(const TraceResults& traced) {
+  HWY_INLINE Floats transmittance_along(const TracedRays& traced) {
     if (world_.medium.empty()) return 1.0F;
     tools_.profile.begin(Jitter::fixed(), nowhere());
     traced.follow(world_.medium.distance, tools_.profile);
     return tools_.profile.transmittance();
   }
 
-  HWY_INLINE Floats redshift_at(const TraceResults& traced) const {
+  HWY_INLINE Floats redshift_at(const TracedRays& traced) const {
     const Where is_hit = traced.have(RayStatus::kHit);
     Surface surface{};
     describe_surface(tracer.scene.geometry, traced.hits(), traced.position(), Floats3::zero(), is_hit,
@@ -106,7 +106,7 @@ class LanePathTracer final : public PathTracer {
     return redshift;
   }
 
-  HWY_INLINE void store_smoke(const TraceResults& traced, int first) {
+  HWY_INLINE void store_smoke(const TracedRays& traced, int first) {
     SmokeSum smoke{};
     if (!world_.medium.volumes.empty()) {
       transmittance_along(traced);
@@ -119,7 +119,7 @@ class LanePathTracer final : public PathTracer {
 
   /// Takes a vector of paths one vertex on. Those that go on join the `going` ones at the front of the wave.
   HWY_NOINLINE void advance(int depth, int first, int count, int& going) {
-    const TraceResults traced(tracer, first, count);
+    const TracedRays traced(tracer, first, count);
     PathState paths = depth > 0 ? paths_.load(first)
                                 : PathState{.slot = Ints::counting(first),
                                             .seed = load(seeds_, first),

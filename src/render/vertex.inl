@@ -62,6 +62,7 @@ class Vertex {
   HWY_INLINE Where is_glass() const { return bsdf_.is_glass() & !in_fog_; }
   HWY_INLINE Where is_glossy() const { return bsdf_.is_glossy() & !in_fog_; }
   HWY_INLINE Where has_lobes() const { return bsdf_.has_lobes() | in_fog_; }
+  HWY_INLINE const Floats3& facing() const { return bsdf_.frame().facing; }
   /// As the light tree takes it.
   HWY_INLINE Floats3 normal() const { return zero_unless(is_opaque(), bsdf_.frame().normal); }
 

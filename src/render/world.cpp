@@ -9,7 +9,7 @@ namespace {
 
 /// How far the straight legs that fog is summed along may stray from a bent ray, over the distance to the
 /// subject.
-constexpr double kPathStray = 4e-4;
+constexpr double kPolylineStray = 4e-4;
 
 void require_velocity(const BakeRef& ref, const Assets& assets) {
   const GridLayout layout = assets.layout(ref);
@@ -48,7 +48,7 @@ World::World(const SceneSnapshot& scene, const Assets& assets)
       trace_settings{camera.tolerance(), settings.max_steps, settings.max_distance} {
   geometry.apply_alpha(materials);
   if (settings.bounces + fog.bounces > 0) emitters = Emitters(geometry, materials, medium.volumes);
-  if (!medium.empty()) trace_settings.polyline_stray = kPathStray * camera.record().focus_distance;
+  if (!medium.empty()) trace_settings.polyline_stray = kPolylineStray * camera.record().focus_distance;
 }
 
 void World::prepare_light(Rect pixels, const PhotonCache* cache, Progress progress) {

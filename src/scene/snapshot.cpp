@@ -29,6 +29,7 @@ Provenance SceneSnapshot::picture_provenance() const {
   include_all(objects);
   include_all(fields);
   for (const auto& material : materials) whole.digest = whole.digest.then(material.name.text);
+  for (const auto& field : fields) whole.digest = whole.digest.then(field.name.text);  // for `orbits`
   return whole;
 }
 

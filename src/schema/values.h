@@ -24,7 +24,7 @@ struct Tuple {
 enum class Ease { kLinear, kSmooth, kSpline };
 constexpr auto words(Ease) { return std::array{"linear", "smooth", "spline"}; }
 
-/// A value animated. Most settings are read at the snapshot's time; one that is a Track stays whole.
+/// An animated value. Most settings are read at the snapshot's time; one that is a Track stays whole.
 struct Track {
   std::shared_ptr<const Ramp<Tuple>> keys;  ///< shared by all frames; a constant has one
   Ease ease = Ease::kLinear;

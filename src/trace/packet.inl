@@ -53,7 +53,7 @@ class Packet {
   }
   Packet(const Packet&) = delete;
 
-  /// The last stage of a step, with all that happens along it.
+  /// The last phase of a step, with all that happens along it.
   HWY_INLINE void move() {
     const Tracer::Scene& scene = tracer_.scene;
     CurveSegment& curve = stepper.move(rays);

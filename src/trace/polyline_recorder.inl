@@ -1,4 +1,4 @@
-// Stages the steps of bent rays into polylines with few corners.
+// Turns the steps of bent rays into polylines with few corners.
 
 template <class SlotOf>
 HWY_INLINE void add_corners(Polylines& polylines, const SlotOf& slot_of, const Floats3& offset, Floats length,

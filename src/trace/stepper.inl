@@ -31,7 +31,7 @@ struct CurveSegment : Stride {
   HWY_INLINE Floats size() const { return arc.scale * share; }
 };
 
-/// A step has four stages, which are called in order. No lane's way depends on what the others hold.
+/// A step has four phases, which are called in order. No lane's way depends on what the others hold.
 class Stepper {
  public:
   HWY_INLINE Stepper(const Tracer::Scene& scene, void* scratch)

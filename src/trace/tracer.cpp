@@ -106,10 +106,10 @@ class WaveTracer {
   /// and the few that outlast theirs wait for the next round.
   HWY_NOINLINE void fly(int count) {
     std::array<std::optional<Packet>, kPacketsAtOnce> packets;
-    const auto each = [&](const auto& stage) HWY_ATTR {
+    const auto each = [&](const auto& phase) HWY_ATTR {
 #pragma GCC unroll 1
       for (std::optional<Packet>& packet : packets) {
-        if (packet) stage(packet);
+        if (packet) phase(packet);
       }
     };
     const int stragglers = count > kPacketsAtOnce * Floats::kCount ? Floats::kCount / 4 : 0;

@@ -36,7 +36,7 @@ struct TraceSettings {
   double tolerance;
   int max_steps;
   double reach;  ///< a ray that goes this far has escaped
-  /// If it is set, polylines are recorded, and stray from the real ones by about this many metres at most.
+  /// If it is set, polylines are recorded, and stray from the true curves by about this many metres at most.
   std::optional<double> polyline_stray;
   /// Photons run forward in time, meet invisible objects too, and keep count of the index.
   bool are_photons = false;
@@ -46,7 +46,7 @@ struct TraceSettings {
 inline constexpr float kContactOverlap = 1 + 4e-6F;
 
 /// A step is one long chain of dependent instructions. So this many vectors of rays take turns at each of its
-/// stages, and the CPU overlaps them.
+/// phases, and the CPU overlaps them.
 inline constexpr int kPacketsAtOnce = 4;
 
 /// For one thread. It allocates nothing for a ray, once the polylines have grown to size.

@@ -248,7 +248,7 @@ class MistakeTest(SmokeTest):
         self.assert_refused({**cells(8, 8, 8), "type": "smoke", "wind": [1, 0]}, "needs 3 numbers")
         growing = {**PLUME, "bounds": {"min": [-1, 0], "max": keyed(0, [1, 4], 1, [2, 5])}}
         scene = self.write_scene({"a": growing}, OUTPUT, frames={"range": "3"})
-        self.assertIn("cannot be keyed", self.run_program("bake", scene, code=2).stderr)
+        self.assertIn("cannot be animated", self.run_program("bake", scene, code=2).stderr)
 
     def test_regions_that_do_nothing_get_a_warning(self):
         for wall, message in [(box([-1, 0], [1, 1]), "source 'vent' is wholly inside a wall"),

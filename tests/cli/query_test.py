@@ -74,6 +74,14 @@ class QueryTest(ProgramTest):
         assert_allclose(np.loadtxt(vertices, usecols=(1, 2, 3)), rows[:, :3])
         self.assertEqual(line.split(), ["l", *(str(i + 1) for i in range(len(rows)))])
 
+    def test_a_ray_bends_in_a_baked_field(self):
+        self.write("s.yaml", """
+            bakes:
+              ramp: {type: math, expr: p.y, size: [32, 32, 32], bounds: {min: [-1, -1, -1], max: [1, 1, 1]}}
+            fields: {air: {type: grid, bake: ramp, strength: 0.01}}
+        """)
+        assert_allclose(self.trace("-3,0,0", "1,0,0")["direction"], [1, 0.02, 0], atol=3e-4)
+
     def test_bad_usage(self):
         self.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         ray = "trace s.yaml --from 0,0,0 --direction 1,0,0"

@@ -44,6 +44,19 @@ class PicturesTest(ProgramTest):
         self.run_program("render", "passes.yaml", "--set", "outputs.0.precision=float", "--only", "all.exr")
         self.assertEqual(set(self.channel_types("all.exr").values()), {"float"})
 
+    def test_a_cropped_sprite_has_its_margin_after_a_frame_that_needed_none(self):
+        self.write("s.yaml", """
+            frames: {range: 1-2}
+            render: {size: [64, 64], samples: 2, transparent: true}
+            camera: {position: [0, 0, 5]}
+            environment: {color: 1}
+            objects: {ball: {shape: sphere, radius: 0.5, material: {color: "#ff0000"}}}
+            outputs: [{path: "a.##.exr"}, {path: "b.##.png"}]
+        """)
+        for more in ["-o", "alone"], ["-o", "after", "--only", "a.01.exr"]:
+            self.run_program("render", "s.yaml", "--crop", "0,0,23,64", "--only", "b.02.png", *more)
+        self.assertEqual(self.read("alone/b.02.png"), self.read("after/b.02.png"))
+
     def test_exposure_and_tone_maps(self):
         self.run_program("render", self.write("s.yaml", """
             render: {size: [2, 2]}

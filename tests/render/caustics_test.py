@@ -17,6 +17,14 @@ class SurfaceTest(OpticsTest):
         self.assert_matches(self.floor_light(2, 96, lights={"sun": DOWN}, fields=LUNEBURG),
                             1 / (1 + rho**2)**2 + (rho > 1), abs(rho - 1) > 0.01)
 
+    def test_its_dim_skirt_is_smooth_at_any_count_of_samples(self):
+        rho = np.hypot(*centres(4, 128))
+        disk = {"shape": "disk", "inner_radius": 1.01, "radius": 9, "position": [0, 3.1, 0]}
+        for samples in 4, 16, 48:
+            light = self.floor_light(4, 128, render={"samples": samples}, fields=LUNEBURG,
+                                     lights={"sun": DOWN}, objects={"stop": disk})
+            self.assert_matches(light, 1 / (1 + rho**2)**2, (rho > 1.3) & (rho < 2.5))
+
     def test_a_wide_sun_blurs_it_as_the_detector_finds(self):
         scene = {"lights": {"sun": {**DOWN, "angle": 8}}, "fields": LUNEBURG}
         rho = np.hypot(*centres(2, 48))
@@ -144,7 +152,7 @@ class SurfaceTest(OpticsTest):
     def test_endless_glass_gets_a_warning(self):
         scene = {"camera": {}, "render": {"caustics": True}, "lights": {"sun": DOWN},
                  "objects": {"sea": {"shape": "plane", "material": GLASS}}}
-        said = self.run_program("render", self.write("scene.yaml", json.dumps(scene)), "--crop", "0,0,4,4")
+        said = self.run_program("check", self.write("scene.yaml", json.dumps(scene)))
         self.assertIn("'sea' is endless, so it casts no caustics", said.stderr)
 
     def test_light_that_has_spread_far_bounces_without_fireflies(self):

@@ -93,6 +93,15 @@ class KerrTest(RenderTest):
             self.assertGreater(g.item(), 1.05)
             np.testing.assert_allclose(seen, 2 * g.item()**4 * expected, rtol=2e-3)
 
+    def test_the_cache_knows_which_hole_a_disk_orbits(self):
+        holes = hole(0)["hole"], {"type": "kerr", "mass": 0.3, "outer_radius": 5, "position": [0, 0, -200]}
+        disk = {"shape": "disk", "inner_radius": 6, "radius": 16,
+                "material": {"type": "emissive", "orbits": "a"}}
+        first, second = (self.render("color", options=["--cache", "c"], camera={"position": [0, 4, 42]},
+                                     fields=dict(zip(names, holes)), objects={"disk": disk})
+                         for names in ("ab", "ba"))
+        self.assertGreater(abs(first - second).max(), 0.1)
+
     def test_orbits_must_name_a_black_hole(self):
         for fields, cause in ("{hale: {type: kerr, mass: 1}}",
                               "no field named 'hole'.*hale"), ("{hole: {type: luneburg}}",

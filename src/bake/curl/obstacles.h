@@ -74,7 +74,6 @@ class Obstacles {
   void add_solid(const Solid& solid, std::optional<Digest> still_mesh);
   Nearest nearest(const Obstacle& obstacle, Vec3 p) const;
   Contact contact(size_t obstacle, const Nearest& nearest) const;
-  /// Of a direction in the world; in 2D, its part in the plane.
 
   GridLayout layout_;
   double skin_ = 0, range_;

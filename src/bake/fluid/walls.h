@@ -15,10 +15,10 @@ inline constexpr uint8_t kPainted = 64;
 /// the centres on either side of it.
 Marks mark_walls(const std::vector<Region>& walls, const GridLayout& layout, const BakeContext& context);
 
-/// Makes a solid cell of each cut between two open ones.
+/// Where a cut parts two open cells, makes one of them solid.
 void fill_cuts(Marks& marks, const MacGrid& grid);
 
-/// Does that, and fills the diagonal gaps between solid cells, so that no interpolation reads
+/// As `fill_cuts`, and also fills the diagonal gaps between solid cells, so that no interpolation reads
 /// through a wall.
 void thicken(Marks& marks, const MacGrid& grid);
 

@@ -24,7 +24,8 @@ Grid walls_of(const Layer& layer, const GridLayout& layout) {
   return from_lattice(layer.lattice, layout, [&](int at) { return (layer.links[at] & kOpen) == 0; });
 }
 
-/// It sums the rise to either side, and so rounds otherwise than bake/gradient.h does. A bake keeps its bits.
+/// It sums the rise to either side, and so rounds otherwise than bake/gradient.h does. Using that here would
+/// change baked values, which must stay equal across releases.
 Grid gradient_of(const Grid& values, const Layer& layer) {
   const GridLayout& layout = values.layout;
   const Vec3 h = layout.cell_size();

@@ -79,7 +79,7 @@ void Simulation::update_boundaries(History& history, Visit visit) {
   const int inputs = setup.inputs_of(frame);
   history.visit(inputs, [&](const Bake& bake, const BakeContext& context) {
     if (Setup(bake, context).key() != setup.key()) {
-      throw bad_input(setup.location, "the 'bounds', 'warmup' and 'loop' of smoke cannot be keyed");
+      throw bad_input(setup.location, "the 'bounds', 'warmup' and 'loop' of smoke cannot be animated");
     }
     boundaries_.move_to(inputs, smoke_settings(bake), context, history);
     visit(smoke_settings(bake), context);

@@ -45,7 +45,7 @@ struct GridAir {
 
   void check(const Assets& assets) const { require_volume(bake, assets); }
 
-  /// If the bake tiles, and is as wide as a tile along some axis.
+  /// Repeats a tiling bake along each axis on which it is as wide as `tile`.
   void repeat_with(const Box& tile, const Placement& placement, const Assets& assets) {
     constexpr int kCopies = 33;  // enough for a low sun over deep water
     const GridLayout layout = assets.layout(bake);

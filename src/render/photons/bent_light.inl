@@ -25,7 +25,10 @@ class FootprintLight {
  public:
   explicit FootprintLight(const World& world) : world_(world), shortlists_(world.bent_lights.size()) {}
 
-  void add_sharp(const Vertex& vertex, const Turns& turns, const Where& lanes, Colors& light);
+  /// Shared footprints add up smoothly only if all of a pixel's samples look them up at one point, which lies
+  /// `to_middle` from each.
+  void add_sharp(const Vertex& vertex, const Turns& turns, const Floats3& to_middle, const Where& lanes,
+                 Colors& light);
 
   /// The same, roughly, for paths that have met a rough surface. They lie far apart, which makes lookups
   /// slow, so they skip faint light unless their `luck`, which is even from 0 to 1, is low.
@@ -35,10 +38,11 @@ class FootprintLight {
   /// What one lattice has in the box from `low_` to `high_`. Neighbouring pixels find much the same
   /// footprints, so one search serves many, and gives each the bits that its own would.
   struct Shortlist {
-    std::vector<int> faint_leaves;
-    bool has_bright = false;
+    std::vector<int> shared_leaves;
+    bool has_unshared = false;
   };
 
+  bool holds(const Floats3& point, Where lanes) const;
   /// Moves the box if it does not hold the points. False if they lie too far apart for that to pay.
   bool shortlist_for(const Floats3& point, Where lanes);
 

@@ -87,10 +87,12 @@ std::vector<BentLight> trace_caustics(const World& world, const PhotonCache* cac
     Buffer<Footprint> footprints = stored ? footprints_from(*stored) : sharp_footprints(world, lattice, own);
     if (stored) own.advance(1);
     if (cache && !stored) cache->store(i, bytes_of(footprints));
-    const auto faint =
-        std::stable_partition(footprints.begin(), footprints.end(), std::mem_fn(&Footprint::is_bright));
-    lights[i].bright = PhotonTree<Footprint>({footprints.begin(), faint});
-    lights[i].faint = PhotonTree<Footprint>({faint, footprints.end()});
+    const auto shared =
+        std::stable_partition(footprints.begin(), footprints.end(), [&](const Footprint& one) {
+          return !one.can_be_shared(world.camera.record().pixel_width().at(length(widen(one.centre))));
+        });
+    lights[i].unshared = PhotonTree<Footprint>({footprints.begin(), shared});
+    lights[i].shared = PhotonTree<Footprint>({shared, footprints.end()});
   }
   return lights;
 }

@@ -10,8 +10,8 @@ namespace fieldbake {
 
 /// Of one lattice.
 struct BentLight {
-  /// A pixel's samples share out the faint ones. That adds noise at edges, which only faint light hides.
-  PhotonTree<Footprint> bright, faint;
+  /// A pixel's samples share out those that are faint and wide.
+  PhotonTree<Footprint> unshared, shared;
   /// From few and wide footprints, for paths that have met a rough surface, which a focus would give
   /// fireflies.
   PhotonTree<Footprint> blurred;

@@ -107,6 +107,8 @@ class FootprintSum {
  public:
   HWY_INLINE FootprintSum(const Vertex& vertex, const Floats3& point) : vertex_(vertex), point_(point) {}
 
+  HWY_INLINE void move_to(const Floats3& point) { point_ = point; }
+
   template <class Slot>
   HWY_INLINE void add(const Slot& slot, Floats weight, Where lanes) {
     const auto [height, is_within] = kernel_at(slot, point_);
@@ -142,7 +144,7 @@ class FootprintSum {
 
  private:
   const Vertex& vertex_;
-  const Floats3& point_;
+  Floats3 point_;
   Colors light_ = Colors::zero();
   Floats strongest_ = 0.0F, clearance_ = 0.0F, source_ = -1.0F;
   Floats3 toward_{0.0F, 1.0F, 0.0F};
@@ -154,11 +156,14 @@ HWY_INLINE Floats3 from_eye(const World& world, const Vertex& vertex) {
 
 }  // namespace
 
+bool FootprintLight::holds(const Floats3& point, Where lanes) const {
+  return none(lanes & !(smallest(min(point - Floats3::splat(low_), Floats3::splat(high_) - point)) >= 0));
+}
+
 bool FootprintLight::shortlist_for(const Floats3& point, Where lanes) {
   constexpr float kWidestPixel = 24, kPixelsAround = 3.5F;
   if (world_.settings.samples < kBranching) return false;
-  const Floats3 inside = min(point - Floats3::splat(low_), Floats3::splat(high_) - point);
-  if (none(lanes & !(smallest(inside) >= 0))) return true;
+  if (holds(point, lanes)) return true;
 
   const auto [low, high] = BundleQuery(point, lanes).around;
   const PixelWidth width = world_.camera.record().pixel_width();
@@ -171,40 +176,42 @@ bool FootprintLight::shortlist_for(const Floats3& point, Where lanes) {
   for (size_t i = 0; i < shortlists_.size(); ++i) {
     const BentLight& bent = world_.bent_lights[i];
     Shortlist& list = shortlists_[i];
-    list.faint_leaves.clear();
-    for_each_leaf(bent.faint, box, everywhere(), [&](int leaf, Where all) HWY_ATTR {
-      if (slots_to_try(bent.faint.leaves[leaf], box, all) != 0) list.faint_leaves.push_back(leaf);
+    list.shared_leaves.clear();
+    for_each_leaf(bent.shared, box, everywhere(), [&](int leaf, Where all) HWY_ATTR {
+      if (slots_to_try(bent.shared.leaves[leaf], box, all) != 0) list.shared_leaves.push_back(leaf);
     });
-    list.has_bright = false;
-    for_each_leaf(bent.bright, box, everywhere(), [&](int leaf, Where all) HWY_ATTR {
-      list.has_bright = list.has_bright || slots_to_try(bent.bright.leaves[leaf], box, all) != 0;
+    list.has_unshared = false;
+    for_each_leaf(bent.unshared, box, everywhere(), [&](int leaf, Where all) HWY_ATTR {
+      list.has_unshared = list.has_unshared || slots_to_try(bent.unshared.leaves[leaf], box, all) != 0;
     });
   }
   return true;
 }
 
-void FootprintLight::add_sharp(const Vertex& vertex, const Turns& turns, const Where& lanes, Colors& light) {
-  const Floats3 point = from_eye(world_, vertex);
-  const bool is_listed = shortlist_for(point, lanes);
+void FootprintLight::add_sharp(const Vertex& vertex, const Turns& turns, const Floats3& to_middle,
+                               const Where& lanes, Colors& light) {
+  const Floats3 point = from_eye(world_, vertex), middle = point + to_middle;
   const Where taking = lanes & turns.has_turn;
-  if (is_listed && none(taking) && std::ranges::none_of(shortlists_, &Shortlist::has_bright)) return;
+  const bool is_listed = shortlist_for(point, lanes) && holds(middle, taking);
+  if (is_listed && none(taking) && std::ranges::none_of(shortlists_, &Shortlist::has_unshared)) return;
 
-  const BundleQuery query(point, lanes);
+  const BundleQuery own(point, lanes), common = any(taking) ? BundleQuery(middle, taking) : own;
   for (size_t i = 0; i < shortlists_.size(); ++i) {
     const BentLight& bent = world_.bent_lights[i];
     FootprintSum sum(vertex, point);
-    if (!is_listed || shortlists_[i].has_bright) {
-      for_each_leaf(bent.bright, query, lanes, [&](int leaf, Where met) HWY_ATTR {
-        add_all(bent.bright.leaves[leaf], query, 1.0F, met, sum);
+    if (!is_listed || shortlists_[i].has_unshared) {
+      for_each_leaf(bent.unshared, own, lanes, [&](int leaf, Where met) HWY_ATTR {
+        add_all(bent.unshared.leaves[leaf], own, 1.0F, met, sum);
       });
     }
+    sum.move_to(middle);
     if (any(taking) && is_listed) {
-      for (const int leaf : shortlists_[i].faint_leaves)
-        add_in_turns(bent.faint.leaves[leaf], query, turns,
-                     taking & query.enter(bounds_of_leaf(bent.faint, leaf)), sum);
+      for (const int leaf : shortlists_[i].shared_leaves)
+        add_in_turns(bent.shared.leaves[leaf], common, turns,
+                     taking & common.enter(bounds_of_leaf(bent.shared, leaf)), sum);
     } else if (any(taking)) {
-      for_each_leaf(bent.faint, query, taking, [&](int leaf, Where met) HWY_ATTR {
-        add_in_turns(bent.faint.leaves[leaf], query, turns, met, sum);
+      for_each_leaf(bent.shared, common, taking, [&](int leaf, Where met) HWY_ATTR {
+        add_in_turns(bent.shared.leaves[leaf], common, turns, met, sum);
       });
     }
     sum.add_unless_shaded(world_, light);

@@ -31,6 +31,12 @@ Footprint Footprint::of(const Patch& patch, const Ellipse& section) {
           float(patch.source)};
 }
 
+bool Footprint::can_be_shared(double pixel) const {
+  constexpr double kFewestPixels = 4, kMostNoise = 0.005;
+  const double pixels = 1 / (pixel * length(widen(inverse_minor)));
+  return brightness < kBright && pixels >= kFewestPixels && brightness < kMostNoise * pixels;
+}
+
 Vec3 Footprint::flux() const {
   return widen(power) * (kPi / (4 * length(widen(inverse_major)) * length(widen(inverse_minor))));
 }

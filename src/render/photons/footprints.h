@@ -31,7 +31,8 @@ struct Footprint {
   float source;                         ///< as in Waypoint
 
   static constexpr float kBright = 0.15F;
-  bool is_bright() const { return brightness >= kBright; }
+  /// Whether the noise of sharing it among the samples of so wide a pixel would go unseen.
+  bool can_be_shared(double pixel) const;
 
   /// The section is in the patch's axes.
   static Footprint of(const Patch& patch, const Ellipse& section);

@@ -60,10 +60,10 @@ class PhotonTracer {
     }
     tracer_.trace(count);
     for (int first = 0; first < count; first += Floats::kCount)
-      arrive(TraceResults(tracer_, first, count), wave_[first / Floats::kCount]);
+      arrive(TracedRays(tracer_, first, count), wave_[first / Floats::kCount]);
   }
 
-  HWY_NOINLINE void arrive(const TraceResults& traced, Photons& photons) {
+  HWY_NOINLINE void arrive(const TracedRays& traced, Photons& photons) {
     const Where is_hit = traced.have(RayStatus::kHit);
     const Hits hits = traced.hits();
     Surface surface{};
@@ -107,7 +107,7 @@ class PhotonTracer {
       turn(traced, surface, vertex, photons, lanes);
   }
 
-  HWY_INLINE Where is_in_plane(const TraceResults& traced, const SurfacePoints& point) const {
+  HWY_INLINE Where is_in_plane(const TracedRays& traced, const SurfacePoints& point) const {
     const auto& [bounds, axis] = recording_.plane;
     const Floats height =
         (traced.position() - splat(SplitPoint::of(bounds.centre())))[axis] + point.snap[axis];
@@ -126,7 +126,7 @@ class PhotonTracer {
   }
 
   /// White light parts into its colours at the first glass that disperses it.
-  HWY_INLINE void turn(const TraceResults& traced, const Surface& surface, const Vertex& vertex,
+  HWY_INLINE void turn(const TracedRays& traced, const Surface& surface, const Vertex& vertex,
                        const Photons& photons, Where lanes) {
     const Where parts = lanes & !equal(surface.material.bsdf.dispersion, 0) & equal(photons.wavelength, 0);
     if (any(lanes & !parts)) branch(traced, surface, vertex, photons, lanes & !parts);
@@ -141,7 +141,7 @@ class PhotonTracer {
   }
 
   /// Both branches are followed until they are faint, since choosing one by chance would spoil the lattice.
-  HWY_NOINLINE void branch(const TraceResults& traced, const Surface& surface, const Vertex& vertex,
+  HWY_NOINLINE void branch(const TracedRays& traced, const Surface& surface, const Vertex& vertex,
                            const Photons& photons, const Where& lanes) {
     const float least_share = keeps_trails_ ? 0.01F : 1e-3F;
     const Bsdf bsdf = traced.bsdf_at(surface, photons.wavelength, nowhere(), world_.materials);
@@ -172,7 +172,7 @@ class PhotonTracer {
   }
 
   /// Dims the photons, and records their trails if those are wanted.
-  HWY_NOINLINE void cross_fog(const TraceResults& traced, const Floats3& last_normal, Photons& photons) {
+  HWY_NOINLINE void cross_fog(const TracedRays& traced, const Floats3& last_normal, Photons& photons) {
     const Medium& medium = world_.medium;
     const float furthest = keeps_trails_ ? trail_length() : kEndless;
     Leg last{traced.origin(), traced.first_direction(), 0.0F, 0.0F, 0.0F};

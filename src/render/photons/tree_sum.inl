@@ -38,8 +38,8 @@ struct OwnSlots {
   }
 };
 
-/// Tubes and faint footprints are each counted by just one of a pixel's samples. The first few samples take a
-/// slot each of every leaf, so that the others need not search for them at all. Many samples go round more
+/// Tubes and shared footprints are each counted by just one of a pixel's samples. The first few samples take
+/// a slot each of every leaf, so that the others need not search for them at all. Many samples go round more
 /// than once, or the picture would not converge.
 struct Turns {
   static constexpr int kLongestRound = 64;
@@ -49,7 +49,7 @@ struct Turns {
   Floats weight;
   int run = -1;  ///< the first lane's slot, if the others' follow it
 
-  /// The pixel has `count` samples. PathState of one colour show only a part of what they find, so they never
+  /// The pixel has `count` samples. Paths of one colour show only a part of what they find, so they never
   /// rest.
   HWY_INLINE Turns(Ints sample, int count, Where has_one_color)
       : takers(std::min(count, kBranching)),

@@ -46,7 +46,7 @@ class Assembler {
     std::vector<Diagnostic> doubtful;  // what is missing may declare the variables
     root = Variables(with_defined(vars_of(*root)), stem_, is_whole_ ? errors_ : doubtful).expand(root);
     if (const NodePtr frames = root->find("frames"))
-      root = with_value(root, std::array{Name{"frames"}}, without_frame(frames, "frames", errors_));
+      root = with_member(root, "frames", without_frame(frames, "frames", errors_));
     return {with_numbered_outputs(root), is_whole_};
   }
 

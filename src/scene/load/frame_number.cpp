@@ -29,10 +29,6 @@ Node filled(Node scalar, FunctionRef<std::string(int)> spell) {
   return scalar;
 }
 
-NodePtr with_member(const NodePtr& mapping, const std::string& key, const NodePtr& value) {
-  return with_value(mapping, std::array{Name{key}}, value);
-}
-
 NodePtr with_numbered_path(const NodePtr& output) {
   const NodePtr path = output->find("path");
   if (!path || path->frame_gaps.empty()) return output;

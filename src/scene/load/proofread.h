@@ -29,7 +29,7 @@ bool starts_with_hex_color(std::string_view text);
 /// What to tell the user if `comment` looks like a value that lacks its quotes; null if it does not.
 const char* hint_for_comment(std::string_view comment);
 
-/// Whether a digit at `place` comes straight after a whole number and a comma, as the 5 does in `0,5`.
+/// Whether a digit at `location` comes straight after a whole number and a comma, as the 5 does in `0,5`.
 bool follows_whole_number_and_comma(const SourceLocation& location);
 
 }  // namespace fieldbake

@@ -61,5 +61,8 @@ NodePtr merge(const NodePtr& under, const NodePtr& over);
 
 /// A copy in which the value at `path`, of keys and list indices, is `value`. Throws bad_input.
 NodePtr with_value(const NodePtr& root, std::span<const Name> path, const NodePtr& value);
+inline NodePtr with_member(const NodePtr& mapping, const std::string& key, const NodePtr& value) {
+  return with_value(mapping, std::array{Name{key}}, value);
+}
 
 }  // namespace fieldbake

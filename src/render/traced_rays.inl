@@ -1,8 +1,8 @@
 // A vector of rays that the tracer has followed to their ends.
 
-class TraceResults {
+class TracedRays {
  public:
-  HWY_INLINE TraceResults(const Tracer& tracer, int first, int count)
+  HWY_INLINE TracedRays(const Tracer& tracer, int first, int count)
       : tracer_(tracer), ends_(tracer.ends), first_(first), lanes_(within(first, count)) {}
 
   HWY_INLINE Where lanes() const { return lanes_; }
