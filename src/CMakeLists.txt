@@ -4,6 +4,7 @@
 add_library(fieldbake_common INTERFACE)
 target_include_directories(fieldbake_common INTERFACE .)
 target_link_libraries(fieldbake_common INTERFACE fmt::fmt nlohmann_json::nlohmann_json hwy::headers Threads::Threads)
+target_link_libraries(fieldbake_common INTERFACE $<$<NOT:$<CONFIG:Release>>:hwy::library>)
 # A kernel includes itself by the name that the compiler was given, which ccache makes relative.
 target_compile_options(fieldbake_common INTERFACE -iquote.)
 # fmt 12.2 declares fmt::format in fmt/core.h only on request.

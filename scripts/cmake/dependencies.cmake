@@ -56,6 +56,8 @@ need_files(libembree-dev embree::headers rtcore.h UNDER embree${embree_VERSION_M
 need_files(libexif-dev exif::exif libexif/exif-data.h LIBRARY exif)
 # Headers only: loading libhwy calibrates a timer, which adds 5 ms to every start.
 need_files(libhwy-dev hwy::headers hwy/highway.h)
+# The assertions of a build for debugging call into it.
+need_files(libhwy-dev hwy::library hwy/highway.h LIBRARY hwy)
 need_files(libmeshoptimizer-dev meshoptimizer::decoder meshoptimizer.h LIBRARY meshoptimizer)
 need_files(libopenvdb-dev OpenVDB::openvdb openvdb/openvdb.h LIBRARY openvdb)
 need_files(libspng-dev spng::spng spng.h LIBRARY spng)
