@@ -65,7 +65,7 @@ struct BundleQuery {
   }
   template <class Slots>
   HWY_INLINE Where may_add(const Slots& slots, Where lanes) const {
-    if (count_of(lanes) > 1) return around.may_add(slots, lanes);
+    if (count_of(lanes) != 1) return around.may_add(slots, lanes);
     // A lane that comes alone has parted from the bundle, which then tells little about it.
     return kernel_at(slots, Floats3::splat(Spilled3(point)[std::countr_zero(to_bits(lanes))])).second;
   }
