@@ -9,7 +9,8 @@ function(instrumented_library name)
   target_include_directories(${name} PUBLIC "${source}")
   target_compile_options(${name} PUBLIC -O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS
                          -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
-  target_link_options(${name} PUBLIC -fsanitize=fuzzer,${sanitizers})
+  # The library's unity objects hold these sources again. The instrumented ones come first, and win.
+  target_link_options(${name} PUBLIC -fsanitize=fuzzer,${sanitizers} LINKER:--allow-multiple-definition)
   target_link_libraries(${name} PUBLIC fieldbake_library)
 endfunction()
 
